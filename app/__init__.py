@@ -1,0 +1,1 @@
+"""Checked, linked summaries of blog posts."""

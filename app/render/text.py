@@ -1,0 +1,58 @@
+"""Text from pages and models stays text: in Markdown, in a link and on a terminal."""
+
+import re
+from urllib.parse import quote
+
+from reread.graphs.language import CODE, TEX, URL
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_VERBATIM = re.compile(rf"(?P<code>{CODE.pattern})|(?P<tex>{TEX.pattern})|(?P<url>(?i:{URL.pattern}))")
+_SYNTAX = re.compile(r"[\\`*\[\]]|<(?=[A-Za-z/!?])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|~(?=.*~)")
+_BLOCK_START = re.compile(r"^(?:\d+(?=[.)](?:\s|$))|(?=[#>+=|~-]))")
+
+
+def printable(text: str) -> str:
+    """`text` without what could steer a terminal or reorder a line."""
+    return _CONTROL.sub("", text)
+
+
+def escape(text: str) -> str:
+    """One line of Markdown that shows `text`. Code and TeX survive; nothing becomes a link or a tag."""
+    text = " ".join(printable(text).split())
+    pieces, end = [], 0
+    for span in _VERBATIM.finditer(text):
+        pieces.append(_SYNTAX.sub(r"\\\g<0>", text[end : span.start()]))
+        if span["tex"] and not URL.search(span[0]) and "`" not in span[0]:
+            # Spaces mean nothing to TeX, and keep a renderer without math from seeing a tag or a link.
+            pieces.append(re.sub(r"<(?=[A-Za-z/!?])|\](?=[(\[:])|\[(?=[\d^])", r"\g<0> ", span[0]))
+        else:
+            pieces.append(f"`{span[0].replace('`', '')}`")
+        end = span.end()
+    pieces.append(_SYNTAX.sub(r"\\\g<0>", text[end:]))
+    return _BLOCK_START.sub(r"\g<0>\\", "".join(pieces).replace("``", "` `"))
+
+
+def destination(url: str) -> str:
+    """`url` as the target of a link. Anything but HTTP(S) gives an empty string."""
+    if not re.match(r"(?i)https?://", url):
+        return ""
+    return quote(printable(url), safe="%/:?#@!$&*+,;=~")
+
+
+def link(text: str, url: str) -> str:
+    target = destination(url)
+    return f"[{escape(text)}]({target})" if target else escape(text)
+
+
+def passage_url(url: str, passage: str) -> str:
+    """An address that opens the page scrolled to `passage`, which the browser highlights."""
+    # A browser shows formulas typeset, so only the longest stretch of plain words can be matched.
+    stretch = max(TEX.split(passage), key=len).strip(" ,;:")
+    words = stretch.split()
+    if len(words) > 8:
+        ends = [" ".join(words[:4]), " ".join(words[-3:])]
+    else:
+        ends = [" ".join(words)] if words else []
+    fragment = ",".join(quote(printable(end), safe="").replace("-", "%2D") for end in ends)
+    page = destination(url.partition("#")[0])
+    return f"{page}#:~:text={fragment}" if page and fragment else page

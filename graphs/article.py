@@ -1,0 +1,119 @@
+"""An article is a list of blocks with stable ids. Plans, citations and reports all speak in those ids."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Literal
+
+from reread.graphs.language import count_words
+from reread.graphs.records import Record
+
+BlockKind = Literal["heading", "paragraph", "list", "quote", "code", "table", "figure", "math"]
+
+_APPARATUS = re.compile(
+    r"\W*(?:[\dIVX]+\W+)?(?:references?|bibliography|citations?|works cited|(?:foot|end)notes|further reading"
+    r"|(?:table of )?contents|acknowledge?ments?|how to cite|cited? as|see also|related (?:posts|articles)"
+    r"|참고\s?(?:문헌|자료|링크|사이트)?|참조|출처|목차|차례|각주|레퍼런스|参考(?:文献|资料|資料)?|目次|目录)\W*",
+    re.IGNORECASE,
+)
+
+
+class Link(Record):
+    text: str
+    url: str
+
+
+class Block(Record):
+    """One heading, paragraph, whole list, quotation, listing, table, figure or display formula."""
+
+    id: str
+    """`b1`, `b2`, … in reading order."""
+    kind: BlockKind
+    text: str
+    """What a reader sees, without Markdown or addresses. Math stays TeX between dollar signs. A list has
+    an item a line, a table a row a line, and a figure has its caption."""
+    markdown: str
+    level: int = 0
+    """1 to 6 for a heading."""
+    page: int | None = None
+    """The page of a PDF."""
+    links: list[Link] = []
+    """The absolute HTTP(S) links in the text."""
+
+    @property
+    def is_prose(self) -> bool:
+        return self.kind in ("paragraph", "list", "quote")
+
+    @property
+    def is_material(self) -> bool:
+        """Whether a summary shows it unchanged rather than retelling it."""
+        return self.kind in ("figure", "table", "code", "math")
+
+
+class Article(Record):
+    """A post as it was read."""
+
+    title: str
+    url: str = ""
+    """Where it is on the web. Empty for a file or standard input."""
+    file: str = ""
+    """The name, without folders, of the file it came from."""
+    author: str = ""
+    date: str = ""
+    """As YYYY-MM-DD."""
+    language: str = "en"
+    """An ISO 639-1 code."""
+    blocks: list[Block]
+    """The title is not among them."""
+    warnings: list[str] = []
+    """What a reader should know about how it was read."""
+
+    @property
+    def markdown(self) -> str:
+        title = re.sub(r"[\\`*_\[\]<>]", r"\\\g<0>", self.title)
+        return "\n\n".join([f"# {title}", *(block.markdown for block in self.blocks)]) + "\n"
+
+    @cached_property
+    def by_id(self) -> dict[str, Block]:
+        return {block.id: block for block in self.blocks}
+
+    @cached_property
+    def body(self) -> list[Block]:
+        """The blocks that make the argument: no references, acknowledgements or table of contents."""
+        headings = {_bare(block.text) for block in self.blocks if block.kind == "heading"}
+        kept: list[Block] = []
+        apparatus: Block | None = None
+        for block in self.blocks:
+            if apparatus and _ends(apparatus, block):
+                apparatus = None
+            if apparatus:
+                continue
+            if block.kind in ("heading", "paragraph") and _APPARATUS.fullmatch(block.text):
+                apparatus = block
+            elif not _lists_headings(block, headings):
+                kept.append(block)
+        return kept if any(block.is_prose for block in kept) else self.blocks
+
+
+def prose_words(blocks: Iterable[Block]) -> int:
+    return sum(count_words(block.text) for block in blocks if block.is_prose)
+
+
+def _ends(label: Block, block: Block) -> bool:
+    """Whether `block` is the first one that is no longer part of the references or contents under `label`."""
+    if block.kind == "heading":
+        return label.kind != "heading" or block.level <= label.level
+    # Contents are often followed by an introduction with no heading, and a bare label has no clear end.
+    is_open_ended = label.kind != "heading" or re.search("(?i)contents|목차|차례|目次|目录", label.text)
+    is_entry = block.kind != "paragraph" or re.match(r"\[?\d+[\].]|https?://", block.text)
+    return bool(is_open_ended and not is_entry and count_words(block.text) > 15)
+
+
+def _lists_headings(block: Block, headings: set[str]) -> bool:
+    items = block.text.splitlines()
+    listed = sum(_bare(item) in headings for item in items)
+    return block.kind == "list" and len(items) >= 3 and listed >= 0.7 * len(items)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\W\d_]+", "", text).casefold()

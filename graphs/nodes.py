@@ -1,0 +1,87 @@
+"""How a plain function becomes a node.
+
+A node is written once, as `def name(state, run) -> update`, and serves `invoke`, `ainvoke` and `stream`.
+It sees records as objects, while the state itself stays JSON, so a checkpoint loads without running code and
+whatever a request wrote into the state is validated before it is used.
+"""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import cache, wraps
+from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
+
+from langchain_core.runnables import RunnableLambda
+from langgraph.config import get_stream_writer
+from langgraph.runtime import get_runtime
+from langgraph.types import Command, Send
+from pydantic import TypeAdapter
+
+from reread.graphs.records import Record
+from reread.graphs.run import Run
+
+StateT = TypeVar("StateT", bound=Mapping[str, Any])
+
+# The event loop's own pool stops at cores + 4 threads, and these threads mostly wait for a model.
+_POOL = ThreadPoolExecutor(max_workers=256, thread_name_prefix="reread")
+
+
+def node(function: Callable[[StateT, Run], object]) -> RunnableLambda[Any, Any]:
+    """Wrap a node, or the router of a conditional edge, for `add_node` or `add_conditional_edges`."""
+
+    @wraps(function)  # lets Studio find the subgraphs that the function calls
+    def call(state: Any) -> Any:
+        return plain(function(typed(_state_type(function), state), get_runtime(Run).context))
+
+    async def acall(state: Any) -> Any:
+        return await asyncio.get_running_loop().run_in_executor(_POOL, copy_context().run, call, state)
+
+    return RunnableLambda(call, afunc=acall, name=function.__name__)
+
+
+def progress(message: str) -> None:
+    """Tell whoever streams with `stream_mode="custom"` what is happening."""
+    get_stream_writer()({"progress": message})
+
+
+def plain(value: Any) -> Any:
+    """`value` with every record in it as a dict: what goes into a state, a subgraph or an interrupt."""
+    match value:
+        case Record():
+            return value.model_dump(mode="json")
+        case Send():
+            return Send(value.node, plain(value.arg))
+        case Command():
+            return Command(update=plain(value.update), goto=plain(value.goto))
+        case dict():
+            return {key: plain(item) for key, item in value.items()}
+        case list():
+            return [plain(item) for item in value]
+    return value
+
+
+def typed(schema: type[StateT], state: Mapping[str, Any]) -> StateT:
+    """The reverse of `plain`, for a state or a subgraph's output that `schema` describes."""
+    adapters = _record_keys(schema)
+    loaded = {
+        key: adapters[key].validate_python(value) if key in adapters and value is not None else value
+        for key, value in state.items()
+    }
+    return cast(StateT, loaded)
+
+
+@cache
+def _state_type(function: Callable[..., object]) -> Any:
+    return get_type_hints(function)[function.__code__.co_varnames[0]]
+
+
+@cache
+def _record_keys(schema: type) -> dict[str, TypeAdapter[Any]]:
+    return {key: TypeAdapter(hint) for key, hint in get_type_hints(schema).items() if _holds_records(hint)}
+
+
+def _holds_records(hint: Any) -> bool:
+    if get_origin(hint) is None:
+        return isinstance(hint, type) and issubclass(hint, Record)
+    return any(map(_holds_records, get_args(hint)))

@@ -1,0 +1,93 @@
+"""What a graph needs from the world. `app` builds one `Run` a request, and nested graphs share it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
+
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.tools import BaseTool
+from pydantic import BaseModel
+
+from reread.graphs.article import Article
+from reread.graphs.errors import RereadError
+from reread.graphs.options import Options
+from reread.graphs.records import Result, Usage
+
+ReplyT = TypeVar("ReplyT", bound=BaseModel)
+ResultT = TypeVar("ResultT", bound=Result)
+
+
+class Model(Protocol):
+    """A chat model behind the gateway, which sees to limits, retries, repair, budget, cache and usage.
+
+    A call returns a whole, usable reply or raises: `CallFailed` if the run can go on without it, any other
+    `RereadError` if it cannot. Calls that differ only in `sample` are sent and cached separately.
+    """
+
+    @property
+    def context_tokens(self) -> int: ...
+
+    @property
+    def calls_tools(self) -> bool:
+        """Whether `with_tools` works on this model."""
+
+    def text(
+        self, prompt: str, *, stop: Sequence[str] = (), limit: int | None = None, sample: int = 0
+    ) -> str:
+        """A plain reply. `limit` is a generous bound on its tokens, for small models that run on."""
+
+    def structured(
+        self,
+        prompt: str,
+        schema: type[ReplyT],
+        *,
+        choices: dict[str, Sequence[str]] | None = None,
+        limit: int | None = None,
+        sample: int = 0,
+    ) -> ReplyT:
+        """A reply in the shape of `schema`.
+
+        `choices` gives the valid strings for fields (or lists of strings) of that name. These, and bounds
+        declared with `json_schema_extra`, steer servers that can enforce them; the caller still validates.
+        """
+
+    def with_tools(self, messages: Sequence[BaseMessage], tools: Sequence[BaseTool]) -> AIMessage:
+        """The model's own message, which must go back unchanged in the next turn."""
+
+
+class Judge(Protocol):
+    """An entailment model, independent of the writer."""
+
+    def knows(self, language: str) -> bool: ...
+
+    def entailment(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """For each (passage, sentence), the probability that the sentence follows from the passage."""
+
+
+@dataclass
+class Run:
+    """The options and services of one request."""
+
+    options: Options
+    model: Model | None
+    """None for the offline writer."""
+    judge: Judge | None
+    read: Callable[[str], Article]
+    """Reads a source named in the request, within what that request may reach."""
+    render: Callable[[Result], str]
+    usage: Callable[[], Usage]
+    failure: Callable[[], str | None]
+    """Why the model never answered, if it was called and no call succeeded."""
+    warnings: list[str] = field(default_factory=list)
+    shortfalls: list[str] = field(default_factory=list)
+
+    def finish(self, result: ResultT) -> ResultT:
+        """Add what the run met on the way, and the Markdown."""
+        if cause := self.failure():
+            raise RereadError(cause)
+        result = result.but(
+            usage=self.usage(),
+            warnings=list(dict.fromkeys([*result.warnings, *self.warnings])),
+            shortfalls=list(dict.fromkeys([*result.shortfalls, *self.shortfalls])),
+        )
+        return result.but(markdown=self.render(result))

@@ -1,0 +1,39 @@
+import os
+import socket
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+PREFIXES = ("REREAD_", "GOOGLE_", "GEMINI_", "OPENAI_", "ANTHROPIC_", "TAVILY_", "OLLAMA_", "LANGSMITH_")
+
+
+@pytest.fixture(scope="session")
+def closed_port():
+    """The address of a port that we hold and nothing listens on."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture(autouse=True)
+def isolated(request, monkeypatch, tmp_path, closed_port):
+    """No key, `.env`, cache or proxy of the developer's, and no service but those a test starts."""
+    if request.node.get_closest_marker("live"):
+        return
+    for name in list(os.environ):
+        if name.startswith(PREFIXES) or name.upper().endswith("_PROXY") or name == "LANGCHAIN_TRACING_V2":
+            monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("REREAD_CACHE_DIR", str(tmp_path / "cache"))
+    for name in (
+        "GOOGLE_GEMINI_BASE_URL",
+        "OPENAI_BASE_URL",
+        "ANTHROPIC_BASE_URL",
+        "OLLAMA_HOST",
+        "REREAD_TAVILY_BASE_URL",
+        "REREAD_WIKIPEDIA_URL",
+    ):
+        monkeypatch.setenv(name, closed_port)
