@@ -1,0 +1,104 @@
+"""Blocks and sentences as HTML. Every tag is written here; none is taken from a page or a model."""
+
+import html
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
+from markupsafe import Markup
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from reread.graphs.article import Block
+from reread.graphs.language import CODE, TEX
+from reread.render.text import destination
+
+_VERBATIM = re.compile(rf"(?P<code>{CODE.pattern})|{TEX.pattern}")
+# The web, an embedded picture, or a path without a host: `//host/…` in a local file would open a share.
+_IMAGE = re.compile(r"(?i)https?://|data:image/|(?![/\\]|%5C)[^:]+$")
+_MACRO = re.compile(r"\\(?:(?:re)?newcommand|newenvironment|def|DeclareMathOperator)")
+_MATH_ATTRIBUTES = {"accent", "display", "displaystyle", "linethickness", "mathvariant", "stretchy", "width"}
+
+
+def sentence_html(text: str) -> Markup:
+    """Plain text in which code and TeX are set as such."""
+    pieces, end = [], 0
+    for span in _VERBATIM.finditer(text):
+        inside = span[0].strip("`" if span["code"] else "$")
+        pieces += [text[end : span.start()], _code(inside) if span["code"] else _formula(inside)]
+        end = span.end()
+    return Markup().join([*pieces, text[end:]])
+
+
+def block_html(block: Block) -> Markup:
+    rendered = Markup(_markdown().render(block.markdown).strip())
+    # Some figures have their caption only as the picture's description, which a browser does not show.
+    if block.kind == "figure" and block.text and not rendered.striptags():
+        return rendered + Markup("<p>{}</p>").format(sentence_html(block.text))
+    return rendered
+
+
+def _code(text: str) -> Markup:
+    return Markup("<code>{}</code>").format(text)
+
+
+def _formula(tex: str, display: str = "inline") -> Markup:
+    """MathML, which browsers set without a script; or the TeX itself where it cannot be converted."""
+    # Macros can expand without end, and the converter knows `aligned` only by its other name.
+    source = re.sub(r"\{(?:aligned|align|eqnarray\*?)\}", "{align*}", tex)
+    source = re.sub(r"\\(?:begin|end)\{equation\*?\}|\\label\{[^}]*\}|\\nonumber", "", source)
+    try:
+        shown = _code(tex) if _MACRO.search(tex) else _mathml(convert_to_element(source, display=display))
+    except Exception:  # the converter's errors share no base class
+        shown = _code(tex)
+    kind = "formula display" if display == "block" else "formula"
+    return Markup('<span class="{}" data-tex="{}">{}</span>').format(kind, tex, shown)
+
+
+def _mathml(element: Element) -> Markup:
+    """The converter's own serializer would let `\\text{<script>}` and `\\href` through."""
+    attributes = Markup().join(
+        Markup(' {}="{}"').format(*item) for item in element.items() if item[0] in _MATH_ATTRIBUTES
+    )
+    content = Markup().join([html.unescape(element.text or ""), *map(_mathml, element)])
+    return Markup("<{0}{1}>{2}</{0}>").format(element.tag, attributes, content)
+
+
+class _Renderer(RendererHTML):
+    """A method renders the tokens it is named after."""
+
+    def link_open(self, tokens: Sequence[Token], at: int, *_: Any) -> str:
+        target = destination(str(tokens[at].attrs["href"]))
+        return f'<a href="{html.escape(target)}">' if target else "<a>"
+
+    def image(self, tokens: Sequence[Token], at: int, *_: Any) -> str:
+        source, description = str(tokens[at].attrs["src"]), tokens[at].content
+        if not _IMAGE.match(source):
+            return html.escape(description)
+        return str(Markup('<img src="{}" alt="{}" loading="lazy">').format(source, description))
+
+    def th_open(self, tokens: Sequence[Token], at: int, *_: Any) -> str:
+        # The page's policy forbids the `style` attribute that would align a column.
+        side = str(tokens[at].attrs.get("style", "left")).removeprefix("text-align:")
+        return f'<{tokens[at].tag} class="{side}">'
+
+    td_open = th_open
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    parser = MarkdownIt("js-default", renderer_cls=_Renderer)
+    parser.use(
+        dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
+    )
+    for kind, display in {"inline": "inline", "inline_double": "block", "block": "block"}.items():
+        parser.add_render_rule(
+            f"math_{kind}",
+            lambda _, tokens, at, *__, display=display: str(_formula(tokens[at].content.strip(), display)),
+        )
+    return parser
