@@ -66,7 +66,27 @@ class Options(Record):
     samples: int | None = Field(None, ge=1, le=100)
     """Independent samples, for self-consistency or for generating thoughts."""
 
-    # Solving
+    # Solving. What is left unset comes from the task's preset.
+    preset: Literal["frugal", "paper"] = "frugal"
+    """`paper` takes the settings of the Tree of Thoughts paper, which can cost hundreds of calls."""
+    strategy: Literal["bfs", "dfs", "direct", "cot", "cot-sc"] | None = None
+    """Search breadth-first or depth-first, or answer with no search, as a baseline."""
+    generate: Literal["propose", "sample"] | None = None
+    """Ask for several next steps in one call, or for one in each of `samples` calls."""
+    evaluate: Literal["value", "vote"] | None = None
+    """Have the model rate each candidate, or choose the best."""
+    select: Literal["greedy", "sample"] | None = None
+    """Keep the best candidates, or draw them in proportion to their scores."""
+    breadth: int | None = Field(None, ge=1, le=100)
+    """Candidates kept in a level; depth-first, the children kept for a state."""
+    evaluations: int | None = Field(None, ge=1, le=100)
+    """Ratings of each candidate, or votes in each level."""
+    max_depth: int | None = Field(None, ge=1, le=100)
+    """The most steps from the problem to an answer."""
+    max_expansions: int | None = Field(None, ge=1, le=1000)
+    """The most states whose next steps are asked for."""
+    seed: int = 0
+    """Seeds the drawing of candidates and the order in which voters see them."""
 
     @field_validator("language")
     @classmethod
