@@ -1,0 +1,130 @@
+"""One model at one address, and how it wants a request put."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from langchain_core.messages import AIMessage, HumanMessage
+from pydantic import SecretStr
+
+from reread.models.faults import POLICY, Fault
+from reread.models.request import Request
+from reread.prompts import prompt
+from reread.render.text import printable
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+SMALL_CONTEXT = 8192
+_GEMINI_CONTEXT = 1_048_576
+_HOSTED_SECONDS = 180
+
+
+@dataclass
+class Endpoint:
+    name: str
+    """As `--model` takes it and the output shows it."""
+    provider: str
+    client: Callable[[], "BaseChatModel"]
+    url: str = ""
+    """Empty for OpenAI itself, and where the caller's own client knows it."""
+    key: SecretStr | None = None
+    key_variable: str = ""
+    context: int | None = None
+    timeout: float | None = None
+    takes_schemas: bool = True
+    """False once the server has rejected one."""
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it is likely a small, slow model on a llama.cpp-style server."""
+        if self.provider == "openai":
+            return bool(self.url) and not self._profile and "gemini" not in self.name
+        return self.provider == "ollama"
+
+    @property
+    def context_tokens(self) -> int:
+        if self.context:
+            return self.context
+        if self.name.startswith("gemini-"):  # so that a run from the cache need not import the client
+            return _GEMINI_CONTEXT
+        declared = None if self.is_local else self._profile.get("max_input_tokens")
+        return declared or SMALL_CONTEXT
+
+    @property
+    def calls_tools(self) -> bool:
+        if self.provider != "other":
+            return not self.is_local and self._profile.get("tool_calling", True)
+        try:
+            self.client().bind_tools([])
+        except (NotImplementedError, AttributeError):
+            return False
+        return bool(self._profile.get("tool_calling", True))
+
+    @property
+    def _profile(self) -> dict[str, Any]:
+        return dict(getattr(self.client(), "profile", None) or {})
+
+    def seconds_for(self, request: Request, in_flight: int) -> float:
+        if self.timeout:
+            return self.timeout
+        if not (self.is_local or self.provider == "other"):
+            return _HOSTED_SECONDS
+        # On a CPU a model may read 15 tokens a second and write 3, for one call at a time.
+        return in_flight * (_HOSTED_SECONDS + request.tokens / 15 + (request.limit or 2048) / 3)
+
+    def send(self, request: Request, seconds: float) -> AIMessage:
+        messages = list(request.messages)
+        if request.schema and (self.is_local or not self._enforces_schemas):
+            # A local server holds the model to the schema without showing it what the fields mean.
+            schema = json.dumps(
+                request.json_schema(steering=False), ensure_ascii=False, separators=(",", ":")
+            )
+            messages[-1] = HumanMessage(f"{messages[-1].text}\n\n{prompt('json', schema=schema)}")
+        model = self.client().bind_tools(request.tools) if request.tools else self.client()
+        # The tag keeps drafts and JSON out of a caller's `stream_mode="messages"`.
+        reply = model.invoke(messages, {"tags": ["nostream"]}, **self._arguments(request, seconds))
+        return AIMessage(reply) if isinstance(reply, str) else reply
+
+    def explain(self, fault: Fault) -> str:
+        """One line with the cause and the remedy, and no secret."""
+        detail = fault.detail
+        if self.key and (secret := self.key.get_secret_value()):
+            detail = re.sub(
+                rf"(?<!\w){re.escape(secret)}(?!\w)" if len(secret) < 8 else re.escape(secret), "***", detail
+            )
+        detail = " ".join(printable(detail).split())
+        detail = detail.rstrip(".") if len(detail) <= 200 else f"{detail[:200]}…"
+        return POLICY[fault.cause][1].format(
+            model=self.name,
+            detail=f" ({detail})" if detail else "",
+            key=self.key_variable or "its key",
+            server=re.sub(r"(?<=//).*@|\?.*", "", self.url) or "its server",
+        )
+
+    @property
+    def _enforces_schemas(self) -> bool:
+        return self.takes_schemas and self.provider != "other"
+
+    def _arguments(self, request: Request, seconds: float) -> dict[str, Any]:
+        arguments: dict[str, Any] = {}
+        if request.schema and self._enforces_schemas:
+            schema = {"name": "reply", "schema": request.json_schema(steering=self.is_local)}
+            arguments["response_format"] = {"type": "json_schema", "json_schema": schema}
+        # Hosted models get no limit, because their thinking counts against it.
+        if self.provider == "ollama":
+            limit = request.limit or -1
+            options = {"num_ctx": self.context_tokens, "num_predict": limit, "stop": list(request.stop)}
+            return arguments | {"options": options}
+        if self.is_local:
+            # In the body, these escape the client's renaming of `max_tokens` and its parsing of the reply.
+            arguments = {"extra_body": arguments | ({"max_tokens": request.limit} if request.limit else {})}
+        if request.stop and (
+            self.provider != "openai" or self.is_local
+        ):  # OpenAI's reasoning models refuse it
+            arguments["stop"] = list(request.stop)
+        if self.provider == "gemini":
+            arguments["max_retries"] = 1  # a caller's own client would make six attempts of each of ours
+        return arguments if self.provider == "other" else arguments | {"timeout": seconds}

@@ -1,0 +1,280 @@
+"""The life of a call: cache, budget, turn, request, check, and then retry, next model or result."""
+
+import json
+import random
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, TypeVar
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+
+from reread.graphs.errors import BudgetSpent, CallFailed, ContextOverflow
+from reread.graphs.language import estimate_tokens
+from reread.graphs.records import Usage
+from reread.models.cache import Cache, CacheError
+from reread.models.endpoint import Endpoint
+from reread.models.faults import POLICY, Cause, Fault, ModelUnavailable, diagnose
+from reread.models.limits import Budget, Limiter
+from reread.models.prices import dollars
+from reread.models.replies import ReplyT, answer, check_finish, parse
+from reread.models.request import Request
+from reread.prompts import prompt as fill
+
+if TYPE_CHECKING:
+    from langchain_core.tools import BaseTool
+
+T = TypeVar("T")
+
+FIRST_BACKOFF = 0.5
+"""Seconds before the first retry. Each further one waits twice as long."""
+_OUTAGES = (Cause.UNREACHABLE, Cause.RATE, Cause.SERVICE, Cause.TIMEOUT)
+
+
+@dataclass
+class Shared:
+    """What the gateways of one batch have in common."""
+
+    endpoints: list[Endpoint]
+    limiter: Limiter
+    budget: Budget
+    cache: Cache | None
+    prices: str | None
+    spent: set[str] = field(default_factory=set)
+    """The models whose quota has run out."""
+    ended: str = ""
+    """Why no further call can succeed."""
+    replies: int = 0
+    outages: int = 0
+    """Calls that the service failed for good since it last replied."""
+
+
+class Gateway:
+    """The `Model` of one run. Its methods may be called from many threads."""
+
+    def __init__(self, shared: Shared) -> None:
+        self.warnings: list[str] = []
+        self.shortfalls: list[str] = []
+        self._shared = shared
+        self._began = time.monotonic()
+        self._lock = threading.Lock()
+        self._answered: list[str] = []
+        self._calls = self._cache_hits = 0
+        self._input: Counter[str] = Counter()
+        self._output: Counter[str] = Counter()
+        self._last_failure: str | None = None
+
+    @property
+    def names(self) -> list[str]:
+        """The models, in the order they are tried."""
+        return [endpoint.name for endpoint in self._shared.endpoints]
+
+    @property
+    def context_tokens(self) -> int:
+        return min(endpoint.context_tokens for endpoint in self._shared.endpoints)
+
+    @property
+    def calls_tools(self) -> bool:
+        return all(endpoint.calls_tools for endpoint in self._shared.endpoints)
+
+    def text(
+        self, prompt: str, *, stop: Sequence[str] = (), limit: int | None = None, sample: int = 0
+    ) -> str:
+        def read(message: AIMessage) -> str:
+            text = answer(message)
+            for marker in stop:  # not every model honours them
+                text = text.partition(marker)[0].rstrip()
+            if not text:
+                raise Fault(Cause.EMPTY)
+            return text
+
+        return self._call(Request([HumanMessage(prompt)], stop=stop, limit=limit, sample=sample), read)
+
+    def structured(
+        self,
+        prompt: str,
+        schema: type[ReplyT],
+        *,
+        choices: dict[str, Sequence[str]] | None = None,
+        limit: int | None = None,
+        sample: int = 0,
+    ) -> ReplyT:
+        request = Request([HumanMessage(prompt)], schema, choices or {}, limit=limit, sample=sample)
+        return self._call(request, lambda message: parse(answer(message), schema))
+
+    def with_tools(self, messages: Sequence[BaseMessage], tools: Sequence["BaseTool"]) -> AIMessage:
+        return self._call(Request(messages, tools=tools), lambda message: message)
+
+    def usage(self) -> Usage:
+        with self._lock:
+            models = dict.fromkeys([*self._answered, *self._input]) or self.names[:1]
+            costs = [dollars(m, self._input[m], self._output[m], self._shared.prices) for m in models]
+            return Usage(
+                models=list(self._answered),
+                calls=self._calls,
+                cache_hits=self._cache_hits,
+                input_tokens=self._input.total(),
+                output_tokens=self._output.total(),
+                seconds=round(time.monotonic() - self._began, 2),
+                dollars=None if None in costs else round(sum(filter(None, costs)), 6),
+            )
+
+    def failure(self) -> str | None:
+        """The cause, when calls were tried and none was answered."""
+        return None if self._answered else self._last_failure
+
+    def stop(self) -> None:
+        """Start no further call, here or in a sibling, and end every wait."""
+        self._shared.limiter.stop()
+
+    def sibling(self) -> "Gateway":
+        """A gateway for the next post of a batch, with its own usage and messages."""
+        return Gateway(self._shared)
+
+    def _call(self, request: Request, read: Callable[[AIMessage], T]) -> T:
+        self._shared.limiter.check()
+        # Any of the models will do: yesterday's replies from the second are as paid for as the first's.
+        for endpoint in self._shared.endpoints:
+            if message := self._recall(endpoint, request):
+                with suppress(Fault):
+                    value = read(message)
+                    self._credit(endpoint, cache_hits=1)
+                    return value
+        try:
+            endpoint, message, value = self._insist(request, read)
+        except BudgetSpent as spent:
+            self._note(self.shortfalls, str(spent))
+            raise
+        self._credit(endpoint, cache_hits=0)
+        self._keep(endpoint, request, message)
+        return value
+
+    def _insist(self, request: Request, read: Callable[[AIMessage], T]) -> tuple[Endpoint, AIMessage, T]:
+        """Send `request` until a reply can be read, or some cause has been met too often."""
+        shared, attempt = self._shared, request
+        met: Counter[Cause] = Counter()
+        while True:
+            self._endpoint().client()  # a slow import must not hold a turn
+            shared.budget.charge(attempt.tokens)
+            replies, message = shared.replies, None
+            with shared.limiter.turn() as in_flight:
+                endpoint = self._endpoint()
+                try:
+                    message = self._send(endpoint, attempt, in_flight)
+                    check_finish(message)
+                    return endpoint, message, read(message)
+                except Fault as caught:
+                    fault = caught
+                if fault.cause is Cause.RATE and shared.replies > replies:
+                    met[Cause.RATE] = 0  # others got through, so this is a queue and not an outage
+                met[fault.cause] += 1
+                wait = self._react(endpoint, fault, met[fault.cause])  # before another call gets the turn
+            shared.limiter.sleep(wait)
+            attempt = _amended(request, fault, message) or attempt
+
+    def _react(self, endpoint: Endpoint, fault: Fault, times: int) -> float:
+        """The seconds to wait before the next attempt. Raises if there is to be none."""
+        shared, cause = self._shared, fault.cause
+        self._last_failure = explanation = endpoint.explain(fault)
+        wait = fault.wait or FIRST_BACKOFF * 2 ** (times - 1) * random.uniform(0.75, 1.25)
+        if cause is Cause.QUOTA:
+            shared.spent.add(endpoint.name)
+            if shared.spent.issuperset(self.names):
+                shared.ended = explanation
+            return 0
+        if cause is Cause.RATE:
+            shared.limiter.slow_down(wait)
+        if cause is Cause.SCHEMA:
+            endpoint.takes_schemas = False
+        # While the service is down, each call tries once: a search must not wait out every backoff.
+        is_down = cause in _OUTAGES and shared.outages >= 2
+        if times < POLICY[cause][0] and not is_down:
+            return wait if cause in (Cause.UNREACHABLE, Cause.SERVICE) else 0
+        if cause in (Cause.KEY, Cause.MODEL) or (cause is Cause.UNREACHABLE and not shared.replies):
+            shared.ended = explanation
+            raise ModelUnavailable(explanation)
+        shared.outages += cause in _OUTAGES
+        raise ContextOverflow(explanation) if cause is Cause.OVERFLOW else CallFailed(explanation)
+
+    def _endpoint(self) -> Endpoint:
+        """The first model that has quota left."""
+        shared = self._shared
+        left = [endpoint for endpoint in shared.endpoints if endpoint.name not in shared.spent]
+        if shared.ended or not left:
+            raise ModelUnavailable(shared.ended or "The quota is spent. Run the same command later.")
+        if gone := self.names[: self.names.index(left[0].name)]:
+            self._note(
+                self.warnings, f"The quota of {', '.join(gone)} is spent, so {left[0].name} took over."
+            )
+        return left[0]
+
+    def _send(self, endpoint: Endpoint, request: Request, in_flight: int) -> AIMessage:
+        shared, seconds = self._shared, endpoint.seconds_for(request, in_flight)
+        with self._lock:
+            self._calls += 1
+        try:
+            message = shared.limiter.within(seconds, lambda: endpoint.send(request, seconds))
+        except ModelUnavailable:
+            raise
+        except Exception as error:
+            shared.budget.correct(request.tokens, 0)
+            raise diagnose(error) from None
+        reported = message.usage_metadata
+        read = reported["input_tokens"] if reported else request.tokens
+        written = reported["output_tokens"] if reported else estimate_tokens(message.text)
+        shared.budget.correct(request.tokens, read + written)
+        shared.limiter.speed_up()
+        shared.replies, shared.outages = shared.replies + 1, 0
+        with self._lock:
+            self._input[endpoint.name] += read
+            self._output[endpoint.name] += written
+        return message
+
+    def _recall(self, endpoint: Endpoint, request: Request) -> AIMessage | None:
+        try:
+            stored = self._shared.cache and self._shared.cache.get(_key(endpoint, request))
+            return AIMessage(**json.loads(stored)) if stored else None
+        except CacheError as error:
+            self._note(self.warnings, str(error))
+        except (ValueError, TypeError):
+            pass  # a damaged entry is replaced by the next reply
+        return None
+
+    def _keep(self, endpoint: Endpoint, request: Request, message: AIMessage) -> None:
+        if self._shared.cache:
+            fields = message.model_dump(
+                include={"content", "tool_calls", "additional_kwargs", "response_metadata"}
+            )
+            try:
+                self._shared.cache.put(
+                    _key(endpoint, request), endpoint.name, json.dumps(fields, default=str)
+                )
+            except CacheError as error:
+                self._note(self.warnings, str(error))
+
+    def _credit(self, endpoint: Endpoint, cache_hits: int) -> None:
+        self._note(self._answered, endpoint.name)
+        with self._lock:
+            self._cache_hits += cache_hits
+
+    def _note(self, notes: list[str], note: str) -> None:
+        with self._lock:
+            if note not in notes:
+                notes.append(note)
+
+
+def _key(endpoint: Endpoint, request: Request) -> str:
+    return request.key(endpoint.name, endpoint.url, endpoint.context, fill("json", schema=""))
+
+
+def _amended(request: Request, fault: Fault, reply: AIMessage | None) -> Request | None:
+    """A request that is likelier to succeed, if the fault suggests one."""
+    if fault.cause is Cause.CUT_OFF and reply and not answer(reply) and request.limit:
+        return replace(request, limit=4 * request.limit)  # it was still thinking
+    if request.schema and fault.cause in (Cause.MALFORMED, Cause.CUT_OFF):
+        note = fill("repair", problem=fault.detail if fault.cause is Cause.MALFORMED else "too long")
+        return replace(request, messages=[HumanMessage(f"{request.messages[0].text}\n\n{note}")])
+    return None

@@ -1,0 +1,163 @@
+"""From `--model` to endpoints, and from an endpoint to its provider's LangChain client."""
+
+import logging
+import os
+import re
+import threading
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from pydantic import SecretStr
+
+from reread.environment import Environment
+from reread.graphs.errors import SettingError
+from reread.graphs.options import Options
+from reread.models.endpoint import SMALL_CONTEXT, Endpoint
+from reread.models.faults import ModelUnavailable
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+DEFAULT_MODELS = ("gemini-3.8-flash", "gemini-3.5-flash-lite")
+EXTRAS = ("openai", "anthropic", "ollama")
+_HOMES = {
+    "gemini": "https://generativelanguage.googleapis.com",
+    "openai": "https://api.openai.com/v1",
+    "anthropic": "https://api.anthropic.com",
+    "ollama": "http://127.0.0.1:11434",
+}
+_KEY_VARIABLES = {"gemini": "GOOGLE_API_KEY", "openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"}
+_LLM_TYPES = {"chat-google-generative-ai": "gemini", "openai-chat": "openai", "anthropic-chat": "anthropic"}
+_building = threading.Lock()
+
+# These log what the gateway reports anyway, and with no handler Python would print it.
+for _name in ("langchain_google_genai", "google_genai"):
+    logging.getLogger(_name).addHandler(logging.NullHandler())
+
+
+def choose_endpoints(options: Options, environment: Environment) -> list[Endpoint]:
+    """The models to try, in order. None for the offline writer."""
+    choice = (options.model or "").strip()
+    if not choice and environment.base_url and not environment.google_api_key:
+        raise SettingError("--base-url needs the name of that server's model: add --model openai:NAME.")
+    if choice == "offline" or not (choice or environment.google_api_key):
+        return []
+    names = [name.strip() for name in (choice or "gemini").split(",")]
+    models = dict.fromkeys(model for name in names for model in _parse(name))
+    if environment.base_url and len({provider for provider, _ in models}) > 1:
+        raise SettingError(
+            "--base-url is ambiguous with several providers. Set OPENAI_BASE_URL or its like instead."
+        )
+    return [_endpoint(provider, model, options, environment) for provider, model in models]
+
+
+def own_endpoint(chat_model: "BaseChatModel", options: Options, environment: Environment) -> Endpoint:
+    """A chat model that the caller built."""
+    if not hasattr(chat_model, "invoke"):
+        raise SettingError(
+            f"model must be a name or a LangChain chat model, not {type(chat_model).__name__}."
+        )
+    names = (getattr(chat_model, field, None) for field in ("model_name", "model", "model_id"))
+    secrets = (value for value in vars(chat_model).values() if isinstance(value, SecretStr))
+    return Endpoint(
+        name=next((name for name in names if name and isinstance(name, str)), type(chat_model).__name__),
+        provider=_LLM_TYPES.get(getattr(chat_model, "_llm_type", ""), "other"),
+        client=lambda: chat_model,
+        url=getattr(chat_model, "openai_api_base", None) or "",
+        key=next(secrets, None),
+        context=options.context_tokens,
+        timeout=getattr(environment, "timeout", None),
+    )
+
+
+def _parse(name: str) -> list[tuple[str, str]]:
+    if name == "gemini":
+        return [("gemini", model) for model in DEFAULT_MODELS]
+    provider, _, model = (f"gemini:{name}" if name.startswith("gemini-") else name).partition(":")
+    if provider in ("google", "google_genai"):  # LangChain's name for it
+        provider = "gemini"
+    # A request may choose the name, and Gemini's goes into the path of an address.
+    is_valid = re.fullmatch(r"\w[\w.-]*" if provider == "gemini" else r"[!-~]+", model, re.ASCII)
+    if provider not in _HOMES or not is_valid or (provider == "gemini" and ".." in model):
+        raise SettingError(
+            f"Unknown model {name!r}. Use offline by itself, or PROVIDER:NAME with one of {', '.join(_HOMES)}."
+        )
+    return [(provider, model)]
+
+
+def _endpoint(provider: str, model: str, options: Options, environment: Environment) -> Endpoint:
+    key, url = {
+        "gemini": (environment.google_api_key, environment.gemini_base_url),
+        "openai": (environment.openai_api_key, environment.openai_base_url),
+        "anthropic": (environment.anthropic_api_key, environment.anthropic_base_url),
+        "ollama": (None, os.environ.get("OLLAMA_HOST")),
+    }[provider]
+    name = model if provider == "gemini" and model.startswith("gemini-") else f"{provider}:{model}"
+    url = _address(environment.base_url or url or _HOMES[provider], provider)
+    variable = _KEY_VARIABLES.get(provider, "")
+    if variable and not key and (provider == "gemini" or url == _HOMES[provider]):
+        raise ModelUnavailable(f"{name} needs a key. Set {variable}, or use --model offline.")
+    if key and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
+        raise ModelUnavailable(f"{variable} holds a character that no key has. Copy the key again.")
+
+    def client() -> "BaseChatModel":
+        try:
+            with _building:
+                return _client(provider, model, url, key, options.context_tokens or SMALL_CONTEXT)
+        except ImportError:
+            package = f"langchain-{provider.replace('gemini', 'google-genai')}"
+            raise ModelUnavailable(
+                f"{name} needs a package that is missing. Install it with: pip install {package}"
+            ) from None
+
+    return Endpoint(
+        name=name,
+        provider=provider,
+        client=client,
+        url="" if url == _HOMES["openai"] else url,
+        key=key,
+        key_variable=variable,
+        context=options.context_tokens,
+        timeout=getattr(environment, "timeout", None),
+    )
+
+
+def _address(url: str, provider: str) -> str:
+    try:
+        if provider == "ollama" and "://" not in url:  # OLLAMA_HOST is often a bare host
+            url = f"http://{url}" if urlsplit(f"//{url}").port else f"http://{url}:11434"
+        parts = urlsplit(url)
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_valid = False
+    if not is_valid:
+        raise SettingError(
+            f"The base URL for {provider} must be an address such as http://localhost:8080/v1."
+        )
+    return url.rstrip("/")
+
+
+@lru_cache(maxsize=16)
+def _client(provider: str, model: str, url: str, key: SecretStr | None, context: int) -> "BaseChatModel":
+    """A client that leaves retrying to the gateway, so that attempts do not multiply."""
+    settings: dict[str, Any] = {"model": model, "base_url": url, "disable_streaming": True}
+    if provider == "ollama":
+        from langchain_ollama import ChatOllama
+
+        # Ollama silently drops the start of a prompt that is longer than `num_ctx`.
+        return ChatOllama(**settings, num_ctx=context, client_kwargs={"timeout": 3600})
+    settings["api_key"] = key or SecretStr("none")  # the clients insist on one, and local servers ignore it
+    if provider == "openai":
+        from langchain_openai import ChatOpenAI
+
+        return ChatOpenAI(**settings, max_retries=0)
+    if provider == "anthropic":
+        from langchain_anthropic import ChatAnthropic
+
+        return ChatAnthropic(**settings, max_retries=0)
+    from langchain_google_genai import ChatGoogleGenerativeAI
+
+    gemini = ChatGoogleGenerativeAI(**settings, max_retries=1, vertexai=False, use_interactions_api=False)
+    # Google's guide to 3.8 says that a candidate count is an error, and that sampling is fixed.
+    return gemini.model_copy(update={"n": None, "temperature": None})

@@ -1,0 +1,66 @@
+"""What is asked of a model, apart from how any provider wants it put."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from langchain_core.messages import BaseMessage
+from pydantic import BaseModel
+
+from reread.graphs.language import estimate_tokens
+
+if TYPE_CHECKING:
+    from langchain_core.tools import BaseTool
+
+_BOUNDS = {"minItems", "maxItems", "uniqueItems", "minLength", "maxLength", "pattern"}
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: Sequence[BaseMessage]
+    schema: type[BaseModel] | None = None
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    tools: Sequence["BaseTool"] = ()
+    stop: Sequence[str] = ()
+    limit: int | None = None
+    sample: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return sum(estimate_tokens(message.text) for message in self.messages)
+
+    def json_schema(self, *, steering: bool) -> dict[str, Any]:
+        """The reply's schema. Bounds and choices steer a local server, and make Gemini answer 400."""
+        if self.schema is None:
+            return {}
+        dropped = {"title", "default"} | (set() if steering else _BOUNDS)
+        return _adapt(self.schema.model_json_schema(), dropped, self.choices if steering else {})
+
+    def key(self, *endpoint: object) -> str:
+        """A digest of all that the reply depends on. The ids of messages and tool calls are random."""
+        turns = [
+            (turn.type, turn.text, [(call["name"], call["args"]) for call in getattr(turn, "tool_calls", [])])
+            for turn in self.messages
+        ]
+        tools = [(tool.name, tool.description, tool.args) for tool in self.tools]
+        settings = [self.json_schema(steering=True), tools, list(self.stop), self.limit, self.sample]
+        return hashlib.sha256(json.dumps([endpoint, turns, settings], default=str).encode()).hexdigest()
+
+
+def _adapt(
+    schema: dict[str, Any], dropped: set[str], choices: Mapping[str, Sequence[str]], name: str = ""
+) -> dict[str, Any]:
+    """`schema`, which describes the field `name`, without the `dropped` keywords and with its choices."""
+    adapted = {keyword: value for keyword, value in schema.items() if keyword not in dropped}
+    for keyword, value in adapted.items():
+        if keyword in ("properties", "$defs"):
+            adapted[keyword] = {key: _adapt(inner, dropped, choices, key) for key, inner in value.items()}
+        elif keyword in ("anyOf", "oneOf", "allOf", "prefixItems"):
+            adapted[keyword] = [_adapt(inner, dropped, choices, name) for inner in value]
+        elif keyword in ("items", "additionalProperties") and isinstance(value, dict):
+            adapted[keyword] = _adapt(value, dropped, choices, name)
+    if adapted.get("type") == "string" and choices.get(name):
+        adapted["enum"] = list(choices[name])
+    return adapted

@@ -1,0 +1,131 @@
+"""Gemini's `generateContent` API on loopback."""
+
+import base64
+import json
+import re
+import time
+from collections import defaultdict
+
+from tests.doubles.provider import BAD_KEY, BLOCKED, CUT_OFF, EMPTY, OVERFLOW, QUOTA, Provider, Status
+
+SIGNATURE = base64.b64encode(b"a thought signature").decode()
+FREE_KEY = {"gemini-3.8-flash": (5, 20), "gemini-3.5-flash-lite": (15, 500)}
+_STATUSES = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 429: "RESOURCE_EXHAUSTED", 503: "UNAVAILABLE"}
+_RPC = "type.googleapis.com/google.rpc."
+
+
+class Gemini(Provider):
+    """`quotas` gives each model's requests a minute and a day; a minute lasts `minute` seconds."""
+
+    def __init__(self, reply, *, quotas=None, minute=60.0, **latency):
+        super().__init__(reply, **latency)
+        self.quotas, self.minute = quotas or {}, minute
+        self.accepted = defaultdict(list)
+        """For each model, the times of the requests that counted against its quota."""
+
+    @property
+    def settings(self):
+        """The arguments that point reread at this server."""
+        return {"google_api_key": "test-key-0123456789", "gemini_base_url": self.url}
+
+    @property
+    def variables(self):
+        """The same, for a process's environment."""
+        return {"GOOGLE_API_KEY": "test-key-0123456789", "GOOGLE_GEMINI_BASE_URL": self.url}
+
+    def prompt(self, body):
+        turns = [body.get("systemInstruction", {}), *body["contents"]]
+        parts = [part for turn in turns for part in turn.get("parts", [])]
+        return "\n\n".join(filter(None, map(_text, parts)))
+
+    def overhead(self, body):
+        declared = body.get("generationConfig", {}).get("responseJsonSchema") or body.get("tools")
+        return json.dumps(declared, separators=(",", ":")) if declared else ""
+
+    def refusal(self, request):
+        body, model = request.json(), _model(request)
+        if not request.headers.get("x-goog-api-key"):
+            return BAD_KEY
+        if model.startswith("gemini-2.0"):
+            return Status(404, f"models/{model} is not found for API version v1beta.")
+        if re.search(r'"maxItems"|"enum":\[(?:"[^"]*",){20}', self.overhead(body)):
+            return Status(400, "Request contains an invalid argument.")
+        for turn in body["contents"]:
+            calls = [part for part in turn["parts"] if "functionCall" in part]
+            if calls and "thoughtSignature" not in calls[0]:
+                return Status(400, "Function call is missing a thought_signature in functionCall parts.")
+        a_minute, a_day = self.quotas.get(model, (float("inf"), float("inf")))
+        with self.lock:
+            now, accepted = time.monotonic(), self.accepted[model]
+            recent = [then for then in accepted if then > now - self.minute]
+            if len(accepted) >= a_day:
+                return QUOTA
+            if len(recent) >= a_minute:
+                return Status(429, "You exceeded your current quota.", wait=recent[0] + self.minute - now)
+            accepted.append(now)
+        return None
+
+    def send_error(self, request, error):
+        details = []
+        if error is BAD_KEY:
+            error = Status(400, "API key not valid. Please pass a valid API key.")
+            details = [{"@type": f"{_RPC}ErrorInfo", "reason": "API_KEY_INVALID"}]
+        elif error is OVERFLOW:
+            error = Status(400, "The input token count exceeds the maximum number of tokens allowed.")
+        elif error is QUOTA:
+            error, details = Status(429, "You exceeded your current quota.", wait=1), [_violation("Day")]
+        elif error.code == 429:
+            details = [_violation("Minute")]
+        if error.wait is not None:
+            details.append({"@type": f"{_RPC}RetryInfo", "retryDelay": f"{error.wait:.6f}s"})
+        status = _STATUSES.get(error.code, "INTERNAL")
+        body = {"code": error.code, "message": error.message, "status": status, "details": details}
+        request.send({"error": body}, error.code, error.headers)
+
+    def send_reply(self, request, reply, input_tokens, output_tokens):
+        if reply is BLOCKED:
+            events = [{"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}}]
+        elif reply is EMPTY:
+            events = [{}]
+        elif reply is CUT_OFF:
+            events = [_candidate([{"text": "{}"}], "MAX_TOKENS")]  # valid JSON, and still not to be trusted
+        else:
+            parts = [{"text": reply.text}] if reply.text else []
+            for number, call in enumerate(reply.tool_calls):
+                part = {"functionCall": {"name": call["name"], "args": call["args"], "id": call["id"]}}
+                parts.append(part if number else part | {"thoughtSignature": SIGNATURE})
+            finish = reply.response_metadata.get("finish_reason", "STOP")
+            events = [_candidate(parts, finish)]
+            if "stream" in request.path and reply.text:
+                head, tail = reply.text[:5], reply.text[5:]
+                events = [
+                    _candidate([{"text": head}], None),
+                    _candidate([{"text": tail}, *parts[1:]], finish),
+                ]
+        usage = {"promptTokenCount": input_tokens, "candidatesTokenCount": output_tokens}
+        events[-1]["usageMetadata"] = usage | {"totalTokenCount": input_tokens + output_tokens}
+        events = [event | {"modelVersion": _model(request)} for event in events]
+        if "stream" in request.path:
+            stream = "".join(f"data: {json.dumps(event)}\r\n\r\n" for event in events)
+            request.send(stream, headers={"Content-Type": "text/event-stream"})
+        else:
+            request.send(events[0])
+
+
+def _model(request):
+    return re.search(r"/models/([^:]+):", request.path)[1]
+
+
+def _text(part):
+    response = part.get("functionResponse", {}).get("response", {})
+    return part.get("text") or str(response.get("output", response or ""))
+
+
+def _candidate(parts, finish):
+    candidate = {"content": {"role": "model", "parts": parts}}
+    return {"candidates": [candidate | ({"finishReason": finish} if finish else {})]}
+
+
+def _violation(period):
+    violation = {"quotaId": f"GenerateRequestsPer{period}PerProjectPerModel-FreeTier"}
+    return {"@type": f"{_RPC}QuotaFailure", "violations": [violation]}
