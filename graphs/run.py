@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.tools import BaseTool
 from pydantic import BaseModel
 
+from reread.graphs.answer import Step
 from reread.graphs.article import Article
 from reread.graphs.errors import RereadError
 from reread.graphs.options import Options
 from reread.graphs.records import Result, Usage
+
+if TYPE_CHECKING:  # a task is handed the run
+    from reread.graphs.tasks import Task
 
 ReplyT = TypeVar("ReplyT", bound=BaseModel)
 ResultT = TypeVar("ResultT", bound=Result)
@@ -64,6 +68,19 @@ class Judge(Protocol):
         """For each (passage, sentence), the probability that the sentence follows from the passage."""
 
 
+class Toolbox(Protocol):
+    """The agent's tools."""
+
+    warnings: list[str]
+    """What the user should know about the tools that were used."""
+
+    def tools(self, question: str, article: Article | None, steps: Sequence[Step]) -> list[BaseTool]:
+        """The tools for the next step. All they remember is `steps`, so a resumed run goes on the same."""
+
+    def search_only(self) -> "Toolbox":
+        """A toolbox whose one tool searches the web."""
+
+
 @dataclass
 class Run:
     """The options and services of one request."""
@@ -78,6 +95,9 @@ class Run:
     usage: Callable[[], Usage]
     failure: Callable[[], str | None]
     """Why the model never answered, if it was called and no call succeeded."""
+    tools: Toolbox
+    task: "Task | None" = None
+    """A problem type for the search, supplied from Python."""
     warnings: list[str] = field(default_factory=list)
     shortfalls: list[str] = field(default_factory=list)
 

@@ -1,0 +1,97 @@
+"""The agent.
+
+prepare ─┬─ think ── act ── observe ─┬─ conclude
+         │    ▲       ▲─ more calls ─┤
+         │    └────── next turn ─────┘
+         ├─ recall ───────────────────  conclude     (either may back off to the other)
+         └─ no model ─────────────────  conclude
+"""
+
+from typing import Any, Literal
+
+from langgraph.graph import END, START, StateGraph
+
+from reread.graphs.agent.conclusion import checked_answer, quoted_answer
+from reread.graphs.agent.loop import act, observe, think
+from reread.graphs.agent.memory import recall
+from reread.graphs.agent.state import AgentInput, AgentOutput, Exchange, State
+from reread.graphs.errors import RereadError, SettingError
+from reread.graphs.nodes import node, progress
+from reread.graphs.run import Run
+
+
+def prepare(state: State, run: Run) -> dict[str, Any]:
+    """Read the post if it is a new one, and clear what the thread's last question left behind."""
+    if not isinstance(state.get("question"), str) or not state["question"].strip():
+        raise SettingError("The question is empty. Say what you want to know.")
+    source, article = state.get("source") or "", state.get("article")
+    if source and (not article or source != state.get("read_from", source)):
+        progress("Reading the post")
+        article = run.read(source)
+    if not article and not run.model:
+        raise RereadError(
+            "A question without a source needs a model: set GOOGLE_API_KEY or choose one with --model, "
+            "or name a post with --source."
+        )
+    return {
+        **({"article": article} if article else {}),
+        "question": state["question"].strip(),
+        "read_from": source,
+        "turn": 0,
+        "replies": [],
+        "pending": [],
+        "steps": [],
+        "sources": [],
+        "text": "",
+        "votes": {},
+        "recalled": False,
+        "gave_up": "",
+    }
+
+
+def conclude(state: State, run: Run) -> dict[str, Any]:
+    """Check the answer against what was read, and remember it for the next question."""
+    answer = run.finish(checked_answer(state, run) if run.model else quoted_answer(state, run))
+    history = [*(state.get("history") or []), Exchange(question=answer.question, answer=answer.text)]
+    return {"answer": answer, "final_doc": answer.markdown, "history": history}
+
+
+def by_method(state: State, run: Run) -> Literal["think", "recall", "conclude"]:
+    if not run.model:
+        return "conclude"
+    return "think" if run.options.method in ("react", "act", "react-cot-sc") else "recall"
+
+
+def after_think(state: State, run: Run) -> Literal["act", "conclude"]:
+    return "conclude" if state["gave_up"] else "act"
+
+
+def after_observe(state: State, run: Run) -> Literal["act", "think", "recall", "conclude"]:
+    if state["gave_up"] and run.options.method == "react-cot-sc":
+        return "recall"
+    if state["text"] or state["gave_up"]:
+        return "conclude"
+    return "act" if state["pending"] else "think"
+
+
+def after_recall(state: State, run: Run) -> Literal["think", "conclude"]:
+    return "conclude" if state["text"] or state["gave_up"] else "think"
+
+
+agent = (
+    StateGraph(State, context_schema=Run, input_schema=AgentInput, output_schema=AgentOutput)
+    .add_node("prepare", node(prepare))
+    .add_node("think", node(think))
+    .add_node("act", node(act))
+    .add_node("observe", node(observe))
+    .add_node("recall", node(recall))
+    .add_node("conclude", node(conclude))
+    .add_edge(START, "prepare")
+    .add_conditional_edges("prepare", node(by_method), ["think", "recall", "conclude"])
+    .add_conditional_edges("think", node(after_think), ["act", "conclude"])
+    .add_edge("act", "observe")
+    .add_conditional_edges("observe", node(after_observe), ["act", "think", "recall", "conclude"])
+    .add_conditional_edges("recall", node(after_recall), ["think", "conclude"])
+    .add_edge("conclude", END)
+    .compile(name="agent")
+)

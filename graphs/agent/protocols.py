@@ -1,0 +1,154 @@
+"""Two ways to ask a model for its next actions: the paper's text form, and native tool calls."""
+
+import json
+import re
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from langchain_core.messages import (
+    AIMessage,
+    BaseMessage,
+    HumanMessage,
+    SystemMessage,
+    ToolMessage,
+    messages_from_dict,
+)
+from langchain_core.tools import BaseTool
+
+from reread.graphs.agent.parser import FINISH, THINK, Action, parse, spelled
+from reread.graphs.agent.passages import clip
+from reread.graphs.agent.state import State
+from reread.graphs.answer import Step
+from reread.graphs.language import NAMES, estimate_tokens
+from reread.graphs.options import Options
+from reread.prompts import prompt
+
+_REMEMBERED_EXCHANGES = 6
+
+
+def text_prompt(state: State, tools: Sequence[BaseTool], options: Options, room: int) -> str:
+    """The whole episode so far as one prompt, of about `room` tokens at most."""
+    thinks = options.method != "act"
+    examples = "\n\n".join(filter(None, ((tool.metadata or {}).get("example") for tool in tools)))
+    turn = state["turn"] + 1
+
+    def written(steps: Sequence[Step]) -> str:
+        return prompt(
+            "agent_text",
+            style=prompt("agent_style_react" if thinks else "agent_style_act"),
+            tools="\n".join(map(_signature, tools)),
+            rules=_rules(options),
+            examples=examples
+            if thinks
+            else re.sub(rf"(?m)^(?:Thought \d+:|.*{THINK}\[.*\n).*\n", "", examples),
+            context=context(state),
+            question=state["question"],
+            steps="\n".join(map(_lines, steps)),
+            last_turn=prompt("agent_last_turn") if 1 < turn == options.max_steps else "",
+            cue=f"Thought {turn} and Action {turn}" if thinks else f"Action {turn}",
+        )
+
+    return written(_fitted(state["steps"], room - estimate_tokens(written([]))))
+
+
+def conversation(state: State, tools: Sequence[BaseTool], options: Options, room: int) -> list[BaseMessage]:
+    """The episode as messages. The model's own go back unchanged, with their thought signatures."""
+    style = "" if options.method == "act" else prompt("agent_style_native")
+    system = prompt("agent_native", style=style, rules=_rules(options))
+    question = prompt("agent_question", context=context(state), question=state["question"])
+    declarations = "".join(map(_signature, tools))
+    steps = _fitted(state["steps"], room - estimate_tokens(system + question + declarations))
+    messages: list[BaseMessage] = [SystemMessage(system), HumanMessage(question)]
+    for turn, reply in enumerate(state["replies"], 1):
+        own = messages_from_dict([reply] if reply else [])
+        calls = _call_names(own[0]) if own else []
+        results = [step.observation for step in steps if step.turn == turn]
+        messages += own
+        if calls:
+            for (id_, name), result in zip(calls, results, strict=True):
+                messages.append(ToolMessage(result, tool_call_id=id_, name=name))
+        else:
+            messages += [HumanMessage(prompt("agent_observation", text=result)) for result in results]
+    if 1 < state["turn"] + 1 == options.max_steps:
+        messages.append(HumanMessage(prompt("agent_last_turn")))
+    return messages
+
+
+def native_actions(reply: AIMessage, tools: Sequence[BaseTool]) -> list[Action]:
+    """An action for each call. A reply without calls is the answer, unless it is in the text form."""
+    names = [*(tool.name for tool in tools), FINISH, THINK]
+    text = reply.text.strip()
+    actions = [
+        Action(tool=spelled(call["name"], names), input=_shown(call["args"]), arguments=call["args"])
+        for call in reply.tool_calls
+    ] + [Action() for _ in reply.invalid_tool_calls]
+    if actions:
+        return [actions[0].but(thought=text), *actions[1:]]
+    written = parse(text, names)
+    return [written if written.tool in names else Action(tool=FINISH, input=text)]
+
+
+def context(state: State) -> str:
+    """The post's outline and the thread's latest exchanges, where there are any."""
+    parts = []
+    if article := state.get("article"):
+        headings = "\n".join(
+            f"[{block.id}] {block.text}" for block in article.body if block.kind == "heading"
+        )
+        parts.append(prompt("agent_post", title=clip(article.title, 60), headings=clip(headings, 400)))
+    if history := state.get("history"):
+        exchanges = [
+            f"Q: {clip(each['question'], 100)}\nA: {clip(each['answer'], 200) or 'NOT FOUND'}"
+            for each in history[-_REMEMBERED_EXCHANGES:]
+        ]
+        parts.append(prompt("agent_history", exchanges="\n".join(exchanges)))
+    return "\n\n".join(parts)
+
+
+def language_name(options: Options) -> str:
+    return NAMES[options.language] if options.language else "the language of the question"
+
+
+def _rules(options: Options) -> str:
+    return prompt("agent_rules", language=language_name(options))
+
+
+def _signature(tool: BaseTool) -> str:
+    arguments = tool.args
+    types = {name: schema.get("type", "value") for name, schema in arguments.items()}
+    shape = json.dumps(types) if len(arguments) > 1 else "".join(arguments)
+    return f"{tool.name}[{shape}]: {' '.join(tool.description.split())}"
+
+
+def _lines(step: Step) -> str:
+    # Indented, so that no line of a page can pass for a step.
+    observation = textwrap.indent(step.observation, "  ").lstrip()
+    thought = f"Thought {step.turn}: {step.thought}\n" if step.thought else ""
+    return f"{thought}Action {step.turn}: {step.action or '(none)'}\nObservation {step.turn}: {observation}"
+
+
+def _fitted(steps: Sequence[Step], room: int) -> list[Step]:
+    """The steps, with the oldest ones shortened as far as it takes to fit in `room` tokens."""
+    excess = sum(estimate_tokens(_lines(step)) for step in steps) - room
+    fitted = []
+    for step in steps:
+        size = estimate_tokens(step.observation)
+        short = step
+        if excess > 0:
+            observation = clip(step.observation, max(20, size - excess))
+            short = step.but(thought=clip(step.thought, 40), observation=observation)
+            excess -= estimate_tokens(_lines(step)) - estimate_tokens(_lines(short))
+        fitted.append(short)
+    return fitted
+
+
+def _call_names(reply: BaseMessage) -> list[tuple[str, str | None]]:
+    calls = [*reply.tool_calls, *reply.invalid_tool_calls] if isinstance(reply, AIMessage) else []
+    return [(call["id"] or "", call["name"]) for call in calls]
+
+
+def _shown(arguments: dict[str, Any]) -> str:
+    if len(arguments) > 1:
+        return json.dumps(arguments, ensure_ascii=False, sort_keys=True)
+    return "".join(map(str, arguments.values())).strip()
