@@ -1,0 +1,182 @@
+"""The digest as a job for the Graph of Thoughts. The model relates and groups sentences; code checks it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+from statistics import harmonic_mean
+
+from pydantic import BaseModel, Field
+
+from reread.graphs.digest import DigestClaim, Point, Theme
+from reread.graphs.language import NAMES, estimate_tokens
+from reread.graphs.merge import drafts
+from reread.graphs.merge.drafts import Draft, Sides, Topic
+from reread.graphs.merge.sentences import Sentences
+from reread.graphs.run import Model
+from reread.graphs.summary import Summary
+from reread.prompts import prompt
+
+_MOST_MERGED = 10  # drafts in one call; beyond a few hundred sentences a model starts to lose some
+_WORDS_A_THEME = 110
+
+
+class Group(BaseModel):
+    sentences: list[str] = Field(json_schema_extra={"minItems": 2, "maxItems": 6})
+
+
+class NamedGroup(BaseModel):
+    heading: str = Field(json_schema_extra={"maxLength": 80})
+    sentences: list[str] = Field(json_schema_extra={"minItems": 1, "maxItems": 30})
+
+
+class Arrangement(BaseModel):
+    same: list[Group] = Field(json_schema_extra={"maxItems": 12})
+    conflicts: list[Group] = Field(json_schema_extra={"maxItems": 4})
+    themes: list[NamedGroup] = Field(json_schema_extra={"maxItems": 14})
+
+
+class Digesting:
+    """A state is a `Draft` as JSON. No merged draft is longer than the digest, so any number of posts fit."""
+
+    def __init__(self, summaries: Sequence[Summary], language: str, words: int, model: Model | None) -> None:
+        self.summaries, self.language, self.words, self.model = summaries, language, words, model
+        self.sentences = Sentences(summaries)
+
+    def parts(self) -> list[str]:
+        """Each summary as it stands."""
+        topics = defaultdict(list)
+        sections = groupby(
+            enumerate(self.sentences), key=lambda pair: (pair[1].claim.source, pair[1].heading)
+        )
+        for (source, heading), own in sections:
+            topics[source].append(Topic(heading=heading, points=[[[n]] for n, _ in own]))
+        return [Draft(topics=own).model_dump_json() for own in topics.values()]
+
+    def generate(self, part: str, sample: int) -> str:
+        """The summarizer has done this already."""
+        return part
+
+    def aggregate(self, states: Sequence[str], sample: int) -> str:
+        if self.model is None:
+            return self.join(states)
+        return self._arranged(self.model, _pooled(states), sample, remark="")
+
+    def refine(self, state: str, merged: Sequence[str], sample: int) -> str:
+        """What was cut comes back, since a fold may make room for it."""
+        assert self.model
+        draft = _pooled([state])
+        used = {sentence for topic in draft.topics for sentence in topic.cited}
+        cut = [point for point in _pooled(merged).points if used.isdisjoint(drafts.cited(point))]
+        pool = Draft(topics=[*draft.topics, Topic(heading="", points=cut)])
+        return self._arranged(self.model, pool, sample, remark=prompt("merge_refine"))
+
+    def join(self, states: Sequence[str]) -> str:
+        draft = drafts.deduplicated(drafts.grouped(_pooled(states), self.sentences), self.sentences)
+        return drafts.trimmed(draft, self.sentences, self.words).model_dump_json()
+
+    def score(self, state: str, parts: Sequence[str]) -> float:
+        draft, originals = _pooled([state]), [_pooled([part]) for part in parts]
+        retention = drafts.retention(draft, originals, self.sentences)
+        return float(harmonic_mean([retention, 1 - drafts.redundancy(draft, self.sentences)]))
+
+    def fits(self, states: Sequence[str]) -> bool:
+        return len(states) <= _MOST_MERGED and self._has_room(_pooled(states))
+
+    def themes(self, state: str) -> list[Theme]:
+        """The final draft in words. What shares no theme with another post goes under its post's title."""
+        gathered: dict[str, list[Sides]] = defaultdict(list)
+        own: dict[str, list[Sides]] = defaultdict(list)
+        for topic in drafts.trimmed(_pooled([state]), self.sentences, self.words).topics:
+            sources = set(map(self.sentences.source, topic.cited))
+            if topic.heading and (self.model or len(sources) > 1):
+                gathered[topic.heading] += topic.points
+            else:
+                for point in topic.points:
+                    own[self.summaries[self.sentences.source(point[0][0])].article.title].append(point)
+        for title, points in own.items():
+            gathered[title] += sorted(points)
+        return [
+            Theme(heading=name, points=list(map(self._point, points))) for name, points in gathered.items()
+        ]
+
+    def _point(self, sides: Sides) -> Point:
+        claims = [[self.sentences[n].claim for n in side] for side in sides]
+        return Point(claims=[DigestClaim(**dict(shown), also=also) for shown, *also in claims])
+
+    def _arranged(self, model: Model, pool: Draft, sample: int, remark: str) -> str:
+        pool = listed = drafts.deduplicated(pool, self.sentences)
+        while not self._has_room(listed):  # the sentences that the model cannot be shown stay where they are
+            listed = drafts.trimmed(
+                pool, self.sentences, sum(self.sentences[n].words for n in listed.shown) * 3 // 4
+            )
+        ids = {f"s{n}": n for n in listed.shown}
+        request = prompt(
+            "merge_arrange",
+            sentences=self._listing(listed),
+            count=max(2, min(12, round(self.words / _WORDS_A_THEME))),
+            language=NAMES.get(self.language, self.language),
+            remark=" ".join([remark, prompt("search_again", number=sample + 1) if sample else ""]),
+        )
+        reply = model.structured(
+            request, Arrangement, choices={"sentences": list(ids)}, limit=600 + 16 * len(ids), sample=sample
+        )
+
+        def known(group: Group | NamedGroup) -> list[int]:
+            return [ids[name] for name in dict.fromkeys(map(str.strip, group.sentences)) if name in ids]
+
+        for agree, groups in ((True, reply.same), (False, reply.conflicts)):
+            for first, *others in filter(None, map(known, groups)):
+                for other in others:
+                    if self._is_credible(first, other, agree):
+                        pool = drafts.related(pool, first, other, agree=agree)
+        themed = self._themed(pool, [(theme.heading.strip(), known(theme)) for theme in reply.themes])
+        return drafts.trimmed(themed, self.sentences, self.words).model_dump_json()
+
+    def _is_credible(self, first: int, other: int, agree: bool) -> bool:
+        """A shared point links to the other post too, so that post must bear out its figures and names."""
+        sentences = self.sentences
+        if sentences.source(first) == sentences.source(other) or sentences.likeness(first, other) < 0.2:
+            return False
+        return not agree or (
+            sentences.verdict(first, other) != "unsupported" and not sentences.contradicts(first, other)
+        )
+
+    def _themed(self, pool: Draft, themes: list[tuple[str, list[int]]]) -> Draft:
+        """The model's themes. A point that it forgot, or put under an unsound heading, keeps its old one."""
+        homes = {sentence: point for point in pool.points for sentence in drafts.cited(point)}
+        placed: list[Sides] = []
+        topics = []
+        for heading, members in themes:
+            if heading and any(self._bears_out(heading, member) for member in members):
+                start = len(placed)
+                for member in members:
+                    placed += [] if homes[member] in placed else [homes[member]]
+                topics.append(Topic(heading=heading, points=placed[start:]))
+        forgotten = drafts.grouped(
+            pool.changed(lambda point: [] if point in placed else point), self.sentences
+        )
+        return Draft(topics=[*topics, *forgotten.topics])
+
+    def _bears_out(self, heading: str, sentence: int) -> bool:
+        claim = self.sentences[sentence].claim
+        return (
+            self.sentences.checkers[claim.source].check_heading(heading, claim.evidence).verdict
+            != "unsupported"
+        )
+
+    def _listing(self, draft: Draft) -> str:
+        lines = []
+        for topic in draft.topics:
+            lines.append(f"\n{topic.heading}".rstrip(" "))
+            for shown in (side[0] for point in topic.points for side in point):
+                claim = self.sentences[shown].claim
+                lines.append(f"s{shown} (post {claim.source + 1}): {claim.text}")
+        return "\n".join(lines).strip()
+
+    def _has_room(self, draft: Draft) -> bool:
+        """Half the context is left for the instructions and the reply."""
+        return self.model is None or estimate_tokens(self._listing(draft)) <= self.model.context_tokens / 2
+
+
+def _pooled(states: Sequence[str]) -> Draft:
+    return drafts.concatenated(map(Draft.model_validate_json, states))

@@ -1,0 +1,196 @@
+"""Graph of Thoughts (Besta et al., 2023): solve the parts, then merge them in a tree.
+
+split ── generate ── score ── keep best ─┬─ one thought left ── done
+                       ▲                 ├─ refine ────┐
+                       │                 └─ aggregate ─┤
+                       └───────────────────────────────┘
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal, Protocol
+
+from langgraph.graph import START, StateGraph
+from langgraph.runtime import get_runtime
+from typing_extensions import TypedDict
+
+from reread.graphs.nodes import node, progress
+from reread.graphs.run import Run
+from reread.graphs.thoughts import Calls, Thought, lineage, ranked, updated
+
+
+class Operations(Protocol):
+    """A job for the engine. A state is text in the job's own notation. Calls with a `sample` may fail."""
+
+    def generate(self, part: str, sample: int) -> str:
+        """Solve one part."""
+
+    def aggregate(self, states: Sequence[str], sample: int) -> str:
+        """Merge several states into one."""
+
+    def refine(self, state: str, merged: Sequence[str], sample: int) -> str:
+        """Improve a state that was made from the states `merged`."""
+
+    def join(self, states: Sequence[str]) -> str:
+        """Merge without a model, for when every `aggregate` fails."""
+
+    def score(self, state: str, parts: Sequence[str]) -> float:
+        """How well a state accounts for the original `parts`, from 0 to 1."""
+
+    def fits(self, states: Sequence[str]) -> bool:
+        """Whether one call can merge this many. Two are merged whatever it says."""
+
+
+@dataclass(kw_only=True)
+class Merging(Run):
+    """The engine's context: a run with a job, as in `Merging(**vars(run), operations=...)`."""
+
+    operations: Operations
+    samples: int = 1
+    """Attempts at each operation."""
+    refinements: int = 1
+    """Rounds of refining after each merge."""
+
+
+class EngineInput(TypedDict):
+    parts: list[str]
+
+
+class EngineOutput(TypedDict):
+    thoughts: list[Thought]
+    winners: list[int]
+    """The best thought for each set of parts merged so far. At the end there is one."""
+
+
+class EngineState(EngineInput, EngineOutput):
+    refinable: int
+    """The first thought of the latest merges."""
+    rounds_left: int
+
+
+def split(state: EngineState, run: Run) -> dict[str, object]:
+    thoughts = [Thought(id=n, text=f"part {n + 1}", state=part) for n, part in enumerate(state["parts"])]
+    return {"thoughts": thoughts, "winners": [], "refinable": len(thoughts), "rounds_left": 0}
+
+
+def generate(state: EngineState, run: Run) -> dict[str, object]:
+    thoughts = state["thoughts"]
+    work = [([part], partial(_job().operations.generate, part.state)) for part in thoughts]
+    return {"thoughts": _grown(thoughts, "generate", work)}
+
+
+def score(state: EngineState, run: Run) -> dict[str, object]:
+    thoughts, operations = state["thoughts"], _job().operations
+    scored = [
+        thought.but(
+            score=operations.score(thought.state, [thoughts[n].state for n in _parts(thoughts, thought)])
+        )
+        for thought in thoughts
+        if thought.status == "open"
+    ]
+    return {"thoughts": updated(thoughts, scored)}
+
+
+def keep_best(state: EngineState, run: Run) -> dict[str, object]:
+    """Thoughts about the same parts compete. The earlier winner is among them, so no score ever falls."""
+    thoughts = state["thoughts"]
+    new = [thought for thought in thoughts if thought.status == "open"]
+    merged = {parent for thought in new if len(thought.parents) > 1 for parent in thought.parents}
+    contests = defaultdict(list)
+    for thought in [*(thoughts[n] for n in state["winners"] if n not in merged), *new]:
+        contests[_parts(thoughts, thought)].append(thought)
+    winners = [ranked(contests[parts])[0].id for parts in sorted(contests)]
+    decided = [t.but(status="kept" if t.id in winners or not t.parents else "outranked") for t in new]
+    return {"thoughts": updated(thoughts, decided), "winners": winners}
+
+
+def go_on(state: EngineState, run: Run) -> Literal["refine", "aggregate", "__end__"]:
+    if state["rounds_left"] and _imperfect(state):
+        return "refine"
+    return "aggregate" if len(state["winners"]) > 1 else "__end__"
+
+
+def aggregate(state: EngineState, run: Run) -> dict[str, object]:
+    """Merge neighbours, as many at a time as fit. One that is left over waits for the next level."""
+    thoughts, operations = state["thoughts"], _job().operations
+    progress(f"Merging {len(state['winners'])} parts")
+    groups: list[list[Thought]] = [[]]
+    for winner in (thoughts[n] for n in state["winners"]):
+        if len(groups[-1]) > 1 and not operations.fits(_states([*groups[-1], winner])):
+            groups.append([])
+        groups[-1].append(winner)
+    groups = [group for group in groups if len(group) > 1]
+    grown = _grown(thoughts, "aggregate", [(g, partial(operations.aggregate, _states(g))) for g in groups])
+    for group in groups:
+        parents = [thought.id for thought in group]
+        if all(thought.parents != parents for thought in grown):
+            grown.append(
+                Thought(id=len(grown), parents=parents, text="join", state=operations.join(_states(group)))
+            )
+    return {"thoughts": grown, "refinable": len(thoughts), "rounds_left": _job().refinements}
+
+
+def refine(state: EngineState, run: Run) -> dict[str, object]:
+    thoughts, work = state["thoughts"], []
+    progress("Refining")
+    for winner in _imperfect(state):
+        last_merge = [thought for thought in lineage(thoughts, winner.id) if len(thought.parents) > 1][-1]
+        merged = [thoughts[parent].state for parent in last_merge.parents]
+        work.append(([winner], partial(_job().operations.refine, winner.state, merged)))
+    return {"thoughts": _grown(thoughts, "refine", work), "rounds_left": state["rounds_left"] - 1}
+
+
+def _grown(
+    thoughts: list[Thought], operation: str, work: Sequence[tuple[list[Thought], Callable[[int], str]]]
+) -> list[Thought]:
+    """Sample each operation on its parents. A result that changes nothing is not a new thought."""
+    job, grown = _job(), list(thoughts)
+    # Later rounds may ask about the same winner again, and must not get the same cached replies.
+    tried = [sum(t.parents == [parent.id for parent in parents] for t in thoughts) for parents, _ in work]
+    calls = [partial(call, tried[at] + n) for at, (_, call) in enumerate(work) for n in range(job.samples)]
+    results = iter(Calls(job).all(calls))
+    for parents, _ in work:
+        for state in dict.fromkeys([next(results) for _ in range(job.samples)]):
+            if state is not None and [state] != _states(parents):
+                grown.append(
+                    Thought(id=len(grown), parents=[p.id for p in parents], text=operation, state=state)
+                )
+    return grown
+
+
+def _imperfect(state: EngineState) -> list[Thought]:
+    latest = [state["thoughts"][n] for n in state["winners"] if n >= state["refinable"]]
+    return [thought for thought in latest if thought.score != 1]
+
+
+def _parts(thoughts: list[Thought], thought: Thought) -> tuple[int, ...]:
+    return tuple(ancestor.id for ancestor in lineage(thoughts, thought.id) if not ancestor.parents)
+
+
+def _states(thoughts: Sequence[Thought]) -> list[str]:
+    return [thought.state for thought in thoughts]
+
+
+def _job() -> Merging:
+    return get_runtime(Merging).context
+
+
+engine = (
+    StateGraph(EngineState, input_schema=EngineInput, output_schema=EngineOutput)
+    .add_node(node(split))
+    .add_node(node(generate))
+    .add_node(node(score))
+    .add_node(node(keep_best))
+    .add_node(node(aggregate))
+    .add_node(node(refine))
+    .add_edge(START, "split")
+    .add_edge("split", "generate")
+    .add_edge("generate", "score")
+    .add_edge("score", "keep_best")
+    .add_conditional_edges("keep_best", node(go_on))
+    .add_edge("aggregate", "score")
+    .add_edge("refine", "score")
+    .compile(name="graph_of_thoughts")
+)

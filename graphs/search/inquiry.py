@@ -1,0 +1,25 @@
+"""One problem, with all that the nodes of a search need to work on it."""
+
+from reread.graphs.run import Model, Run
+from reread.graphs.tasks import Preset, Task
+from reread.graphs.thoughts import Calls, Thought
+
+
+class Inquiry:
+    def __init__(self, task: Task, problem: str, preset: Preset, model: Model, run: Run) -> None:
+        self.task, self.problem, self.preset, self.model = task, problem, preset, model
+        self.seed = run.options.seed
+        self.calls = Calls(run)
+
+    @property
+    def goal(self) -> str:
+        return self.task.goal(self.problem)
+
+    def verifies(self, thought: Thought) -> bool:
+        return thought.answer is not None and bool(self.task.check(self.problem, thought.answer))
+
+    def checked(self, thought: Thought) -> Thought:
+        """The thought, marked invalid if it holds an answer that the task's check refuses."""
+        if thought.answer is None or self.task.check(self.problem, thought.answer) in (True, None):
+            return thought
+        return thought.but(status="invalid", note="fails the check")
