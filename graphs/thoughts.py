@@ -1,4 +1,4 @@
-"""What the Tree of Thoughts and the Graph of Thoughts share: the record, its ranking and calls in parallel."""
+"""What the Tree of Thoughts and the Graph of Thoughts share: the record, ranking and parallel calls."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, TypeVar
@@ -71,9 +71,8 @@ class Calls:
     def _attempt(self, call: Callable[[], T]) -> T | None:
         try:
             return call()
-        except BudgetSpent as error:
-            self.budget_spent = True
-            self._run.shortfalls.append(str(error))
+        except BudgetSpent:
+            self.budget_spent = True  # the gateway reports it
         except CallFailed as error:
             self._run.warnings.append(f"A model call was skipped: {error}")
         return None

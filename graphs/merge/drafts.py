@@ -87,7 +87,7 @@ def grouped(draft: Draft, sentences: Sentences) -> Draft:
     vectors = [sentences.topic(topic.cited) for topic in draft.topics]
     pairs = [(cosine(vectors[a], vectors[b]), a, b) for a, b in combinations(topics, 2)]
     homes = list(topics)
-    for closeness, a, b in sorted((pair for pair in pairs if pair[0] >= _SAME_TOPIC), reverse=True):
+    for _, a, b in sorted((pair for pair in pairs if pair[0] >= _SAME_TOPIC), reverse=True):
         host, guest = sorted((homes[a], homes[b]))
         ours, theirs = (set(map(sentences.source, topics[n].cited)) for n in (host, guest))
         # One section a post keeps a theme from swallowing its neighbours one by one.
@@ -100,7 +100,7 @@ def grouped(draft: Draft, sentences: Sentences) -> Draft:
 
 
 def trimmed(draft: Draft, sentences: Sentences, words: int) -> Draft:
-    """The points that fit: those that are worth most, say something new, and speak for posts not yet heard."""
+    """The points that fit: those that are worth most, say something new and speak for unheard posts."""
     heard: Counter[int] = Counter()
     said: set[str] = set()
 

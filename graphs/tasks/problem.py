@@ -1,4 +1,4 @@
-"""Any problem in words. No fixed decomposition fits, so the model decides what a step is, and when to stop."""
+"""Any problem in words. No fixed decomposition fits, so the model decides the steps, and when to stop."""
 
 from collections.abc import Sequence
 

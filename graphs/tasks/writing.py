@@ -1,4 +1,4 @@
-"""Creative writing: a coherent passage whose paragraphs end in given sentences. First a plan, then the text."""
+"""Creative writing: a coherent passage whose paragraphs end in given sentences. A plan, then the text."""
 
 import re
 from collections.abc import Sequence

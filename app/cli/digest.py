@@ -1,0 +1,56 @@
+"""`reread digest`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reread.cli.common import Command, judge_flag, listing_flags, model_flags, number, source_flags, switch
+from reread.cli.console import progress_shown
+from reread.cli.output import refuse_overwriting
+from reread.cli.thoughts import show_with_thoughts, thought_flags
+
+
+@click.command("digest", cls=Command)
+@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
+@listing_flags
+@number("--words", "The most words. Default: 200 and 100 a post, up to 1,500.", least=10)
+@click.option("--language", metavar="CODE", help="Write in this language. Default: that of most posts.")
+@click.option(
+    "--depth",
+    type=click.Choice(["quick", "standard", "deep"]),
+    help="quick: no refining. deep: the model also reviews each post's summary.",
+)
+@number("--max-revision", "Rounds of refining after each merge. Default: 1.", least=0)
+@number("--samples", "Attempts at each merge, of which the best is kept. Default: 1.")
+@switch("--no-citations", "citations", "Leave out the links to passages.", value=False)
+@thought_flags
+@judge_flag
+@source_flags
+@model_flags
+def command(
+    sources: tuple[str, ...],
+    listing: str | None,
+    limit: int | None,
+    thoughts: bool,
+    output: Path | None,
+    format: str | None,
+    quiet: bool,
+    **settings: Any,
+) -> None:
+    """Merge several posts into one document, by theme.
+
+    A SOURCE is a URL, a file, or - for standard input. A post that fails is named and left out, with exit 3.
+    """
+    from reread.cli.inputs import readers
+    from reread.execution import execute
+    from reread.graphs.digest import Digest
+    from reread.graphs.merge import merge
+    from reread.runs import Services
+
+    services = Services(**settings)
+    posts = readers(services, sources, listing, limit)
+    refuse_overwriting(output, *posts, listing or "")
+    with progress_shown(quiet) as on_progress:
+        state = execute(merge, {"sources": list(posts)}, services.run(posts), on_progress)
+    show_with_thoughts(Digest.model_validate(state["digest"]), thoughts, format, output, quiet)

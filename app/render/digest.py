@@ -1,0 +1,62 @@
+"""A digest as Markdown: themes, each point once with all its posts, and disagreements side by side."""
+
+from reread.graphs.digest import Digest, DigestClaim, Point
+from reread.render.citations import Citations
+from reread.render.summary import byline
+from reread.render.text import escape
+from reread.render.wording import how_checked, labels
+
+_ENGLISH = {
+    "title": "Digest of {count} posts",
+    "title_one": "Digest of one post",
+    "post": "post {number}",
+    "differ": "The posts differ",
+    "offline": "These are the posts' own sentences, picked and grouped without a model; "
+    "for a written digest, set GOOGLE_API_KEY or choose a --model.",
+    "shortfalls": "Not delivered",
+}
+_KOREAN = {
+    "title": "글 {count}편 모아 읽기",
+    "title_one": "글 1편 모아 읽기",
+    "post": "글 {number}",
+    "differ": "글마다 다른 점",
+    "offline": "모델 없이 원문의 문장을 골라 주제별로 묶었습니다. "
+    "새로 쓴 글을 보려면 GOOGLE_API_KEY를 설정하거나 --model을 지정합니다.",
+    "shortfalls": "처리하지 못한 내용",
+}
+
+
+def render_digest(digest: Digest, citations: bool = True) -> str:
+    say = labels(digest.language) | (_KOREAN if digest.language == "ko" else _ENGLISH)
+    cited, articles, models = Citations(digest.language, citations), digest.articles, digest.usage.models
+
+    def attributed(claim: DigestClaim) -> str:
+        """The sentence, then every post that makes its point, each with a link to its own passage."""
+        article = articles[claim.source]
+        sentence = cited.sentence(claim, article, quotation_marks=bool(models))
+        posts = [
+            say["post"].format(number=one.source + 1) + cited.mark(one, articles[one.source])
+            for one in (claim, *claim.also)
+        ]
+        return f"{sentence.removesuffix(cited.mark(claim, article))} ({', '.join(posts)})"
+
+    def item(point: Point) -> str:
+        sides = [attributed(claim) for claim in point.claims]
+        return "\n  ".join(
+            f"- {line}" for line in ([f"**{say['differ']}:**", *sides] if sides[1:] else sides)
+        )
+
+    posts = [" · ".join(filter(None, [f"**{escape(a.title)}**", byline(a)])) for a in articles]
+    blocks = [
+        f"# {say['title' if articles[1:] else 'title_one'].format(count=len(articles))}",
+        "\n".join(f"{number}. {post}" for number, post in enumerate(posts, 1)),
+    ]
+    for theme in digest.themes:
+        blocks += [f"## {escape(theme.heading)}", "\n".join(map(item, theme.points))]
+    if digest.shortfalls:
+        blocks += [f"## {say['shortfalls']}", "\n".join(f"- {escape(line)}" for line in digest.shortfalls)]
+    closing = say["offline"]
+    if models:
+        written = say["written"].format(models=say["and"].join(models))
+        closing = f"{written} {how_checked(list(digest.claims), digest.language)}"
+    return "\n\n".join(filter(None, [*blocks, "---", f"*{escape(closing)}*", cited.definitions()])) + "\n"
