@@ -1,0 +1,63 @@
+"""From an address, a file or LangChain documents to an `Article`.
+
+Each kind of source imports its libraries when it is first read, so a Markdown file pays for no HTTP client.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypeAlias
+
+from reread.graphs.errors import RereadError
+from reread.sources.addresses import looks_like_source, web_address
+
+if TYPE_CHECKING:
+    from langchain_core.documents import Document
+
+    from reread.environment import Environment
+    from reread.graphs.article import Article
+    from reread.graphs.options import Options
+
+__all__ = ["Source", "looks_like_source", "read_source"]
+
+Source: TypeAlias = "str | os.PathLike[str] | Article | Document | Iterable[Document]"
+
+
+def read_source(
+    source: Source, options: Options, environment: Environment, *, trusted: bool, origin: str | None = None
+) -> Article:
+    """Read a URL, a path, `-` for standard input, or LangChain documents.
+
+    `trusted` says that the user named the source in their own shell or script. Any other source may only be
+    a public web address, a bundled example, or on the same origin as `origin`, the page that supplied it.
+    """
+    from reread.graphs.article import Article
+    from reread.sources import documents, files, formats
+
+    if isinstance(source, Article):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        return documents.read_documents(source)
+    name = os.fspath(source)
+    if not name.strip():
+        raise RereadError("No source was given. Give a web address or a file.")
+    may_be_local = trusted or environment.allow_local
+    url = None if may_be_local and files.exists(name) else web_address(name)
+    if environment.loader and name != "-" and (may_be_local or not files.is_example(name)):
+        if not may_be_local:
+            raise RereadError(
+                f"The loader {environment.loader} could reach private addresses, so it only reads sources "
+                "that you name yourself. Unset REREAD_LOADER, or set REREAD_ALLOW_LOCAL=1."
+            )
+        return documents.load(environment.loader, url or name)
+    if url is None:
+        data, file = files.read_file(name, may_be_local=may_be_local)
+        return formats.read_bytes(data, file=file)
+    if options.via == "tavily":
+        from reread.sources.tavily import Tavily
+
+        return Tavily(environment).extract(url)
+    from reread.sources.web import read_url
+
+    return read_url(url, environment, origin=url if trusted else origin)

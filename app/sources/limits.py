@@ -1,0 +1,27 @@
+"""How much is read. Each limit is far above a real post, and past it a source is refused."""
+
+from dataclasses import dataclass
+
+from reread.graphs.errors import RereadError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    unit: str
+
+    def enforce(self, amount: int) -> None:
+        if amount > self.most:
+            raise RereadError(
+                f"The source is over the limit of {self.most:,} {self.unit}. "
+                "Save the part you want as a file, and read that."
+            )
+
+
+BYTES = Limit(25_000_000, "bytes")
+CHARACTERS = Limit(3_000_000, "characters of text")
+ELEMENTS = Limit(300_000, "HTML elements")
+LINES = Limit(100_000, "lines")
+DEPTH = Limit(250, "levels of nesting")
+CELLS = Limit(100_000, "table cells")
+PAGES = Limit(1_000, "PDF pages")

@@ -1,0 +1,106 @@
+"""Markdown, with or without front matter. It is rendered and read as HTML, so any HTML in it is cleaned too."""
+
+import re
+from functools import cache
+from html import escape
+from typing import Any
+
+from lxml.html import defs
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+
+from reread.graphs.language import TEX
+from reread.sources import limits, markup
+from reread.sources.drafts import Draft
+
+_FRONT_MATTER = re.compile(
+    r"\s*(---|\+\+\+)[ \t]*\n(?=[\w#\"'])(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL
+)
+_TAGS = defs.tags | {"details", "summary", "picture", "main", "template", "svg", "math"}
+
+
+def read_markdown(text: str, url: str = "") -> Draft:
+    limits.CHARACTERS.enforce(len(text))
+    fields, text = _front_matter(text)
+    tree = markup.parse(render(text))
+    markup.tidy(tree, url)
+    return Draft(
+        markup.to_blocks(tree),
+        title=_field(fields, "title"),
+        author=_field(fields, "author", "authors"),
+        date=_field(fields, "date", "published", "pubdate", "created"),
+        language=_field(fields, "lang", "language"),
+    )
+
+
+def render(text: str) -> str:
+    """The HTML of Markdown that has no front matter."""
+    return str(_parser().render(text))
+
+
+def _front_matter(text: str) -> tuple[dict[str, Any], str]:
+    found = _FRONT_MATTER.match(text[:20_000])
+    # A rule may open a post too, and then no `name: value` follows it.
+    if not found or not (pairs := re.findall(r"(?m)^([\w-]+) *[:=][ \t]*(.*)", found[2])):
+        return {}, text
+    import tomllib
+
+    import yaml
+
+    try:
+        fields = dict(tomllib.loads(found[2]) if found[1] == "+++" else yaml.load(found[2], yaml.BaseLoader))
+    except (yaml.YAMLError, ValueError, TypeError, RecursionError):
+        # Most often an unquoted title with a colon in it.
+        fields = {name: value.strip("\"' ") for name, value in pairs}
+    return {str(name).lower(): value for name, value in fields.items()}, text[found.end() :]
+
+
+def _field(fields: dict[str, Any], *names: str) -> str:
+    value = next((fields[name] for name in names if fields.get(name)), "")
+    values = value if isinstance(value, list) else [value]
+    values = [each.get("name", "") if isinstance(each, dict) else each for each in values]
+    return ", ".join(str(each) for each in values if not isinstance(each, list | dict))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"maxNesting": limits.DEPTH.most}).enable(["table", "strikethrough"])
+    parser.use(footnote_plugin).use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False)
+    parser.inline.ruler.at("math_inline", _tex)
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # `markup` drops unsafe ones
+    parser.add_render_rule(
+        "math_block", lambda _, tokens, at, *__: f"<p>$${escape(tokens[at].content)}$$</p>"
+    )
+    parser.add_render_rule("html_inline", _html)
+    parser.add_render_rule("image", _image)
+    return parser
+
+
+def _tex(state: StateInline, silent: bool) -> bool:
+    """Keep a formula's underscores and backslashes from being read as Markdown."""
+    if state.src[state.pos] != "$" or not (formula := TEX.match(state.src, state.pos, state.posMax)):
+        return False
+    if "`" in formula[0]:
+        return False
+    if not silent:
+        state.pending += formula[0]
+    state.pos = formula.end()
+    return True
+
+
+def _html(_: Any, tokens: Any, at: int, *__: Any) -> str:
+    """`List<String>` is text, though Markdown takes it for a tag."""
+    tag: str = tokens[at].content
+    name = re.match(r"</?(\w+)", tag)
+    return escape(tag) if name and name[1] not in _TAGS and "=" not in tag else tag
+
+
+def _image(renderer: Any, tokens: Any, at: int, options: Any, env: Any) -> str:
+    """Markdown has no captions, so the title or the description of an image on its own serves as one."""
+    image: str = renderer.image(tokens, at, options, env)
+    caption = tokens[at].attrGet("title") or tokens[at].attrGet("alt")
+    if len(tokens) > 1 or not caption:
+        return image
+    return f"<figure>{image}<figcaption>{escape(caption)}</figcaption></figure>"

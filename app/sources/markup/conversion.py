@@ -1,0 +1,165 @@
+"""Each piece of the flow as a block: its plain text, its links, and Markdown that is safe to print."""
+
+import re
+from typing import Any
+
+from bs4 import BeautifulSoup, NavigableString, Tag
+from lxml.html import HtmlElement
+from markdownify import MarkdownConverter
+
+from reread.graphs.article import Block, BlockKind, Link
+from reread.graphs.language import TEX
+from reread.render.text import destination
+from reread.sources import limits
+from reread.sources.lines import continues
+from reread.sources.markup.flow import Flow
+from reread.sources.markup.formulas import inline_formulas
+from reread.sources.markup.trees import FORMULA, HEADINGS, text_of
+
+_KINDS: dict[object, BlockKind] = {
+    "p": "paragraph",
+    "ul": "list",
+    "ol": "list",
+    "blockquote": "quote",
+    "table": "table",
+    "figure": "figure",
+    **dict.fromkeys(HEADINGS, "heading"),
+}
+_SYNTAX = re.compile(r"[\\`*\[\]]|<(?![\s=])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|~")
+_LINE_START = re.compile(r"(?m)^ *(?:(\d+)(?=[.)](?:\s|$))|(?=[#>|=]|[+-](?:[\s|:-]|$)|:-))")
+
+
+def to_blocks(root: HtmlElement) -> list[Block]:
+    """The blocks in a tidied element, which is used up. They have no ids yet."""
+    limits.CHARACTERS.enforce(len(text_of(root)))
+    converter = _Converter(bullets="-", heading_style="atx", autolinks=False, table_infer_header=True)
+    return [block for piece in Flow(root) if (block := _block(piece, converter)).markdown]
+
+
+def _block(piece: HtmlElement, converter: "_Converter") -> Block:
+    if piece.tag == "pre":
+        code = piece.text or ""
+        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
+        return Block(id="", kind="code", text=code, markdown=f"{fence}{piece.get('lang')}\n{code}\n{fence}")
+    if piece.tag == FORMULA:
+        tex = " ".join(re.sub(r"(?m)(?<!\\)%.*\n", "\n", piece.text or "").split())
+        # Empty braces keep a renderer without math from taking the line for a fence or a heading.
+        line = re.sub(r"^(?=[~#>=])", "{}", _inert(tex.replace("`", "'")))
+        return Block(id="", kind="math", text=f"$${tex}$$", markdown=f"$$\n{line}\n$$")
+    links = {(text_of(link), destination(link.get("href", ""))): None for link in piece.iter("a")}
+    soup = _soup(piece, converter.document)
+    return Block(
+        id="",
+        kind=_KINDS[piece.tag],
+        text="\n".join(filter(None, _text_lines(piece))),
+        markdown=converter.process_tag(soup, parent_tags=set()).strip(),
+        level=HEADINGS.index(piece.tag) + 1 if piece.tag in HEADINGS else 0,
+        links=[Link(text=text, url=url) for text, url in links],
+    )
+
+
+def _text_lines(element: HtmlElement) -> list[str]:
+    if element.tag == "tr":
+        cells = [inline_formulas(text_of(cell)) for cell in element]
+        return [" | ".join(cells).strip() if any(cells) else ""]
+    if element.tag in ("ul", "ol", "li", "blockquote", "table", "figure"):
+        return [line for child in element for line in _text_lines(child)]
+    for line_break in element.iter("br"):
+        line_break.text = "\ue000"
+    lines: list[str] = []
+    for line in map(str.strip, text_of(element).split("\ue000")):
+        if lines and continues(lines[-1], line):
+            lines[-1] += f" {line}"
+        else:
+            lines.append(line)
+    return lines
+
+
+def _soup(element: HtmlElement, document: BeautifulSoup) -> Tag:
+    """markdownify walks Beautiful Soup's trees. Copying into one is much faster than parsing again."""
+    tag = Tag(name=str(element.tag), attrs=dict(element.items()), builder=document.builder)
+    if element.text:
+        tag.append(NavigableString(re.sub(r"\s+", " ", element.text)))
+    for child in element:
+        tag.append(_soup(child, document))
+        if child.tail:
+            tag.append(NavigableString(re.sub(r"\s+", " ", child.tail)))
+    return tag
+
+
+def _inert(tex: str) -> str:
+    """Spaces mean nothing to TeX, and keep a renderer without math from seeing a tag or a link."""
+    return re.sub(r"<(?=\S)|\](?=[(\[:])|\[(?=\^)", r"\g<0> ", tex)
+
+
+def _escaped(text: str) -> str:
+    pieces, end = [], 0
+    for formula in TEX.finditer(text):
+        if "`" not in formula[0]:
+            pieces += [_SYNTAX.sub(r"\\\g<0>", text[end : formula.start()]), _inert(formula[0])]
+            end = formula.end()
+    return "".join(pieces) + _SYNTAX.sub(r"\\\g<0>", text[end:])
+
+
+class _Converter(MarkdownConverter):
+    """markdownify, with escaping that leaves TeX alone and lets nothing else become syntax."""
+
+    document = BeautifulSoup("", "html.parser")
+
+    def process_text(self, el: Any, parent_tags: Any = None) -> str:
+        if "code" in parent_tags:
+            return str(el)
+        text = _escaped(inline_formulas(el) if parent_tags & {"td", "th"} else str(el))
+        # Before a link, an exclamation mark would make it an image.
+        return f"{text[:-1]}\\!" if text.endswith("!") and el.next_sibling else text
+
+    def convert_p(self, el: Any, text: str, parent_tags: Any) -> str:
+        text = "  \n".join(filter(None, map(str.strip, text.split("\n"))))
+        text = _LINE_START.sub(r"\1\\", text)
+        return f"\n\n{text}\n\n"
+
+    def convert_a(self, el: Any, text: str, parent_tags: Any) -> str:
+        return _around(" ".join(text.split("\n")), "[", f"]({destination(el['href'])})")
+
+    def convert_strong(self, el: Any, text: str, parent_tags: Any) -> str:
+        marker = {"strong": "**", "em": "*", "del": "~~"}[el.name]
+        # CommonMark would show the markers in `**"word"**은`, and across a line break.
+        before, after = str(el.previous_sibling or " ")[-1], str(el.next_sibling or " ")[0]
+        is_stuck = (before.isalnum() and re.match(r"[^\w\s]", text)) or (
+            after.isalnum() and re.search(r"[^\w\s]$", text)
+        )
+        return text if is_stuck or "\n" in text else _around(text, marker, marker)
+
+    convert_em = convert_del = convert_strong
+
+    def convert_img(self, el: Any, text: str, parent_tags: Any) -> str:
+        alt = _SYNTAX.sub(r"\\\g<0>", " ".join(el.get("alt", "").split()))
+        return f"![{alt}]({destination(el['src']) or el['src']})"
+
+    def convert_figcaption(self, el: Any, text: str, parent_tags: Any) -> str:
+        return f"\n\n*{text.strip()}*"
+
+    def convert_list(self, el: Any, text: str, parent_tags: Any) -> str:
+        # Only a list that starts at 1 may follow a line of text directly.
+        return ("\n" if el["start"] == "1" or el.name == "ul" else "\n\n") + text.rstrip() + "\n\n"
+
+    convert_ul = convert_ol = convert_list
+
+    def convert_li(self, el: Any, text: str, parent_tags: Any) -> str:
+        """markdownify counts the items before each one, which takes quadratic time."""
+        before = el.previous_sibling
+        el["value"] = before["value"] + 1 if before else int(el.parent["start"])
+        marker = f"{el['value']}. " if el.parent.name == "ol" else "- "
+        text = re.sub(r"\n\n(?=(?:-|1\.) )", "\n", text.strip(), count=1)
+        return marker + re.sub(r"\n(?=.)", "\n" + " " * len(marker), text) + "\n"
+
+    def convert_td(self, el: Any, text: str, parent_tags: Any) -> str:
+        return " " + " ".join(text.split()).replace("|", "\\|") + " |"
+
+    convert_th = convert_td
+
+
+def _around(text: str, before: str, after: str) -> str:
+    """Markers go inside the spaces at the ends of `text`."""
+    inner = text.strip()
+    return text.replace(inner, f"{before}{inner}{after}", 1) if inner else text

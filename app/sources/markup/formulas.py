@@ -1,0 +1,128 @@
+"""Math as TeX, from MathJax, KaTeX, MathML, formula images and raw delimiters."""
+
+import re
+from urllib.parse import unquote
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+from reread.sources.markup.trees import FORMULA, drop, make, names, replace, text_of
+
+_WRAPPER = re.compile(r"katex|mwe-math|mjx|mathjax")
+_TYPESET = re.compile(r"(?:^| )mathjax(?:_(?:preview|display|svg|svg_display|chtml))?(?: |$)|mjxc-display")
+_FORMULA_IMAGE = re.compile(r"latex\.php\?latex=|latex\.codecogs\.com/[^?]*\?")
+_DISPLAY = re.compile(
+    r"\$\$(?P<dollars>[^$]*+(?:\$[^$]++)*+)\$\$|\\\[(?P<brackets>(?:(?!\\\[ ).){1,5000}?)\\\]"
+    r"|(?P<named>\\begin\{(?P<name>(?:equation|align|gather|multline|eqnarray)\*?)\}.{1,5000}?\\end\{(?P=name)\})",
+    re.DOTALL,
+)
+_INLINE = re.compile(r"\\\((.{1,1000}?)\\\)", re.DOTALL)
+_LAYOUTS = {
+    "mfrac": r"\frac{{{0}}}{{{1}}}",
+    "mroot": r"\sqrt[{1}]{{{0}}}",
+    "msub": "{0}_{{{1}}}",
+    "msup": "{0}^{{{1}}}",
+    "msubsup": "{0}_{{{1}}}^{{{2}}}",
+    "munder": r"\underset{{{1}}}{{{0}}}",
+    "mover": r"\overset{{{1}}}{{{0}}}",
+    "munderover": "{0}_{{{1}}}^{{{2}}}",
+}
+
+
+def tidy_formulas(tree: HtmlElement) -> None:
+    """Inline math becomes `$…$` in the text, and display math a `formula` element."""
+    scripts = tree.xpath("//script[starts-with(@type, 'math/tex')]")
+    for script in scripts:
+        # MathJax 2 puts what it typeset just before the source.
+        while (typeset := script.getprevious()) is not None and _TYPESET.search(names(typeset)):
+            drop(typeset)
+        tex = re.sub(r"%\s*<!\[CDATA\[|%\s*\]\]>", "", script.text or "")
+        _put(script, tex, "display" in script.get("type"))
+    for math in list(tree.iter("math")):
+        whole = math
+        while (parent := whole.getparent()) is not None and _wraps_one_formula(parent):
+            whole = parent
+        is_display = math.get("display") == "block" or "display" in names(whole)
+        source = math.xpath("string(.//annotation[contains(@encoding, 'tex') or contains(@encoding, 'TeX')])")
+        _put(whole, source or math.get("alttext") or math.get("data-latex") or _tex(math), is_display)
+    for element in list(tree.iter("d-math")):
+        _put(element, element.text_content(), element.get("block") is not None)
+    for image in list(tree.iter("img")):
+        if found := _FORMULA_IMAGE.search(source := image.get("src", "")):
+            is_wordpress = "latex=" in found[0]
+            tex = source[found.end() :].replace("&space;", " ").partition("&")[0]
+            tex = unquote(tex.replace("+", " ") if is_wordpress else tex)
+            _put(image, "".join(filter(str.isprintable, tex)), False)
+
+
+def split_raw_formulas(paragraph: HtmlElement) -> list[HtmlElement]:
+    """A paragraph and the display formulas in it, where the page left them as TeX for a script to typeset."""
+    text = paragraph.text_content()
+    if "\\" not in text and "$$" not in text:
+        return [paragraph]
+    if paragraph.find(".//code") is None and (whole := _DISPLAY.fullmatch(text.strip())):
+        return [make(FORMULA, _source(whole))]
+    pieces = [make("p")]
+    for part in (paragraph.text, *(each for child in paragraph for each in (child, child.tail))):
+        if not isinstance(part, str | None):
+            part.tail = None
+            pieces[-1].append(part)
+            continue
+        end = 0
+        for found in _DISPLAY.finditer(part := part or ""):
+            # Even between display delimiters, a short formula inside a line is part of its sentence.
+            if "\n" in found[0] or "\\\\" in found[0] or found["named"]:
+                pieces[-1].append(make("span", inline_formulas(part[end : found.start()])))
+                pieces += [make(FORMULA, _source(found)), make("p")]
+                end = found.end()
+        pieces[-1].append(make("span", inline_formulas(part[end:])))
+    for piece in pieces:
+        etree.strip_tags(piece, "span")
+    return pieces
+
+
+def inline_formulas(text: str) -> str:
+    """`text` with its formulas between single dollar signs, whichever delimiters they had."""
+    text = _DISPLAY.sub(lambda found: _inline(_source(found)) if _is_tex(found) else found[0], text)
+    return _INLINE.sub(lambda found: _inline(found[1]), text)
+
+
+def _is_tex(found: re.Match[str]) -> bool:
+    """`\\[1\\]` is a citation that was escaped once too often, and `$$ or $$$` are price ranges."""
+    return bool(re.search(r"[\\^_=]|^\s*\S+\s*$", _source(found))) and not (found["brackets"] or "").isdigit()
+
+
+def _source(found: re.Match[str]) -> str:
+    return found["dollars"] or found["brackets"] or found["named"] or ""
+
+
+def _inline(tex: str) -> str:
+    return f"${' '.join(tex.split())}$" if tex.strip() else ""
+
+
+def _put(element: HtmlElement, tex: str, is_display: bool) -> None:
+    replace(element, make(FORMULA, tex) if is_display else _inline(tex))
+
+
+def _wraps_one_formula(element: HtmlElement) -> bool:
+    is_wrapper = _WRAPPER.match(str(element.tag)) or _WRAPPER.match(names(element))
+    return bool(is_wrapper) and len(element) <= 2 and not (element.text or "").strip() and element.tag != "p"
+
+
+def _tex(element: HtmlElement) -> str:
+    """Presentation MathML that carries no TeX of its own."""
+    tag = str(element.tag)
+    if tag in ("annotation", "annotation-xml", "mphantom"):
+        return ""
+    if not len(element):
+        text = re.sub(r"[{}%#&$_]", r"\\\g<0>", re.sub("[\u2061-\u2064]", "", text_of(element)))
+        return rf"\text{{{text}}}" if tag == "mtext" or (tag == "mi" and text[1:].isalpha()) else text
+    parts = [_tex(child) for child in element]
+    if tag in _LAYOUTS:
+        return _LAYOUTS[tag].format(*parts, "", "")
+    if tag == "mtable":
+        return r"\begin{matrix}" + r" \\ ".join(parts) + r"\end{matrix}"
+    if tag == "mfenced":
+        return f"{element.get('open', '(')}{', '.join(parts)}{element.get('close', ')')}"
+    joined = (" & " if tag == "mtr" else "").join(parts)
+    return rf"\sqrt{{{joined}}}" if tag == "msqrt" else joined

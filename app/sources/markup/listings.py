@@ -1,0 +1,109 @@
+"""Code listings as a bare `pre` with a language, whichever highlighter dressed them up."""
+
+import re
+
+from lxml.html import HtmlElement
+
+from reread.sources.markup.trees import drop, make, names, replace, text_of
+
+_GUTTER = re.compile(
+    r"(?:^| )(?:(?:rouge-|cm-|codemirror-)?gutters?|line-?nos?|line-?number|line-numbers-(?:rows|wrapper)|lnt?"
+    r"|hljs-ln-numbers|blob-num|(?:crayon|urvanov-syntax-highlighter)-nums|[\w-]*-line-number)(?: |$)"
+)
+_CONTROLS = re.compile(r"copy|clipboard|toolbar")
+_LISTING = re.compile(
+    r"(?:^| )(?:syntaxhighlighter|colorscripter-code|(?:crayon|urvanov-syntax-highlighter)-main|cm-content"
+    r"|codemirror-code|js-file-line-container|__se_code_view|se_code)(?: |$)"
+)
+_LINE = re.compile(r"(?:^| )(?:line|code-?line|token-line|cm-line|ec-line)(?: |$)")
+_LANGUAGE = re.compile(
+    r"(?:\b(?:language|lang|highlight-source|highlight)-|brush: ?|\b(?:sourcecode|hljs|highlight) (?!highlight))"
+    r"([a-z][\w+#]*)"
+)
+_NO_LANGUAGE = {"plaintext", "text", "plain", "none", "nohighlight", "fallback", "default", "language", "js_"}
+
+
+def tidy_listings(tree: HtmlElement) -> None:
+    for table in list(tree.iter("table")):
+        cells = table.xpath("(tr|*/tr)/td")
+        if 2 <= len(cells) <= 3 and _counts_lines(cells[0]) and cells[1].xpath(".//pre|.//code"):
+            replace(table, _listing(cells[1]))
+    for element in tree.xpath("//div[@class]|//table[@class]|//code[not(ancestor::pre)]"):
+        is_block_code = element.tag == "code" and _is_block(element)
+        if is_block_code or _LISTING.search(names(element)):
+            for cell in element.xpath(".//tr[count(td) > 1]/td[1]"):
+                if _counts_lines(cell):
+                    drop(cell)
+            replace(element, _listing(element))
+    for pre in tree.xpath("//pre[not(ancestor::pre)]"):
+        replace(pre, _listing(pre))
+
+
+def _is_block(code: HtmlElement) -> bool:
+    """A `code` of several lines that has its parent to itself is a listing that lacks its `pre`."""
+    parent = code.getparent()
+    is_alone = parent is not None and len(parent) == 1 and not f"{parent.text or ''}{code.tail or ''}".strip()
+    return is_alone and "\n" in _lines(code).strip()
+
+
+def _counts_lines(cell: HtmlElement) -> bool:
+    numbers = " ".join(cell.itertext()).split()
+    if not numbers or not all(each.isdecimal() and len(each) < 6 for each in numbers):
+        return False
+    is_gutter = len(numbers) > 1 or cell.find(".//pre") is not None or _GUTTER.search(names(cell))
+    return bool(is_gutter) and int(numbers[-1]) - int(numbers[0]) == len(numbers) - 1
+
+
+def _listing(element: HtmlElement) -> HtmlElement:
+    language = _language(element)
+    for part in element.xpath(".//*[@class]|.//button"):
+        label = names(part)
+        is_gutter = _GUTTER.search(label) and not re.search(r"[^\d\s.:|]", part.text_content())
+        is_control = part.tag == "button" or (_CONTROLS.search(label) and len(text_of(part)) < 20)
+        if is_gutter or (is_control and part.tag != "code" and part.find(".//code") is None):
+            drop(part)
+    code = re.sub(r"\A(?:[ \t]*\n)+", "", _lines(element).replace("\xa0", " ").replace("\u200b", "")).rstrip()
+    return make("pre", code, lang=language)
+
+
+def _lines(listing: HtmlElement) -> str:
+    """Its text, with a line for each `br` and for each element that a highlighter shows as one."""
+    pieces: list[str] = []
+
+    def end_line() -> None:
+        if pieces and not pieces[-1].endswith("\n"):
+            pieces.append("\n")
+
+    def add(element: HtmlElement) -> None:
+        is_line = element.tag in ("div", "p", "li", "tr") or bool(_LINE.search(element.get("class", "")))
+        if is_line:
+            end_line()
+        start = len(pieces)
+        has_rows = any(
+            child.tag in ("div", "p", "li", "tr", "td", "tbody", "table", "pre") for child in element
+        )
+        if element.tag == "br":
+            pieces.append("\n")
+        for part in (element.text, *(each for child in element for each in (child, child.tail))):
+            if not isinstance(part, str | None):
+                add(part)
+            elif part and not (has_rows and part.isspace()):
+                pieces.append(part)
+        if is_line and not (element.tail or "").startswith("\n" if element.tag == "span" else "\0"):
+            if len(pieces) == start and element is not listing:
+                pieces.append("\n")
+            end_line()
+
+    add(listing)
+    return "".join(pieces)
+
+
+def _language(listing: HtmlElement) -> str:
+    inner = listing.xpath("(.//code)[last()]|.//pre")
+    for element in (*reversed(inner), listing, *listing.xpath("ancestor::*[position() <= 3]")):
+        attributes = ("data-lang", "data-language", "data-ke-language", "data-tagsearch-lang")
+        declared = [element.get(name) for name in attributes] + [element.tag == "pre" and element.get("lang")]
+        for language in (*filter(None, declared), *_LANGUAGE.findall(element.get("class", "").lower())):
+            if re.fullmatch(r"[\w+#.-]{1,24}", language) and language.lower() not in _NO_LANGUAGE:
+                return language.lower()
+    return ""

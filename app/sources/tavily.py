@@ -1,0 +1,77 @@
+"""Tavily's search and extract. Its client is imported by the first call."""
+
+from typing import Any
+
+from reread.environment import Environment
+from reread.graphs.article import Article
+from reread.graphs.errors import RereadError
+from reread.graphs.summary import Finding
+from reread.render.text import printable
+from reread.sources.addresses import absolute
+
+_QUERY_CHARACTERS = 400
+_MOST_RESULTS = 20
+_TIMEOUT = 30
+
+
+class Tavily:
+    """Every failure is a `RereadError`. One instance serves any number of threads."""
+
+    def __init__(self, environment: Environment) -> None:
+        self._environment = environment
+
+    @property
+    def keyless(self) -> bool:
+        """Without a key, requests still go out, under a low shared limit."""
+        return not self._environment.tavily_api_key
+
+    def search(self, query: str, limit: int) -> list[Finding]:
+        if not (query := _line(query)[:_QUERY_CHARACTERS]):
+            return []
+        results = self._call("search", query=query, max_results=min(limit, _MOST_RESULTS))
+        findings = [
+            Finding(title=_line(result.get("title")) or url, url=url, text=_line(result.get("content")))
+            for result in results
+            if (url := absolute(_line(result.get("url")), ""))
+        ]
+        return findings[:limit]
+
+    def extract(self, url: str) -> Article:
+        """The page at `url`, as Tavily's servers fetch and read it."""
+        from reread.sources.markdown import read_markdown
+
+        results = self._call("extract", urls=[url], format="markdown")
+        if not results or not (text := str(results[0].get("raw_content") or "")).strip():
+            raise RereadError("Tavily could not read the page. Save it from your browser and read the file.")
+        draft = read_markdown(text, url)
+        draft.title = _line(results[0].get("title")) or draft.title
+        draft.warnings.append("Read through Tavily's extract, so the text is Tavily's copy of the page.")
+        return draft.finish(url=url)
+
+    def _call(self, method: str, **arguments: Any) -> list[dict[str, Any]]:
+        from tavily import TavilyClient, errors
+
+        key = self._environment.tavily_api_key
+        base_url = (self._environment.tavily_base_url or "").rstrip("/")
+        try:
+            with TavilyClient(key.get_secret_value() if key else "", api_base_url=base_url) as client:
+                results = getattr(client, method)(timeout=_TIMEOUT, **arguments)["results"]
+                return [dict(result) for result in results]
+        except errors.InvalidAPIKeyError:
+            cause = "Tavily rejected the key. Check TAVILY_API_KEY."
+        except (errors.UsageLimitExceededError, errors.ForbiddenError):
+            remedy = "Set TAVILY_API_KEY" if self.keyless else "Check your plan's credits"
+            cause = f"Tavily's usage limit is reached. {remedy}, or try again later."
+        except errors.BadRequestError as error:
+            cause = f"Tavily refused the request: {_line(error)[:200].rstrip('.')}. Check what was asked."
+        except errors.TimeoutError:
+            cause = f"Tavily did not answer in {_TIMEOUT} seconds. Try again later."
+        except (OSError, ValueError, TypeError, AttributeError) as error:  # requests raises OSErrors
+            status = getattr(getattr(error, "response", None), "status_code", None)
+            problem = f"failed (HTTP {status})" if status else "could not be reached or gave no valid reply"
+            cause = f"Tavily {problem}. Check the network, or try again later."
+        raise RereadError(cause)
+
+
+def _line(value: object) -> str:
+    return " ".join(printable(str(value or "")).split())

@@ -1,0 +1,20 @@
+"""The post at a web address."""
+
+from reread.environment import Environment
+from reread.graphs.article import Article
+from reread.graphs.errors import RereadError
+from reread.sources.errors import SAVE_IT, IsShell
+from reread.sources.fetch import fetch
+from reread.sources.formats import read_bytes
+
+_SHELLS = 3
+
+
+def read_url(url: str, environment: Environment, *, origin: str | None) -> Article:
+    for _ in range(_SHELLS + 1):
+        page = fetch(url, environment, origin=origin)
+        try:
+            return read_bytes(page.data, url=page.url, content_type=page.content_type)
+        except IsShell as shell:
+            url = shell.url
+    raise RereadError(f"The page leads from frame to frame without end. {SAVE_IT}")
