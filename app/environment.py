@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dotenv import dotenv_values
-from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
 from reread.graphs.errors import SettingError
 from reread.graphs.options import Options
@@ -31,6 +31,13 @@ class Environment(BaseModel):
     wikipedia_url: str = "https://{language}.wikipedia.org/w/api.php"
     contact: str = ""
     """An address at which Wikipedia's operators can reach you."""
+
+    timeout: float | None = Field(None, gt=0)
+    """Seconds to wait for one model call."""
+    prices: str | None = None
+    """Dollars a million tokens, where they differ from the built-in list."""
+    nli_model: str | None = None
+    """The entailment model's name on Hugging Face, or its folder."""
 
     loader: str | None = None
     """The name of a langchain-community document loader to read sources with."""

@@ -1,0 +1,75 @@
+"""The `reread` command. Its modules import graphs and providers only inside a command, so help is instant."""
+
+import difflib
+import io
+import os
+import signal
+import sys
+from importlib import import_module
+
+import click
+
+from reread.cli.console import say
+
+_COMMANDS = ["summarize", "check", "ask", "digest", "solve", "read", "cache", "doctor"]
+
+
+class _Commands(click.Group):
+    def list_commands(self, context: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name not in (*_COMMANDS, "auto"):
+            return None
+        command: click.Command = import_module(f"reread.cli.{name}").command
+        return command
+
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        """Anything but a command goes to the parent graph, unless it looks like a mistyped one."""
+        if args and args[0] not in (*_COMMANDS, "-h", "--help", "--version"):
+            close = difflib.get_close_matches(args[0], _COMMANDS, n=1, cutoff=0.78)
+            if close and args[0].isalpha() and not os.path.exists(args[0]):  # noqa: PTH110
+                raise click.UsageError(f"No such command {args[0]!r}. Did you mean {close[0]!r}?", context)
+            args = ["auto", *args]
+        return super().parse_args(context, args)
+
+    def resolve_command(
+        self, context: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(context, args)
+        return "" if name == "auto" else name, command, rest
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="reread", prog_name="reread")
+def cli() -> None:
+    """Summaries in which every sentence is checked against the post and linked to its passage.
+
+    \b
+    Without a command, the input decides:
+      reread URL                       a summary
+      reread URL URL ...               a digest
+      reread URL "a question?"         an answer from that post
+      reread "a question?"             an answer from Wikipedia
+      reread 4 9 10 13                 a solution to the puzzle
+
+    Exit status: 0 done, 1 failed, 2 wrong usage, 3 done with a shortfall that the output names.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # also into a pipe on Windows
+    signal.signal(signal.SIGINT, _interrupt)
+    cli(prog_name="reread")
+
+
+def _interrupt(*_: object) -> None:
+    """Leave at once: finished calls are in the cache, and waiting for the rest would feel like a hang."""
+    if sys.stderr.isatty():
+        sys.stderr.write("\x1b[?25h\n")  # a spinner hides the cursor
+    say("Stopped. The same command continues from the cache.")
+    os._exit(130)

@@ -1,0 +1,1 @@
+"""Results as text. Markdown, HTML and JSON are renderings of the same value."""

@@ -1,0 +1,87 @@
+"""The functions that `import reread` offers.
+
+Each takes any setting as a keyword: `model` (a name, a list of names or a LangChain chat model), `words`,
+`language`, `base_url` and the rest of `Options` and `Environment`. Failures raise `RereadError`.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from os import PathLike
+from typing import Any
+
+from langchain_core.tools import BaseTool
+
+from reread.execution import Graph, execute
+from reread.graphs.agent import agent
+from reread.graphs.answer import Answer
+from reread.graphs.article import Article
+from reread.graphs.checking import check_summary
+from reread.graphs.digest import Digest
+from reread.graphs.errors import SettingError
+from reread.graphs.merge import merge
+from reread.graphs.search import search
+from reread.graphs.solution import Solution
+from reread.graphs.summarizer import summarizer
+from reread.graphs.summary import Report, Summary
+from reread.graphs.tasks import Task
+from reread.runs import Services
+from reread.sources import Source
+
+
+def read(source: Source, **settings: Any) -> Article:
+    """The article at a URL or path, or in LangChain documents, as blocks with ids."""
+    return Services(**{**settings, "model": "offline"}).read(source)
+
+
+def summarize(source: Source, **settings: Any) -> Summary:
+    """A summary in which every sentence is checked against the post and linked to its passage."""
+    sources = _named([source])
+    state = _execute(summarizer, {"url": next(iter(sources))}, sources, settings)
+    return Summary.model_validate(state["summary"])
+
+
+def check(text: str, source: Source, **settings: Any) -> Report:
+    """A verdict, a reason and the best passage for each sentence of anyone's summary."""
+    services = Services(**settings)
+    return check_summary(text, services.read(source), services.run())
+
+
+def ask(
+    question: str, source: Source | None = None, *, tools: Sequence[BaseTool] = (), **settings: Any
+) -> Answer:
+    """The agent's answer about a post or, without one, the world. `tools` are added to its own."""
+    sources = _named([] if source is None else [source])
+    request = {"question": question, "source": next(iter(sources), "")}
+    return Answer.model_validate(_execute(agent, request, sources, {**settings, "tools": tools})["answer"])
+
+
+def solve(task: str | Task, problem: str, **settings: Any) -> Solution:
+    """Search a tree of thoughts. `task` is a built-in task's name, or an object of your own."""
+    own = None if isinstance(task, str) else task
+    request = {"task": task if isinstance(task, str) else task.name, "problem": problem}
+    return Solution.model_validate(_execute(search, request, {}, {**settings, "task": own})["solution"])
+
+
+def digest(sources: Sequence[Source], **settings: Any) -> Digest:
+    """One document, by theme, from several posts."""
+    if isinstance(sources, str | PathLike | Article):
+        raise SettingError("digest() takes a list of sources. For one post, use summarize().")
+    named = _named(sources)
+    return Digest.model_validate(_execute(merge, {"sources": list(named)}, named, settings)["digest"])
+
+
+def _named(sources: Sequence[Source]) -> dict[str, Source]:
+    """A state is JSON, so it holds a name for each source."""
+    return {
+        str(source) if isinstance(source, str | PathLike) else f"source {number}": source
+        for number, source in enumerate(sources, 1)
+    }
+
+
+def _execute(
+    graph: Graph, request: Mapping[str, Any], sources: Mapping[str, Source], settings: Mapping[str, Any]
+) -> dict[str, Any]:
+    services = Services(**settings)
+    with services.stopping():
+        run = services.run({name: partial(services.read, source) for name, source in sources.items()})
+        return execute(graph, request, run)

@@ -1,0 +1,38 @@
+"""`reread INPUT...`: the parent graph decides what to do."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reread.cli.common import Command, model_flags, output_flags, source_flags, switch, writing_flags
+from reread.cli.console import progress_shown
+from reread.cli.output import refuse_overwriting, show
+
+
+@click.command("auto", cls=Command, hidden=True)
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@output_flags("html")
+@writing_flags
+@switch("--web", "web", "Let a question be searched on the web, with Tavily.")
+@source_flags
+@model_flags
+def command(
+    inputs: tuple[str, ...], output: Path | None, format: str | None, quiet: bool, **settings: Any
+) -> None:
+    """Summarize one source, digest several, answer a question or solve a puzzle."""
+    from reread.execution import execute
+    from reread.graphs.nodes import typed
+    from reread.graphs.parent import ParentOutput, parent
+    from reread.graphs.routing import is_source
+    from reread.runs import Services
+
+    sources = [word for word in inputs if os.path.isfile(word) or is_source(word)]  # noqa: PTH113
+    refuse_overwriting(output, *sources)
+    request = {"sources": sources, "text": " ".join(word for word in inputs if word not in sources)}
+    with progress_shown(quiet) as on_progress:
+        state = typed(ParentOutput, execute(parent, request, Services(**settings).run(), on_progress))
+    result = state["summary"] or state["digest"] or state["answer"] or state["solution"]
+    assert result is not None
+    show(result, format, output, quiet)

@@ -1,0 +1,97 @@
+"""What the commands share: their flags, and turning a failure into one line.
+
+A flag has no default here. Left out, it is None, and the environment or `Options` decides.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reread.cli.console import say
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class Command(click.Command):
+    """A command whose failures end in one line and exit 1, or exit 2 if a setting was wrong."""
+
+    def invoke(self, context: click.Context) -> Any:
+        from reread.graphs.errors import RereadError, SettingError
+
+        try:
+            return super().invoke(context)
+        except RereadError as error:
+            say(f"Error: {error}", "red")
+            raise SystemExit(2 if isinstance(error, SettingError) else 1) from None
+
+
+def flags(*decorators: Decorator) -> Decorator:
+    """Several options as one decorator."""
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def switch(flag: str, setting: str, help: str, value: bool = True) -> Decorator:
+    """A flag that sets `setting` to `value`, and otherwise leaves it unset."""
+    return click.option(
+        flag, setting, is_flag=True, callback=lambda _, __, on: value if on else None, help=help
+    )
+
+
+def number(flag: str, help: str, least: int = 1) -> Decorator:
+    return click.option(flag, type=click.IntRange(min=least), metavar="N", help=help)
+
+
+def output_flags(*formats: str) -> Decorator:
+    """`output`, `format` and `quiet`, for `show`."""
+    return flags(
+        click.option("-o", "--output", type=click.Path(path_type=Path), help="Save the result here."),
+        click.option("--format", type=click.Choice(["md", *formats, "json"]), help="Default: by -o, or md."),
+        click.option("-q", "--quiet", is_flag=True, help="Show no progress or usage."),
+    )
+
+
+model_flags = flags(
+    click.option("-m", "--model", metavar="NAME", help="offline, or PROVIDER:NAME; a,b tries them in order."),
+    click.option("--base-url", metavar="URL", help="The address of the model's server."),
+    number("--context-tokens", "The size of the model's context.", least=1024),
+    number("--concurrency", "Model calls in flight at once."),
+    click.option("--rpm", type=click.FloatRange(0, min_open=True), metavar="N", help="Model calls a minute."),
+    number("--max-calls", "Stop after N model calls, with the best result so far."),
+    number("--max-tokens", "Stop after N tokens, with the best result so far."),
+    switch("--no-cache", "cache", "Neither reuse nor store the model's replies.", value=False),
+)
+
+source_flags = flags(
+    click.option("--via", type=click.Choice(["direct", "tavily"]), help="Have Tavily extract the page."),
+    click.option("--loader", metavar="NAME", help="Read with this langchain-community loader."),
+)
+
+judge_flag = click.option(
+    "--judge", type=click.Choice(["rules", "nli"]), help="nli adds an entailment model."
+)
+
+writing_flags = flags(
+    number("--words", "The most words. Default: about a sixth of the post.", least=10),
+    click.option("--language", metavar="CODE", help="Write in this language, such as ko."),
+    click.option(
+        "--depth",
+        type=click.Choice(["quick", "standard", "deep"]),
+        help="quick: one call and the rules. deep: search over outlines first.",
+    ),
+    number("--max-revision", "The most revisions of a draft. Default: 1.", least=0),
+    switch("--no-citations", "citations", "Leave out the links to passages.", value=False),
+    judge_flag,
+)
+
+listing_flags = flags(
+    click.option("--from", "listing", metavar="LIST", help="A file of sources, one a line, or a feed."),
+    number("--limit", "Take only the first N of the list or feed."),
+)

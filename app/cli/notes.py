@@ -1,0 +1,44 @@
+"""One post's summary as a note on disk."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from reread.execution import execute
+from reread.graphs.article import Article
+from reread.graphs.run import Run
+from reread.graphs.summarizer import summarizer
+from reread.graphs.summary import Summary
+from reread.render.summary import render_summary
+from reread.runs import Services
+
+
+def summarize_one(
+    run: Run,
+    source: str,
+    on_progress: Callable[[str], None] | None = None,
+    on_review: Callable[[Any], Any] | None = None,
+) -> Summary:
+    return Summary.model_validate(
+        execute(summarizer, {"url": source}, run, on_progress, on_review)["summary"]
+    )
+
+
+def note_name(article: Article, source: str, format: str) -> str:
+    """Safe on any system. The source's digest keeps equal titles apart, from one run to the next too."""
+    words = re.findall(r"\w+", unicodedata.normalize("NFKC", article.title).casefold())
+    identity = str(Path(source).resolve()) if article.file else source
+    digest = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:8]
+    return f"{'-'.join(words)[:50].strip('-') or 'post'}-{digest}.{format}"
+
+
+def with_saved_images(summary: Summary, note: Path, services: Services) -> Summary:
+    from reread.sources.images import save_images
+
+    shown = [material for section in summary.sections for material in section.materials]
+    article = save_images(summary.article, shown, note.with_name(f"{note.stem}-images"), services.environment)
+    summary = summary.but(article=article, warnings=list(dict.fromkeys(summary.warnings + article.warnings)))
+    return summary.but(markdown=render_summary(summary, services.options.citations))

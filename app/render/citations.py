@@ -1,0 +1,97 @@
+"""Sentences with their links. Code writes every link, from the article; a model's text never makes one."""
+
+import re
+
+from reread.graphs.article import Article, Block
+from reread.graphs.checking import is_unjudged
+from reread.graphs.language import CODE, TEX, URL, count_words
+from reread.graphs.summary import Claim
+from reread.graphs.terms import terms
+from reread.render.text import destination, escape, passage_url
+from reread.render.wording import labels
+
+_GENERIC = frozenset(
+    terms("link post article blog paper page site website previous last read 여기 링크 참고 문서")
+)
+_VERBATIM = f"{CODE.pattern}|{TEX.pattern}"
+
+
+class Citations:
+    """The citations of one document, numbered as they are first used."""
+
+    def __init__(self, language: str, enabled: bool = True) -> None:
+        self._say, self._enabled = labels(language), enabled
+        self._numbers: dict[tuple[str, str], int] = {}
+        self._linked: set[str] = set()
+
+    def sentence(self, claim: Claim, article: Article, quotation_marks: bool = False) -> str:
+        """The claim as Markdown, marked if it is in doubt, and followed by its citation."""
+        blocks = [article.by_id[block] for block in claim.evidence if block in article.by_id]
+        text = self._with_links(escape(_with_code(claim.text, blocks)), blocks)
+        if quotation_marks and claim.quoted:
+            text = f"“{text}”"
+        if claim.verdict != "supported" and not is_unjudged(claim):
+            text += f" *({self._say['doubtful']})*"
+        return text + self.mark(claim, article)
+
+    def mark(self, claim: Claim, article: Article) -> str:
+        """A small link to the passage, or a footnote that quotes it when the post is not on the web."""
+        if not (self._enabled and claim.evidence):
+            return ""
+        block = article.by_id[claim.evidence[0]]
+        passage = claim.passage or block.text
+        if page := destination(article.url.partition("#")[0]):
+            target = f"{page}#page={block.page}" if block.page else passage_url(page, passage)
+            return f" [↗][{self._number('', target)}]"
+        # A quotation's footnote need only let the reader find it.
+        note = f"“{escape(_opening(passage, 6 if claim.quoted else 50))}”"
+        if block.page:
+            note += f" ({self._say['page'].format(page=block.page)})"
+        return f"[^{self._number('^', note)}]"
+
+    def definitions(self) -> str:
+        """What goes at the end of the document."""
+        ordered = sorted(self._numbers.items(), key=lambda entry: entry[0][0])
+        return "\n".join(f"[{kind}{number}]: {target}" for (kind, target), number in ordered)
+
+    def _number(self, kind: str, target: str) -> int:
+        return self._numbers.setdefault((kind, target), len(self._numbers) + 1)
+
+    def _with_links(self, markdown: str, blocks: list[Block]) -> str:
+        """Where the sentence names a link of its passage, such as a paper or a repository, link it, once."""
+        for link in (link for block in blocks for link in block.links):
+            target = destination(link.url)
+            if not target or target in self._linked or not _is_name(link.text):
+                continue
+            anchor = re.escape(escape(link.text))
+            taken = rf"\[[^\]]*\]\([^)]*\)|{_VERBATIM}"
+            pattern = rf"(?P<name>`{anchor}`|(?<![A-Za-z0-9\\!]){anchor}(?![A-Za-z0-9]))|{taken}"
+            if found := next((m for m in re.finditer(pattern, markdown, re.IGNORECASE) if m["name"]), None):
+                markdown = f"{markdown[: found.start()]}[{found[0]}]({target}){markdown[found.end() :]}"
+                self._linked.add(target)
+        return markdown
+
+
+def _is_name(anchor: str) -> bool:
+    """Whether a link's text names its target, as "here", "this post" and "[3]" do not."""
+    says_something = any(not term.isdigit() for term in set(terms(anchor)) - _GENERIC)
+    return len(anchor) > 2 and says_something and not URL.search(anchor)
+
+
+def _with_code(text: str, blocks: list[Block]) -> str:
+    """`text` with backticks around what its passage sets as code, unless that could be an ordinary word."""
+    spans = [span[1:-1] for block in blocks if block.is_prose for span in CODE.findall(block.markdown)]
+    plain = " ".join(block.text for block in blocks)
+    code = {s for s in spans if len(s) > 1 and (not s.isalpha() or plain.count(s) == spans.count(s))}
+    if not code:
+        return text
+    names = "|".join(map(re.escape, sorted(code, key=lambda span: (-len(span), span))))
+    pattern = rf"{_VERBATIM}|(?<![A-Za-z0-9_./-])(?P<name>{names})(?![A-Za-z0-9_])"
+    return re.sub(pattern, lambda found: f"`{found[0]}`" if found["name"] else found[0], text)
+
+
+def _opening(text: str, words: int) -> str:
+    if count_words(text) <= words + 2:
+        return text
+    opening = " ".join(text.split()[:words])[: 12 * words]
+    return (opening.rpartition("$")[0] if TEX.search(text) and opening.count("$") % 2 else opening) + "…"

@@ -1,0 +1,30 @@
+"""The check of someone else's summary, as Markdown."""
+
+from collections import Counter
+
+from reread.graphs.summary import Report
+from reread.render.summary import byline
+from reread.render.text import escape, link, passage_url
+from reread.render.wording import how_checked
+
+_SIGNS = {"supported": "✓", "doubtful": "?", "unsupported": "✗"}
+
+
+def render_report(report: Report) -> str:
+    article = report.article
+    counts = Counter(claim.verdict for claim in report.claims)
+    tally = ", ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items(), reverse=True))
+    blocks = [f"# Checked against “{escape(article.title)}”", byline(article), f"Sentences: {tally}."]
+    for number, claim in enumerate(report.claims, 1):
+        lines = [f"**{_SIGNS[claim.verdict]} {claim.verdict}:** {escape(claim.text)}"]
+        if claim.reason:
+            lines.append(f"- {escape(claim.reason)}")
+        if claim.passage:
+            block = article.by_id[claim.evidence[0]]
+            place = f"p. {block.page}" if block.page else block.id
+            where = link(place, passage_url(article.url, claim.passage))
+            lines.append(f"- Closest passage ({where}): “{escape(claim.passage)}”")
+        marker = f"{number}. "
+        blocks.append(marker + f"\n{' ' * len(marker)}".join(lines))
+    blocks += ["---", f"*{escape(how_checked(report.claims, 'en'))}*"]
+    return "\n\n".join(filter(None, blocks)) + "\n"

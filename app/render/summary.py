@@ -1,0 +1,60 @@
+"""A summary as Markdown that reads well both raw and rendered."""
+
+from reread.graphs.article import Article
+from reread.graphs.summary import Claim, Section, Summary
+from reread.render.citations import Citations
+from reread.render.text import escape, link
+from reread.render.wording import closing_line, labels
+
+
+def render_summary(summary: Summary, citations: bool = True) -> str:
+    article, say = summary.article, labels(summary.language)
+    cited = Citations(summary.language, citations)
+    is_written = bool(summary.usage.models)
+
+    def sentences(claims: list[Claim]) -> list[str]:
+        return [cited.sentence(claim, article, quotation_marks=is_written) for claim in claims]
+
+    def section_blocks(section: Section) -> list[str]:
+        lines = sentences(section.claims)
+        return [
+            f"## {escape(section.heading)}" if section.heading else "",
+            f"*{say['quotes' if lines else 'gap']}*" if section.fell_back else "",
+            # Quotes do not run on as a paragraph does.
+            "\n".join(lines if is_written and not section.fell_back else (f"- {line}" for line in lines)),
+            *(article.by_id[material].markdown for material in section.materials),
+        ]
+
+    blocks = [f"# {escape(article.title)}", byline(article)]
+    if summary.tldr:
+        blocks.append(f"> **{say['tldr']}:** " + "\n> ".join(sentences(summary.tldr)))
+    blocks += [block for section in summary.sections for block in section_blocks(section)]
+    if summary.background:
+        found = (f"- {link(one.title or one.url, one.url)}: {escape(one.text)}" for one in summary.background)
+        blocks += [f"## {say['background']}", "\n".join(found)]
+    blocks += ["---", f"*{escape(closing_line(summary))}*", cited.definitions()]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def byline(article: Article) -> str:
+    site = article.url.partition("://")[2].partition("/")[0].rpartition("@")[2].removeprefix("www.")
+    source = link(site, article.url) if article.url else escape(article.file)
+    return " · ".join(filter(None, [source, escape(article.author), escape(article.date)]))
+
+
+def front_matter(summary: Summary) -> str:
+    """What a saved note starts with, for note-taking apps and static sites."""
+    import yaml
+
+    article = summary.article
+    fields = {
+        "title": article.title,
+        "source": article.url or article.file,
+        "author": article.author,
+        "date": article.date,
+        "language": summary.language,
+        "written_by": ", ".join(summary.usage.models) or "offline",
+        "reread_format": summary.format_version,
+    }
+    known = {name: value for name, value in fields.items() if value}
+    return f"---\n{yaml.safe_dump(known, allow_unicode=True, sort_keys=False, width=10_000)}---\n\n"

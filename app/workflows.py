@@ -1,0 +1,99 @@
+"""The five public graphs, for scripts, Studio and servers.
+
+The graphs in `reread.graphs` expect a `Run` as their context. These take `Options` instead, from `context=`
+or `config=`, and build a fresh `Run` for each call. To add a checkpointer, compile one again:
+`summarizer.builder.compile(checkpointer=saver)`.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator, Mapping
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.runnables import RunnableConfig
+from langchain_core.tools import BaseTool
+from langgraph._internal._config import ensure_config
+from langgraph._internal._constants import CONFIG_KEY_RUNTIME
+from langgraph.graph.state import CompiledStateGraph, StateGraph
+from langgraph.pregel.main import _build_server_info, _coerce_parent_runtime
+
+from reread.execution import MOST_BRANCHES, Graph
+from reread.graphs.agent import agent as _agent
+from reread.graphs.errors import SettingError
+from reread.graphs.merge import merge as _merge
+from reread.graphs.options import Options
+from reread.graphs.parent import parent as _parent
+from reread.graphs.run import Run
+from reread.graphs.search import search as _search
+from reread.graphs.summarizer import summarizer as _summarizer
+from reread.runs import Services
+
+__all__ = ["agent", "merge", "parent", "search", "summarizer"]
+
+
+class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
+    """`invoke` and `ainvoke` go through these two methods. A test pins the internals that they lean on."""
+
+    def stream(
+        self, input: Any, config: RunnableConfig | None = None, *, context: Any = None, **kwargs: Any
+    ) -> Iterator[Any]:
+        services, run, config = self._prepare(config, context)
+        with services.stopping():
+            yield from super().stream(input, config, context=run, **kwargs)
+
+    async def astream(
+        self, input: Any, config: RunnableConfig | None = None, *, context: Any = None, **kwargs: Any
+    ) -> AsyncIterator[Any]:
+        # Reading `.env` would block the server's event loop.
+        services, run, config = await asyncio.to_thread(self._prepare, config, context)
+        try:
+            async for event in super().astream(input, config, context=run, **kwargs):
+                yield event
+        finally:
+            services.stop()
+
+    def _prepare(self, config: RunnableConfig | None, context: Any) -> tuple[Services, Run, RunnableConfig]:
+        merged = ensure_config(self.config, config)
+        outer = _coerce_parent_runtime(merged["configurable"].get(CONFIG_KEY_RUNTIME))
+        is_request = _build_server_info(merged, outer) is not None
+        chosen = _as_dict(context)
+        if not is_request and (unknown := chosen.keys() - {*Options.model_fields, "tools", "task"}):
+            raise SettingError(
+                f"{min(unknown)!r} is not an option. Keys, addresses and paths come from the environment."
+            )
+        # The config, and the context of a graph around this one, also hold keys that are not meant for us.
+        given = {**merged["configurable"], **_as_dict(outer.context), **chosen}
+        settings = {name: given[name] for name in Options.model_fields if name in given}
+        if not isinstance(settings.get("model"), str | list | BaseChatModel | None):
+            raise SettingError("`model` must be a name, a list of names or a LangChain chat model.")
+        # A request is JSON, so only Python can supply these objects.
+        tools = [tool for tool in chosen.get("tools") or () if isinstance(tool, BaseTool)]
+        task = None if is_request else chosen.get("task")
+        services = Services(**settings, tools=tools, task=task, is_request=is_request)
+        limit = merged.get("max_concurrency") or MOST_BRANCHES
+        return services, services.run(), {**(config or {}), "max_concurrency": limit}
+
+
+class _Builder(StateGraph[Any, Any, Any, Any]):
+    def compile(self, *args: Any, **kwargs: Any) -> Graph:
+        attributes = vars(super().compile(*args, **kwargs))
+        return _Workflow(**{name: value for name, value in attributes.items() if name != "__orig_class__"})
+
+
+def _as_dict(context: Any) -> dict[str, Any]:
+    if isinstance(context, Options):
+        return context.model_dump(exclude_unset=True)
+    return dict(context) if isinstance(context, Mapping) else {}
+
+
+def _public(graph: Graph) -> Graph:
+    builder = _Builder.__new__(_Builder)
+    vars(builder).update(vars(graph.builder), context_schema=Options)
+    return builder.compile(name=graph.name)
+
+
+summarizer = _public(_summarizer)
+agent = _public(_agent)
+search = _public(_search)
+merge = _public(_merge)
+parent = _public(_parent)

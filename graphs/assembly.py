@@ -1,0 +1,134 @@
+"""The last word on the parts' drafts: nothing unsupported, nothing twice, nothing over the budget."""
+
+from itertools import groupby
+
+from reread.graphs.article import Article
+from reread.graphs.checking import Checker
+from reread.graphs.drafts import Critique, Draft, gaps, length
+from reread.graphs.errors import RereadError
+from reread.graphs.outline import Outline
+from reread.graphs.parts import TLDR, Brief, Part
+from reread.graphs.records import Record
+from reread.graphs.summary import Change, Claim, Finding, Section, Summary
+from reread.graphs.terms import similarity, terms
+from reread.graphs.writers.offline import OfflineWriter
+from reread.graphs.writers.standalone import stands_alone
+
+
+class Written(Record):
+    """A part, with all that writing and reflection made of it."""
+
+    part: Part
+    first: Draft
+    draft: Draft
+    failure: str = ""
+    """Why the model could not write it."""
+    critiques: list[Critique] = []
+    background: list[Finding] = []
+
+
+class Assembly:
+    def __init__(self, article: Article, outline: Outline, by_model: bool) -> None:
+        self.article, self.outline, self.by_model = article, outline, by_model
+        self.checker = Checker(article, outline.language)
+        self.translates = outline.language != article.language
+        self.changes: list[Change] = []
+        self.shortfalls: list[str] = []
+        self.said: list[set[str]] = []
+
+    def summary(self, written: list[Written]) -> Summary:
+        pieces = []
+        for one in written:
+            self.changes += one.draft.changes
+            for brief, section in zip(one.part.briefs, one.draft.sections, strict=True):
+                pieces.append((brief, self._sound(brief, section, one)))
+        tldr, *sections = [
+            _joined([section for _, section in group])
+            for _, group in groupby(self._trimmed(pieces), key=lambda piece: piece[0].number)
+        ]
+        summary = Summary(
+            article=self.article,
+            language=self.outline.language,
+            tldr=tldr.claims,
+            sections=[section for section in sections if section.claims or section.fell_back],
+            changes=self.changes,
+            background=[*{found.url: found for one in written for found in one.background}.values()],
+            warnings=self.article.warnings,
+            shortfalls=self.shortfalls,
+        )
+        if not summary.claims:
+            cause = next(iter(self.shortfalls), "No whole sentence fits the length; raise --words.")
+            raise RereadError(f"Nothing of the summary is left. {cause}")
+        return summary.but(left_out=gaps(self.article, summary.claims))
+
+    def _sound(self, brief: Brief, section: Section, written: Written) -> Section:
+        """The section without unsupported or repeated sentences, or quotes if the model gave no others."""
+        heading = self._heading(brief, section.heading)
+        kept = [claim for claim in map(self._supported, section.claims) if claim]
+        if not kept and self.by_model and (written.failure or (written.first.claims and brief.words >= 12)):
+            cause = written.failure or "None of the model's sentences passed the check."
+            name = "The TL;DR" if brief.number == TLDR else f"“{heading}”" if heading else "A section"
+            outcome = "is missing" if self.translates else "fell back to quotes"
+            self.shortfalls.append(f"{name} {outcome}. {cause}")
+            kept, section = self._quotes(brief), section.but(fell_back=True)
+        return section.but(heading=heading, claims=[claim for claim in kept if self._is_new(claim)])
+
+    def _supported(self, claim: Claim) -> Claim | None:
+        if claim.verdict != "unsupported":
+            return claim
+        is_same_point = claim.evidence and similarity(claim.text, claim.passage) >= 0.5
+        quote = None
+        if is_same_point and not self.translates and stands_alone(claim.passage):
+            quote = self.checker.quote(claim.passage, claim.evidence[0])
+        after = quote.text if quote else ""
+        self.changes.append(Change(before=claim.text, after=after, reason=claim.reason, by="check"))
+        return quote
+
+    def _quotes(self, brief: Brief) -> list[Claim]:
+        if self.translates:
+            return []
+        part = Part(outline=self.outline, briefs=[brief.but(words=max(brief.words, 30))], materials=[])
+        return OfflineWriter(self.article).write(part).claims
+
+    def _heading(self, brief: Brief, heading: str) -> str:
+        """A heading is a claim too. One that fails gives way to the post's own."""
+        if not self.by_model or brief.number == TLDR:
+            return heading
+        if heading:
+            checked = self.checker.check_heading(heading, brief.blocks)
+            if checked.verdict != "unsupported":
+                return heading
+        first = self.article.by_id[brief.blocks[0]]
+        own = first.text if first.kind == "heading" and not self.translates else ""
+        if heading:
+            self.changes.append(Change(before=heading, after=own, reason=checked.reason, by="check"))
+        return own
+
+    def _is_new(self, claim: Claim) -> bool:
+        bag = set(terms(claim.text))
+        if any(len(bag & other) > 0.85 * len(bag | other) for other in self.said):
+            return False
+        self.said.append(bag)
+        return True
+
+    def _trimmed(self, pieces: list[tuple[Brief, Section]]) -> list[tuple[Brief, Section]]:
+        """Drop the last sentence of the section most over its share, until the whole is within the budget."""
+
+        def excess(at: int) -> tuple[bool, bool, int]:
+            brief, section = pieces[at]
+            return len(section.claims) > 1, brief.number != TLDR, length(section.claims) - brief.words
+
+        while sum(length(section.claims) for _, section in pieces) > self.outline.words:
+            at = max((at for at, (_, section) in enumerate(pieces) if section.claims), key=excess)
+            brief, section = pieces[at]
+            pieces[at] = brief, section.but(claims=section.claims[:-1])
+        return pieces
+
+
+def _joined(pieces: list[Section]) -> Section:
+    """One section from the pieces that a small context cut it into."""
+    return pieces[0].but(
+        claims=[claim for piece in pieces for claim in piece.claims],
+        materials=[material for piece in pieces for material in piece.materials],
+        fell_back=any(piece.fell_back for piece in pieces),
+    )

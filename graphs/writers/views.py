@@ -1,0 +1,78 @@
+"""A part, its draft and its critique, as the model sees them."""
+
+from reread.graphs.article import Article
+from reread.graphs.checking import is_unjudged
+from reread.graphs.drafts import Critique, Draft, gaps, length
+from reread.graphs.language import NAMES
+from reread.graphs.parts import TLDR, Part, excerpt
+from reread.prompts import prompt
+
+
+class PartView:
+    def __init__(self, article: Article, part: Part, room: int) -> None:
+        self.article, self.part, self.room = article, part, room
+        # The pieces of one section never share a part, so these keys are distinct.
+        self.briefs = {"tldr" if b.number == TLDR else f"s{b.number}": b for b in part.briefs}
+
+    def post(self) -> dict[str, str]:
+        """What every prompt for this part opens with, so that a provider can reuse its cached prefix."""
+        own = set(self.part.blocks)
+        passages = "\n".join(excerpt(block, self.room) for block in self.article.body if block.id in own)
+        return {"title": self.article.title, "passages": passages, "style": self._style()}
+
+    def outline(self) -> str:
+        numbered = enumerate(self.part.outline.sections, 1)
+        lines = [f"s{n}: {plan.heading or '(unnamed)'}. {plan.point}".strip() for n, plan in numbered]
+        return "\n".join(lines)
+
+    def assignment(self, unnamed: list[str]) -> str:
+        lines = []
+        for key, brief in self.briefs.items():
+            size = self._size(brief.words)
+            if brief.number == TLDR:
+                lines.append(prompt("write_tldr", size=size))
+                continue
+            if key in unnamed:
+                lines.append(prompt("write_heading", key=key))
+            span = {"first": brief.blocks[0], "last": brief.blocks[-1]}
+            lines.append(prompt("write_section", key=key, size=size, **span))
+        return "\n".join(lines)
+
+    def draft(self, draft: Draft) -> str:
+        lines, number = [], 0
+        for (key, brief), section in zip(self.briefs.items(), draft.sections, strict=True):
+            lines.append(f"{key}: {section.heading} ({length(section.claims)} of {brief.words} words)")
+            for claim in section.claims:
+                number += 1
+                is_flagged = claim.verdict != "supported" and not is_unjudged(claim)
+                flag = f"\n   {claim.verdict.upper()}: {claim.reason}" if is_flagged else ""
+                lines.append(f"{number}. {claim.text} [{', '.join(claim.evidence)}]{flag}")
+        return "\n".join(lines)
+
+    def uncited(self, draft: Draft) -> str:
+        own = {block for brief in self.part.briefs if brief.number != TLDR for block in brief.blocks}
+        ours = [gap for gap in gaps(self.article, draft.claims) if own.issuperset(gap.blocks)]
+        return ", ".join(f"{gap.blocks[0]} to {gap.blocks[-1]}" for gap in ours) or "none"
+
+    def notes(self, critique: Critique) -> str:
+        lines = [
+            *(f"Missing: {remark}" for remark in critique.missing),
+            *(f"Superfluous: sentence {number}" for number in critique.superfluous),
+            *(f"Advisable: {remark}" for remark in critique.advisable),
+        ]
+        return "\n".join(lines) or "None."
+
+    def _size(self, words: int) -> str:
+        words = max(words, 12)
+        unit = {"ko": f"{words} 어절", "ja": f"{2 * words} characters", "zh": f"{2 * words} characters"}
+        return unit.get(self.part.outline.language, f"{words} words")
+
+    def _style(self) -> str:
+        outline = self.part.outline
+        rules = [prompt("style", language=NAMES.get(outline.language, outline.language))]
+        if outline.language == "ko":
+            rules.append(prompt("style_korean"))
+        if outline.language != self.article.language:
+            glossary = "\n".join(f"{term.source} = {term.translation}" for term in outline.glossary)
+            rules.append(prompt("style_translation", glossary=glossary or "(none)"))
+        return "\n".join(rules)

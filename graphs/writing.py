@@ -1,0 +1,71 @@
+"""The work on one part. The summarizer sends each part here, all at once.
+
+write ── [reflect] ── hand in
+"""
+
+import operator
+from typing import Annotated, Literal
+
+from langgraph.graph import START, StateGraph
+from typing_extensions import TypedDict
+
+from reread.graphs.article import Article
+from reread.graphs.assembly import Written
+from reread.graphs.drafts import Critique, Draft
+from reread.graphs.errors import CallFailed
+from reread.graphs.nodes import node, progress
+from reread.graphs.parts import Part
+from reread.graphs.reflection import reflection
+from reread.graphs.run import Run
+from reread.graphs.summary import Finding, Section
+from reread.graphs.writers import writer_for
+
+
+class WritingInput(TypedDict):
+    article: Article
+    part: Part
+    search_calls: int
+
+
+class WritingOutput(TypedDict):
+    written: Annotated[list[Written], operator.add]
+
+
+class WritingState(WritingInput, total=False):
+    first: Draft
+    draft: Draft
+    failure: str
+    critiques: list[Critique]
+    background: list[Finding]
+
+
+def write(state: WritingState, run: Run) -> dict[str, object]:
+    part = state["part"]
+    progress("Writing")
+    try:
+        draft, cause = writer_for(run, state["article"], part.outline.language).write(part), ""
+    except CallFailed as failure:
+        empty = [Section(heading=brief.heading, claims=[]) for brief in part.briefs]
+        draft, cause = Draft(sections=empty), str(failure)
+    return {"first": draft, "draft": draft, "failure": cause}
+
+
+def should_reflect(state: WritingState, run: Run) -> Literal["reflect", "hand_in"]:
+    return "reflect" if state["draft"].claims and run.options.depth != "quick" else "hand_in"
+
+
+def hand_in(state: WritingState, run: Run) -> WritingOutput:
+    return {"written": [Written.model_validate(state)]}
+
+
+writing = (
+    StateGraph(WritingState, input_schema=WritingInput, output_schema=WritingOutput)
+    .add_node(node(write))
+    .add_node("reflect", reflection)
+    .add_node(node(hand_in))
+    .add_edge(START, "write")
+    .add_conditional_edges("write", node(should_reflect))
+    .add_edge("reflect", "hand_in")
+    .set_finish_point("hand_in")
+    .compile(name="writing")
+)
