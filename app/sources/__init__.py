@@ -60,4 +60,7 @@ def read_source(
         return Tavily(environment).extract(url)
     from reread.sources.web import read_url
 
-    return read_url(url, environment, origin=url if trusted else origin)
+    if trusted:
+        return read_url(url, environment, origin=url)
+    # A request can make up the page that an address came from.
+    return read_url(url, environment, origin=web_address(origin) if origin and not environment.served else None)

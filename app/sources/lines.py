@@ -4,6 +4,11 @@ import re
 
 # A comma, or a Korean particle or connective ending.
 _OPEN_END = re.compile(r"(?:[,、，]|[가-힣][은는을를에의와과로고며서면데도만게이가던한할된될인])$")
+_SENTENCE_END = re.compile(r"[.!?。！？:…][\"'”’」』)\]]*$")
+
+
+def ends_sentence(line: str) -> bool:
+    return bool(_SENTENCE_END.search(line[-8:]))
 
 
 def continues(line: str, following: str) -> bool:

@@ -2,16 +2,16 @@
 
 import re
 from html import escape
+from itertools import pairwise
 from unicodedata import east_asian_width
 
 from reread.graphs.article import Block
 from reread.graphs.language import URL, count_words
 from reread.sources import markup
 from reread.sources.drafts import Draft
-from reread.sources.lines import continues
+from reread.sources.lines import continues, ends_sentence
 
 _ITEM = re.compile(r"\s*(?:[-*+•·▪◦–]|(\d{1,3})[.)])\s+(?=\S)")
-_SENTENCE_END = re.compile(r"[.!?。！？:…][\"'”’」』)\]]*$")
 _UNSPACED = re.compile(r"[　-ヿ㐀-鿿！-～]")
 _WIDEST_WRAP = 135
 
@@ -52,13 +52,13 @@ def _width(line: str) -> int:
 
 def _margin(lines: list[str], wrapped: bool) -> float:
     """The width at which lines were wrapped. Infinite where each line is a paragraph."""
-    followed = [line for line, following in zip(lines, lines[1:], strict=False) if line and following]
+    followed = [line for line, following in pairwise(lines) if line and following]
     widths = sorted(map(_width, followed))
     if not widths:
         return float("inf")
     margin = widths[len(widths) * 9 // 10]
     full = [line for line in followed if _width(line) > 0.75 * margin]
-    open_ended = sum(not _SENTENCE_END.search(line) for line in full)
+    open_ended = sum(not ends_sentence(line) for line in full)
     is_wrapped = wrapped or (margin >= 30 and open_ended > len(full) / 2)
     return margin if is_wrapped and (wrapped or margin <= 2 * _WIDEST_WRAP) else float("inf")
 
@@ -66,7 +66,7 @@ def _margin(lines: list[str], wrapped: bool) -> float:
 def _unwrap(lines: list[str], margin: float) -> list[tuple[str, int]]:
     """Each paragraph, with the number of lines it had. Only a listing keeps its line breaks."""
     groups: list[list[str]] = []
-    for before, line in zip(["", *lines], lines, strict=False):
+    for before, line in pairwise(["", *lines]):
         if not line or re.fullmatch(r"\s*([-=_*~])(?: ?\1){2,}", line):
             groups.append([])
         elif groups and groups[-1] and (_is_code(groups[-1][0], line) or _runs_on(before, line, margin)):
@@ -84,7 +84,7 @@ def _runs_on(before: str, line: str, margin: float) -> bool:
     if _ITEM.match(line):
         return False
     is_full = _width(before) + 1 + _width(line.split()[0]) > 0.9 * margin
-    if _SENTENCE_END.search(before):
+    if ends_sentence(before):
         return is_full and not (line.startswith("  ") and not before.startswith(" "))
     return is_full or continues(before, line.strip())
 

@@ -1,0 +1,63 @@
+"""The posts that an RSS or Atom feed lists."""
+
+import io
+
+from reread.environment import Environment
+from reread.graphs.errors import RereadError
+from reread.sources import files, limits
+from reread.sources.addresses import absolute, web_address
+from reread.sources.charsets import decode
+
+
+def feed_links(source: str, environment: Environment, *, limit: int | None = None) -> list[str]:
+    """The addresses of a feed's posts, in its own order. Read them untrusted, with the feed as `origin`.
+
+    `source` is the user's own: a feed's address or file, or the address of a page that announces a feed.
+    """
+    url = None if files.exists(source) else web_address(source)
+    if url is None:
+        links = _entries(decode(files.read_file(source, may_be_local=True)[0]), "")
+    else:
+        text, base = _download(url, environment, url)
+        links = _entries(text, base)
+        if links is None and (announced := _announced_feed(text, base)):
+            links = _entries(*_download(announced, environment, url))
+    if links is None:
+        raise RereadError(f"{source!r} is not an RSS or Atom feed. Give the feed's own address.")
+    if not links:
+        raise RereadError(f"The feed {source!r} links to no posts. Check that it is the right one.")
+    return links[:limit]
+
+
+def _download(url: str, environment: Environment, origin: str) -> tuple[str, str]:
+    from reread.sources.fetch import fetch
+
+    feed = fetch(url, environment, origin=origin)
+    return decode(feed.data, feed.content_type), feed.url
+
+
+def _entries(text: str, base: str) -> list[str] | None:
+    """None if `text` is no feed."""
+    import feedparser
+
+    data = text.strip().encode()
+    limits.BYTES.enforce(len(data))
+    limits.ELEMENTS.enforce(data.count(b"</"))
+    # As a stream, because feedparser would open anything else as a file or an address.
+    feed = feedparser.parse(
+        io.BytesIO(data),
+        response_headers={"content-type": "application/xml; charset=utf-8", "content-location": base},
+        sanitize_html=False,
+        resolve_relative_uris=False,
+    )
+    if not feed.get("version"):
+        return None
+    links = (absolute(link, base) for entry in feed.entries if (link := entry.get("link")))
+    return list(dict.fromkeys(filter(None, links)))
+
+
+def _announced_feed(html: str, base: str) -> str:
+    from reread.sources.markup import parse
+
+    announced = parse(html).xpath("//link[contains(@type, 'rss+xml') or contains(@type, 'atom+xml')]/@href")
+    return absolute(announced[0], base) if announced else ""

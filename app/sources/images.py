@@ -1,0 +1,75 @@
+"""Copies of an article's figures, for notes that must outlive the addresses on the page."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.parse import quote
+
+from reread.environment import Environment
+from reread.graphs.article import Article, Block
+from reread.graphs.errors import RereadError
+from reread.render.text import destination
+from reread.sources.fetch import fetch
+
+_IMAGE = re.compile(r"!\[(?:\\.|[^\\\]])*\]\((?P<address>[^\s()]+)\)")
+_SIGNATURES = {
+    "png": rb"\x89PNG",
+    "jpg": rb"\xff\xd8\xff",
+    "gif": rb"GIF8",
+    "webp": rb"RIFF.{4}WEBP",
+    "avif": rb".{4}ftypavi[fs]",
+    "svg": rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*<svg\b",
+}
+_ACTIVE_SVG = re.compile(rb"(?i)[<:]script|<!entity|javascript:|[\s\"'/]on\w+\s*=|[<:](?:iframe|embed|object)|href\s*=\s*.[^\"']*&")
+
+
+def save_images(article: Article, block_ids: Iterable[str], folder: Path, environment: Environment) -> Article:
+    """Save the figures among these blocks in `folder`, and point them there, as seen from its parent.
+
+    A figure that cannot be saved keeps its address, and the article gains a warning.
+    """
+    wanted = set(block_ids)
+
+    def save(block: Block) -> tuple[Block, str]:
+        image = _IMAGE.match(block.markdown)
+        if block.id not in wanted or block.kind != "figure" or not image:
+            return block, ""
+        try:
+            name = _save(image["address"], article.url, folder, environment)
+        except RereadError as error:
+            cause = str(error).partition(". ")[0].rstrip(".")
+            return block, f"Figure {block.id} was not saved, and keeps its address: {cause}."
+        start, end = image.span("address")
+        path = quote(f"{folder.name}/{name}")
+        return block.but(markdown=block.markdown[:start] + path + block.markdown[end:]), ""
+
+    with ThreadPoolExecutor(4) as pool:
+        saved = list(pool.map(save, article.blocks))
+    # Not `but`, which would carry the cached views of the old blocks along.
+    return Article(
+        **article.model_dump(exclude={"blocks", "warnings"}),
+        blocks=[block for block, _ in saved],
+        warnings=[*article.warnings, *(warning for _, warning in saved if warning)],
+    )
+
+
+def _save(address: str, page: str, folder: Path, environment: Environment) -> str:
+    if not destination(address):
+        raise RereadError("it is not on the web")
+    headers = {"Accept": "image/*", **({"Referer": destination(page)} if page else {})}
+    data = fetch(address, environment, origin=None if environment.served else page, headers=headers).data
+    suffix = next((name for name, start in _SIGNATURES.items() if re.match(start, data[:2000], re.S)), None)
+    if suffix is None:
+        raise RereadError("the server sent something other than an image")
+    if suffix == "svg" and _ACTIVE_SVG.search(data):
+        raise RereadError("it is an SVG that may run scripts")
+    # Named after its content, so the page has no say in the name and saving again adds no copy.
+    name = f"{hashlib.sha256(data).hexdigest()[:16]}.{suffix}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    except OSError as error:
+        raise RereadError(f"cannot write to {folder} ({error.strerror})") from None
+    return name
