@@ -25,9 +25,8 @@ def open_gateway(
         endpoints = [own_endpoint(chat_model, options, environment)]
     elif not (endpoints := choose_endpoints(options, environment)):
         return None
-    prices = getattr(environment, "prices", None)
-    parse_prices(prices)  # a mistake in them should surface before anything is paid for
+    parse_prices(environment.prices)  # a mistake in them should surface before anything is paid for
     # Nothing tells one caller's chat model from another for certain, so their replies are not kept.
     cache = Cache(environment.cache_dir) if options.cache and chat_model is None else None
-    limiter = Limiter(options.concurrency, options.rpm)
-    return Gateway(Shared(endpoints, limiter, Budget(options.max_calls, options.max_tokens), cache, prices))
+    limiter, budget = Limiter(options.concurrency, options.rpm), Budget(options.max_calls, options.max_tokens)
+    return Gateway(Shared(endpoints, limiter, budget, cache, environment.prices))

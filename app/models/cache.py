@@ -1,5 +1,6 @@
 """Replies that were paid for, kept so that repeating or resuming a run sends nothing twice."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -33,6 +34,11 @@ class Cache:
     def path(self) -> Path:
         return (self._folder or user_cache_path("reread", appauthor=False)).expanduser() / _FILE
 
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return self.path.stat().st_size if os.path.isfile(self.path) else 0  # noqa: PTH113 (it never raises)
+
     def get(self, key: str) -> str | None:
         with self._open() as store:
             row = store.execute("SELECT reply FROM replies WHERE key = ?", [key]).fetchone()
@@ -47,8 +53,16 @@ class Cache:
 
     def counts(self) -> dict[str, int]:
         """How many replies of each model it holds."""
+        if not self.size:
+            return {}
         with self._open() as store:
             return dict(store.execute("SELECT model, count(*) FROM replies GROUP BY model"))
+
+    def check(self) -> None:
+        """Raise `CacheError` unless a reply could be kept."""
+        with self._open() as store:
+            store.execute("INSERT OR REPLACE INTO replies VALUES ('', '', '')")
+            store.rollback()
 
     def clear(self) -> None:
         """Delete the file, which also mends a corrupt store."""

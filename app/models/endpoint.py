@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.messages import AIMessage, HumanMessage
 from pydantic import SecretStr
 
-from reread.models.faults import POLICY, Fault
+from reread.models.faults import POLICY, Cause, Fault, diagnose
 from reread.models.request import Request
 from reread.prompts import prompt
 from reread.render.text import printable
@@ -17,7 +17,7 @@ from reread.render.text import printable
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
-SMALL_CONTEXT = 8192
+_SMALL_CONTEXT = 8192
 _GEMINI_CONTEXT = 1_048_576
 _HOSTED_SECONDS = 180
 
@@ -51,15 +51,17 @@ class Endpoint:
         if self.name.startswith("gemini-"):  # so that a run from the cache need not import the client
             return _GEMINI_CONTEXT
         declared = None if self.is_local else self._profile.get("max_input_tokens")
-        return declared or SMALL_CONTEXT
+        return declared or _SMALL_CONTEXT
 
     @property
     def calls_tools(self) -> bool:
         if self.provider != "other":
             return not self.is_local and self._profile.get("tool_calling", True)
+        if not hasattr(self.client(), "bind_tools"):
+            return False
         try:
             self.client().bind_tools([])
-        except (NotImplementedError, AttributeError):
+        except NotImplementedError:
             return False
         return bool(self._profile.get("tool_calling", True))
 
@@ -83,18 +85,20 @@ class Endpoint:
                 request.json_schema(steering=False), ensure_ascii=False, separators=(",", ":")
             )
             messages[-1] = HumanMessage(f"{messages[-1].text}\n\n{prompt('json', schema=schema)}")
-        model = self.client().bind_tools(request.tools) if request.tools else self.client()
-        # The tag keeps drafts and JSON out of a caller's `stream_mode="messages"`.
-        reply = model.invoke(messages, {"tags": ["nostream"]}, **self._arguments(request, seconds))
+        client, arguments = self.client(), self._arguments(request, seconds)
+        try:
+            model = client.bind_tools(request.tools) if request.tools else client
+            # The tag keeps drafts and JSON out of a caller's `stream_mode="messages"`.
+            reply = model.invoke(messages, {"tags": ["nostream"]}, **arguments)
+        except Exception as error:
+            raise diagnose(error) from None
         return AIMessage(reply) if isinstance(reply, str) else reply
 
     def explain(self, fault: Fault) -> str:
         """One line with the cause and the remedy, and no secret."""
-        detail = fault.detail
-        if self.key and (secret := self.key.get_secret_value()):
-            detail = re.sub(
-                rf"(?<!\w){re.escape(secret)}(?!\w)" if len(secret) < 8 else re.escape(secret), "***", detail
-            )
+        secret = self.key.get_secret_value() if self.key else ""
+        # A local server's stand-in key, such as "x", is no secret and would garble the line.
+        detail = fault.detail.replace(secret, "***") if len(secret) > 4 else fault.detail
         detail = " ".join(printable(detail).split())
         detail = detail.rstrip(".") if len(detail) <= 200 else f"{detail[:200]}…"
         return POLICY[fault.cause][1].format(
@@ -113,17 +117,20 @@ class Endpoint:
         if request.schema and self._enforces_schemas:
             schema = {"name": "reply", "schema": request.json_schema(steering=self.is_local)}
             arguments["response_format"] = {"type": "json_schema", "json_schema": schema}
-        # Hosted models get no limit, because their thinking counts against it.
-        if self.provider == "ollama":
-            limit = request.limit or -1
-            options = {"num_ctx": self.context_tokens, "num_predict": limit, "stop": list(request.stop)}
-            return arguments | {"options": options}
         if self.is_local:
+            # Hosted models get no limit, because their thinking counts against it.
+            room = self.context_tokens - request.tokens
+            limit = min(request.limit, max(room, 256)) if request.limit else None
+            if self.provider == "ollama":
+                if room <= 0:  # Ollama would silently drop the start of the prompt
+                    raise Fault(Cause.OVERFLOW)
+                options = {"num_ctx": self.context_tokens, "num_predict": limit, "stop": list(request.stop)}
+                return arguments | {"options": options}
             # In the body, these escape the client's renaming of `max_tokens` and its parsing of the reply.
-            arguments = {"extra_body": arguments | ({"max_tokens": request.limit} if request.limit else {})}
-        if request.stop and (
-            self.provider != "openai" or self.is_local
-        ):  # OpenAI's reasoning models refuse it
+            body = getattr(self.client(), "extra_body", None) or {}
+            arguments = {"extra_body": {**body, **arguments, **({"max_tokens": limit} if limit else {})}}
+        refuses_stops = self.provider == "openai" and not self.is_local  # as its reasoning models do
+        if request.stop and not refuses_stops:
             arguments["stop"] = list(request.stop)
         if self.provider == "gemini":
             arguments["max_retries"] = 1  # a caller's own client would make six attempts of each of ours

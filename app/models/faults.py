@@ -42,19 +42,18 @@ class Cause(Enum):
 # How often a call may meet each cause, and what the user is told when that is used up.
 POLICY = {
     Cause.KEY: (1, "{model} refused the API key{detail}. Check {key}."),
-    Cause.MODEL: (1, "{model} is unknown or retired at {server}{detail}. Choose another with --model."),
+    Cause.MODEL: (1, "{model} is unknown or retired at {server}{detail}. Check --model and --base-url."),
     Cause.QUOTA: (
         1,
-        "The quota of {model} is spent{detail}. Run the same command when it is renewed, "
-        "and it continues from the cache; or add another model to --model.",
+        "The quota of {model} is spent{detail}. Add another to --model, or run this again later.",
     ),
     Cause.UNREACHABLE: (3, "Cannot reach {model} at {server}{detail}. Check the network and --base-url."),
     Cause.RATE: (6, "{model} keeps asking to slow down{detail}. Try later, or set a lower --rpm."),
-    Cause.SERVICE: (6, "{model} keeps failing{detail}. Try later, or choose another with --model."),
+    Cause.SERVICE: (6, "{model} keeps failing{detail}. Try later, or check --model and --base-url."),
     Cause.TIMEOUT: (3, "{model} did not answer in time. Try later, or raise REREAD_TIMEOUT."),
     Cause.OVERFLOW: (1, "The prompt is too long for {model}. Give its true size with --context-tokens."),
-    Cause.SCHEMA: (2, "{model} rejected the request{detail}. Choose another with --model."),
-    Cause.REJECTED: (1, "{model} rejected the request{detail}. Choose another with --model."),
+    Cause.SCHEMA: (2, "{model} rejected the request{detail}. Check --model and --base-url."),
+    Cause.REJECTED: (1, "{model} rejected the request{detail}. Check --model and --base-url."),
     Cause.BLOCKED: (2, "{model} blocked the text{detail}. Choose another with --model, or --model offline."),
     Cause.EMPTY: (3, "{model} gave an empty reply. Try again, or choose another with --model."),
     Cause.CUT_OFF: (2, "The reply of {model} was cut off. Ask for less, or choose another with --model."),
@@ -71,16 +70,18 @@ class Fault(Exception):
 
 
 def diagnose(error: BaseException) -> Fault:
-    """The fault behind a client's exception. Each client has its own classes, and two use different httpxs."""
+    """The fault behind a client's exception. Classes are known by name, since most clients are optional."""
     chain = list(_chain(error))
-    text = " ".join(map(str, chain))
+    text = " ".join(f"{link} {getattr(link, 'body', '')}" for link in chain)
     classes = " ".join(kind.__name__ for link in chain for kind in type(link).__mro__)
     status = next(filter(None, map(_status, chain)), 0)
-    message = next(filter(None, map(_message, chain)), str(chain[-1]) or type(error).__name__)
+    root = chain[-1] if isinstance(chain[-1], OSError) else error
+    message = next(filter(None, map(_message, chain)), str(root) or type(root).__name__)
     detail = f"{status}: {message}" if status else message
     wait = _wait(chain, text)
 
-    if status == 402 or _SPENT.search(text) or (status == 429 and (wait or 0) > _LONGEST_WAIT):
+    is_long_wait = status == 429 and (wait or 0) > _LONGEST_WAIT
+    if status == 402 or is_long_wait or (status in (400, 429) and _SPENT.search(text)):
         return Fault(Cause.QUOTA, "the daily limit" if "PerDay" in text else detail)
     if status == 429 or isinstance(error, exceptions.ModelRateLimitError):
         return Fault(Cause.RATE, detail, wait)

@@ -3,7 +3,6 @@
 import json
 import random
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -17,11 +16,11 @@ from reread.graphs.language import estimate_tokens
 from reread.graphs.records import Usage
 from reread.models.cache import Cache, CacheError
 from reread.models.endpoint import Endpoint
-from reread.models.faults import POLICY, Cause, Fault, ModelUnavailable, diagnose
+from reread.models.faults import POLICY, Cause, Fault, ModelUnavailable
 from reread.models.limits import Budget, Limiter
-from reread.models.prices import dollars
 from reread.models.replies import ReplyT, answer, check_finish, parse
 from reread.models.request import Request
+from reread.models.usage import Meter
 from reread.prompts import prompt as fill
 
 if TYPE_CHECKING:
@@ -43,8 +42,8 @@ class Shared:
     budget: Budget
     cache: Cache | None
     prices: str | None
-    spent: set[str] = field(default_factory=set)
-    """The models whose quota has run out."""
+    spent: dict[str, str] = field(default_factory=dict)
+    """The models whose quota has run out, and what to say if no other is left."""
     ended: str = ""
     """Why no further call can succeed."""
     replies: int = 0
@@ -59,12 +58,8 @@ class Gateway:
         self.warnings: list[str] = []
         self.shortfalls: list[str] = []
         self._shared = shared
-        self._began = time.monotonic()
-        self._lock = threading.Lock()
-        self._answered: list[str] = []
-        self._calls = self._cache_hits = 0
-        self._input: Counter[str] = Counter()
-        self._output: Counter[str] = Counter()
+        self._meter = Meter(shared.prices)
+        self._noting = threading.Lock()
         self._last_failure: str | None = None
 
     @property
@@ -109,22 +104,11 @@ class Gateway:
         return self._call(Request(messages, tools=tools), lambda message: message)
 
     def usage(self) -> Usage:
-        with self._lock:
-            models = dict.fromkeys([*self._answered, *self._input]) or self.names[:1]
-            costs = [dollars(m, self._input[m], self._output[m], self._shared.prices) for m in models]
-            return Usage(
-                models=list(self._answered),
-                calls=self._calls,
-                cache_hits=self._cache_hits,
-                input_tokens=self._input.total(),
-                output_tokens=self._output.total(),
-                seconds=round(time.monotonic() - self._began, 2),
-                dollars=None if None in costs else round(sum(filter(None, costs)), 6),
-            )
+        return self._meter.read()
 
     def failure(self) -> str | None:
         """The cause, when calls were tried and none was answered."""
-        return None if self._answered else self._last_failure
+        return None if self.usage().models else self._last_failure
 
     def stop(self) -> None:
         """Start no further call, here or in a sibling, and end every wait."""
@@ -141,14 +125,14 @@ class Gateway:
             if message := self._recall(endpoint, request):
                 with suppress(Fault):
                     value = read(message)
-                    self._credit(endpoint, cache_hits=1)
+                    self._meter.answered(endpoint.name, from_cache=True)
                     return value
         try:
             endpoint, message, value = self._insist(request, read)
         except BudgetSpent as spent:
             self._note(self.shortfalls, str(spent))
             raise
-        self._credit(endpoint, cache_hits=0)
+        self._meter.answered(endpoint.name, from_cache=False)
         self._keep(endpoint, request, message)
         return value
 
@@ -176,14 +160,12 @@ class Gateway:
             attempt = _amended(request, fault, message) or attempt
 
     def _react(self, endpoint: Endpoint, fault: Fault, times: int) -> float:
-        """The seconds to wait before the next attempt. Raises if there is to be none."""
+        """The seconds to wait before the next attempt. Raises if this call is to have none."""
         shared, cause = self._shared, fault.cause
         self._last_failure = explanation = endpoint.explain(fault)
         wait = fault.wait or FIRST_BACKOFF * 2 ** (times - 1) * random.uniform(0.75, 1.25)
         if cause is Cause.QUOTA:
-            shared.spent.add(endpoint.name)
-            if shared.spent.issuperset(self.names):
-                shared.ended = explanation
+            shared.spent[endpoint.name] = explanation + " It continues from the cache." * bool(shared.cache)
             return 0
         if cause is Cause.RATE:
             shared.limiter.slow_down(wait)
@@ -195,7 +177,7 @@ class Gateway:
             return wait if cause in (Cause.UNREACHABLE, Cause.SERVICE) else 0
         if cause in (Cause.KEY, Cause.MODEL) or (cause is Cause.UNREACHABLE and not shared.replies):
             shared.ended = explanation
-            raise ModelUnavailable(explanation)
+            return 0
         shared.outages += cause in _OUTAGES
         raise ContextOverflow(explanation) if cause is Cause.OVERFLOW else CallFailed(explanation)
 
@@ -204,7 +186,8 @@ class Gateway:
         shared = self._shared
         left = [endpoint for endpoint in shared.endpoints if endpoint.name not in shared.spent]
         if shared.ended or not left:
-            raise ModelUnavailable(shared.ended or "The quota is spent. Run the same command later.")
+            self._last_failure = shared.ended or shared.spent[self.names[-1]]
+            raise ModelUnavailable(self._last_failure)
         if gone := self.names[: self.names.index(left[0].name)]:
             self._note(
                 self.warnings, f"The quota of {', '.join(gone)} is spent, so {left[0].name} took over."
@@ -213,24 +196,19 @@ class Gateway:
 
     def _send(self, endpoint: Endpoint, request: Request, in_flight: int) -> AIMessage:
         shared, seconds = self._shared, endpoint.seconds_for(request, in_flight)
-        with self._lock:
-            self._calls += 1
+        self._meter.sent()
         try:
             message = shared.limiter.within(seconds, lambda: endpoint.send(request, seconds))
-        except ModelUnavailable:
-            raise
-        except Exception as error:
+        except Fault:
             shared.budget.correct(request.tokens, 0)
-            raise diagnose(error) from None
+            raise
         reported = message.usage_metadata
         read = reported["input_tokens"] if reported else request.tokens
         written = reported["output_tokens"] if reported else estimate_tokens(message.text)
         shared.budget.correct(request.tokens, read + written)
         shared.limiter.speed_up()
         shared.replies, shared.outages = shared.replies + 1, 0
-        with self._lock:
-            self._input[endpoint.name] += read
-            self._output[endpoint.name] += written
+        self._meter.billed(endpoint.name, read, written)
         return message
 
     def _recall(self, endpoint: Endpoint, request: Request) -> AIMessage | None:
@@ -255,13 +233,8 @@ class Gateway:
             except CacheError as error:
                 self._note(self.warnings, str(error))
 
-    def _credit(self, endpoint: Endpoint, cache_hits: int) -> None:
-        self._note(self._answered, endpoint.name)
-        with self._lock:
-            self._cache_hits += cache_hits
-
     def _note(self, notes: list[str], note: str) -> None:
-        with self._lock:
+        with self._noting:
             if note not in notes:
                 notes.append(note)
 

@@ -9,7 +9,7 @@ from contextvars import copy_context
 from typing import TypeVar
 
 from reread.graphs.errors import BudgetSpent
-from reread.models.faults import ModelUnavailable
+from reread.models.faults import Cause, Fault, ModelUnavailable
 
 T = TypeVar("T")
 
@@ -55,7 +55,7 @@ class Limiter:
             self._changed.notify_all()
 
     def within(self, seconds: float, call: Callable[[], T]) -> T:
-        """The result of `call`, or `TimeoutError`.
+        """The result of `call`, or a `Fault` when the time is up.
 
         A client's own timeout misses a reply that trickles in and cannot be interrupted, so the call runs
         on a thread that can be left behind.
@@ -75,7 +75,7 @@ class Limiter:
             self._changed.wait_for(lambda: outcome.done() or self._stopped, seconds)
         if not outcome.done():  # a reply that came in with the stop is still worth keeping
             self.check()
-            raise TimeoutError
+            raise Fault(Cause.TIMEOUT)
         return outcome.result()
 
     def sleep(self, seconds: float) -> None:

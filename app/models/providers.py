@@ -13,14 +13,13 @@ from pydantic import SecretStr
 from reread.environment import Environment
 from reread.graphs.errors import SettingError
 from reread.graphs.options import Options
-from reread.models.endpoint import SMALL_CONTEXT, Endpoint
+from reread.models.endpoint import Endpoint
 from reread.models.faults import ModelUnavailable
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
-DEFAULT_MODELS = ("gemini-3.8-flash", "gemini-3.5-flash-lite")
-EXTRAS = ("openai", "anthropic", "ollama")
+_DEFAULT_MODELS = ("gemini-3.8-flash", "gemini-3.5-flash-lite")
 _HOMES = {
     "gemini": "https://generativelanguage.googleapis.com",
     "openai": "https://api.openai.com/v1",
@@ -60,20 +59,22 @@ def own_endpoint(chat_model: "BaseChatModel", options: Options, environment: Env
         )
     names = (getattr(chat_model, field, None) for field in ("model_name", "model", "model_id"))
     secrets = (value for value in vars(chat_model).values() if isinstance(value, SecretStr))
+    # A wrapper, such as `with_fallbacks`, passes on the type of its first model and may hide others.
+    kind = chat_model._llm_type if hasattr(type(chat_model), "_llm_type") else ""
     return Endpoint(
         name=next((name for name in names if name and isinstance(name, str)), type(chat_model).__name__),
-        provider=_LLM_TYPES.get(getattr(chat_model, "_llm_type", ""), "other"),
+        provider=_LLM_TYPES.get(kind, "other"),
         client=lambda: chat_model,
         url=getattr(chat_model, "openai_api_base", None) or "",
         key=next(secrets, None),
-        context=options.context_tokens,
-        timeout=getattr(environment, "timeout", None),
+        context=options.context_tokens or getattr(chat_model, "num_ctx", None),
+        timeout=environment.timeout,
     )
 
 
 def _parse(name: str) -> list[tuple[str, str]]:
     if name == "gemini":
-        return [("gemini", model) for model in DEFAULT_MODELS]
+        return [("gemini", model) for model in _DEFAULT_MODELS]
     provider, _, model = (f"gemini:{name}" if name.startswith("gemini-") else name).partition(":")
     if provider in ("google", "google_genai"):  # LangChain's name for it
         provider = "gemini"
@@ -81,7 +82,7 @@ def _parse(name: str) -> list[tuple[str, str]]:
     is_valid = re.fullmatch(r"\w[\w.-]*" if provider == "gemini" else r"[!-~]+", model, re.ASCII)
     if provider not in _HOMES or not is_valid or (provider == "gemini" and ".." in model):
         raise SettingError(
-            f"Unknown model {name!r}. Use offline by itself, or PROVIDER:NAME with one of {', '.join(_HOMES)}."
+            f"Unknown model {name!r}. Use offline alone, or PROVIDER:NAME with one of {', '.join(_HOMES)}."
         )
     return [(provider, model)]
 
@@ -104,11 +105,12 @@ def _endpoint(provider: str, model: str, options: Options, environment: Environm
     def client() -> "BaseChatModel":
         try:
             with _building:
-                return _client(provider, model, url, key, options.context_tokens or SMALL_CONTEXT)
+                return _client(provider, model, url, key)
         except ImportError:
-            package = f"langchain-{provider.replace('gemini', 'google-genai')}"
+            if provider == "gemini":  # not an extra, so the installation is broken
+                raise
             raise ModelUnavailable(
-                f"{name} needs a package that is missing. Install it with: pip install {package}"
+                f"{name} needs the extra reread[{provider}]. Add it with: pip install langchain-{provider}"
             ) from None
 
     return Endpoint(
@@ -119,7 +121,7 @@ def _endpoint(provider: str, model: str, options: Options, environment: Environm
         key=key,
         key_variable=variable,
         context=options.context_tokens,
-        timeout=getattr(environment, "timeout", None),
+        timeout=environment.timeout,
     )
 
 
@@ -139,14 +141,13 @@ def _address(url: str, provider: str) -> str:
 
 
 @lru_cache(maxsize=16)
-def _client(provider: str, model: str, url: str, key: SecretStr | None, context: int) -> "BaseChatModel":
+def _client(provider: str, model: str, url: str, key: SecretStr | None) -> "BaseChatModel":
     """A client that leaves retrying to the gateway, so that attempts do not multiply."""
     settings: dict[str, Any] = {"model": model, "base_url": url, "disable_streaming": True}
     if provider == "ollama":
         from langchain_ollama import ChatOllama
 
-        # Ollama silently drops the start of a prompt that is longer than `num_ctx`.
-        return ChatOllama(**settings, num_ctx=context, client_kwargs={"timeout": 3600})
+        return ChatOllama(**settings, client_kwargs={"timeout": 3600})
     settings["api_key"] = key or SecretStr("none")  # the clients insist on one, and local servers ignore it
     if provider == "openai":
         from langchain_openai import ChatOpenAI

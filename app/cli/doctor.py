@@ -1,0 +1,36 @@
+"""`reread doctor`"""
+
+import json
+from typing import Any
+
+import click
+
+from reread.cli.common import Command, model_flags
+
+
+@click.command("doctor", cls=Command)
+@click.option("--live", is_flag=True, help="Also make one real call to each configured service.")
+@click.option("--format", type=click.Choice(["md", "json"]), help="Default: md.")
+@click.option("-q", "--quiet", is_flag=True, help="Show only the problems.")
+@model_flags
+def command(live: bool, format: str | None, quiet: bool, **settings: Any) -> None:
+    """Show which writer, keys, extras and cache are in effect.
+
+    No key is printed, and without --live nothing is sent anywhere. Exits with 1 if something is wrong.
+    """
+    from reread.environment import load_settings
+    from reread.health import examine
+    from reread.render.text import printable
+
+    checks = []
+    for check in examine(*load_settings(**settings), live=live):
+        checks.append(check)
+        if format != "json" and not (quiet and check.ok):
+            mark = click.style("ok    ", fg="green") if check.ok else click.style("FAILED", fg="red")
+            click.echo(f"{mark} {check.name:<10} {printable(check.detail)}")
+    if format == "json":
+        click.echo(
+            json.dumps({"format_version": 1, "checks": [each.model_dump() for each in checks]}, indent=2)
+        )
+    if not all(check.ok for check in checks):
+        raise SystemExit(1)
