@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections import Counter
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 
 from jinja2 import Environment, StrictUndefined, Template
@@ -16,22 +16,24 @@ from reread.graphs.summary import Change, Report, Summary
 from reread.render.html.labels import ENGLISH, KOREAN
 from reread.render.html.markup import block_html, sentence_html
 from reread.render.text import destination, printable
+from reread.render.wording import closing_line, how_checked, labels
 
 
 def render_html(result: Summary | Report) -> str:
     """A whole page for a summary, or for the check of someone else's."""
     summary = result if isinstance(result, Summary) else None
-    cited = {block for claim in result.claims for block in claim.evidence}
+    places = partial(_places, result.article)
+    cited = {block for claim in result.claims for block in places(claim.evidence)}
     shown = {block for section in summary.sections for block in section.materials} if summary else set()
     style, script = _asset("report.css"), _asset("report.js")
     page = _template().render(
         result=result,
         summary=summary,
         article=result.article,
-        say=KOREAN if result.language == "ko" else ENGLISH,
-        closing="",
+        say=labels(result.language) | (KOREAN if result.language == "ko" else ENGLISH),
+        closing=closing_line(summary) if summary else how_checked(result.claims, result.language),
         verdicts=Counter(claim.verdict for claim in result.claims),
-        numbers={block.id: number for number, block in enumerate(result.article.blocks, 1)},
+        places=places,
         cited=cited,
         covered=_with_headings(result.article, cited | shown),
         style=Markup(style),
@@ -40,6 +42,11 @@ def render_html(result: Summary | Report) -> str:
         f"script-src {_digest(script)}; base-uri 'none'; form-action 'none'",
     )
     return printable(page)
+
+
+def _places(article: Article, ids: list[str]) -> list[str]:
+    """The blocks in which to show `ids`. The first piece of a cut block (`b7`, `b7-2`) shows it all."""
+    return list(dict.fromkeys(id_.partition("-")[0] for id_ in ids if id_ in article.by_id))
 
 
 def _with_headings(article: Article, ids: set[str]) -> set[str]:

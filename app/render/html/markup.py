@@ -22,7 +22,8 @@ _VERBATIM = re.compile(rf"(?P<code>{CODE.pattern})|{TEX.pattern}")
 # The web, an embedded picture, or a path without a host: `//host/…` in a local file would open a share.
 _IMAGE = re.compile(r"(?i)https?://|data:image/|(?![/\\]|%5C)[^:]+$")
 _MACRO = re.compile(r"\\(?:(?:re)?newcommand|newenvironment|def|DeclareMathOperator)")
-_MATH_ATTRIBUTES = {"accent", "display", "displaystyle", "linethickness", "mathvariant", "stretchy", "width"}
+_MATH_ATTRIBUTES = {"accent", "columnalign", "display", "linethickness", "mathvariant", "stretchy", "width"}
+_UNCONVERTED = {r"\arg": "arg", r"\{": "{", r"\}": "}", "&": ""}
 
 
 def sentence_html(text: str) -> Markup:
@@ -65,7 +66,8 @@ def _mathml(element: Element) -> Markup:
     attributes = Markup().join(
         Markup(' {}="{}"').format(*item) for item in element.items() if item[0] in _MATH_ATTRIBUTES
     )
-    content = Markup().join([html.unescape(element.text or ""), *map(_mathml, element)])
+    text = html.unescape(_UNCONVERTED.get(element.text or "", element.text or ""))
+    content = Markup().join([text, *map(_mathml, element)])
     return Markup("<{0}{1}>{2}</{0}>").format(element.tag, attributes, content)
 
 

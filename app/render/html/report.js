@@ -79,3 +79,10 @@ article.addEventListener("click", (event) => {
 
 document.getElementById("close").addEventListener("click", clear);
 document.addEventListener("keydown", (event) => event.key === "Escape" && clear());
+
+// A figure that has expired, or whose file is not beside the report, leaves its description.
+for (const image of document.images) {
+  const mark = () => image.classList.add("missing");
+  image.addEventListener("error", mark);
+  if (image.complete && !image.naturalWidth) mark();
+}

@@ -173,7 +173,7 @@ def test_a_korean_summary_has_korean_labels():
     page = parse(SUMMARY.but(language="ko"))
     assert page.get("lang") == "ko"
     assert page.cssselect("article")[0].get("lang") == "en"
-    assert texts(page, ".tally .verdict") == ["✓ 근거 있음", "? 불확실"]
+    assert texts(page, ".tally .verdict") == ["✓ 근거 있음", "? 확인 필요"]
 
 
 def test_tex_becomes_mathml_and_money_stays_money():
@@ -220,7 +220,7 @@ def test_clicking_a_sentence_highlights_its_passage(visit):
     page = visit(SUMMARY)
     page.click(".tldr .text")
     assert highlighted(page) == LATENCY.passage
-    expect(page.locator("#finding")).to_contain_text("Checked by rules, a language model")
+    expect(page.locator("#finding")).to_contain_text("Checked by rules, the model")
     page.keyboard.press("Escape")
     assert highlighted(page) == ""
 
@@ -292,5 +292,5 @@ def test_the_policy_stops_any_other_script(browser):
     page.set_content(
         render_html(SUMMARY).replace("</main>", "<script>document.title = 'ran'</script></main>")
     )
-    assert page.title() == "A faster queue · Summary"
+    assert page.title() == "A faster queue · Checked summary"
     page.close()
