@@ -63,4 +63,6 @@ def read_source(
     if trusted:
         return read_url(url, environment, origin=url)
     # A request can make up the page that an address came from.
-    return read_url(url, environment, origin=web_address(origin) if origin and not environment.served else None)
+    return read_url(
+        url, environment, origin=web_address(origin) if origin and not environment.served else None
+    )

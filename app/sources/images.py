@@ -22,10 +22,14 @@ _SIGNATURES = {
     "avif": rb".{4}ftypavi[fs]",
     "svg": rb"(?:\xef\xbb\xbf)?\s*(?:<[?!][^>]*>\s*)*<svg\b",
 }
-_ACTIVE_SVG = re.compile(rb"(?i)[<:]script|<!entity|javascript:|[\s\"'/]on\w+\s*=|[<:](?:iframe|embed|object)|href\s*=\s*.[^\"']*&")
+_ACTIVE_SVG = re.compile(
+    rb"(?i)[<:]script|<!entity|javascript:|[\s\"'/]on\w+\s*=|[<:](?:iframe|embed|object)|href\s*=\s*.[^\"']*&"
+)
 
 
-def save_images(article: Article, block_ids: Iterable[str], folder: Path, environment: Environment) -> Article:
+def save_images(
+    article: Article, block_ids: Iterable[str], folder: Path, environment: Environment
+) -> Article:
     """Save the figures among these blocks in `folder`, and point them there, as seen from its parent.
 
     A figure that cannot be saved keeps its address, and the article gains a warning.

@@ -33,7 +33,9 @@ def read_pdf(data: bytes) -> Draft:
     except (FileNotDecryptedError, DependencyError):
         raise RereadError("The PDF is encrypted. Save a copy without protection, and read that.") from None
     except LimitReachedError:
-        raise RereadError("The PDF unpacks to more than the limit. Print the pages you want to a new one.") from None
+        raise RereadError(
+            "The PDF unpacks to more than the limit. Print the pages you want to a new one."
+        ) from None
     except Exception as error:  # on a damaged file, pypdf raises errors of every kind
         raise RereadError("The PDF is damaged. Download or export it again.") from error
     blank = [number for number, page in enumerate(pages, 1) if not re.search(r"[^\W\d]{2}", page)]
@@ -68,7 +70,9 @@ def _without_running_lines(pages: list[str]) -> list[str]:
     running = {shape for shape, count in edges.items() if count >= max(3, len(pages) * 0.4)}
     for lines in split:
         for edge in (0, -1):
-            if lines and (_shape(lines[edge]) in running or re.fullmatch(r"\W*\d+(?: ?/ ?\d+)?\W*", lines[edge])):
+            if lines and (
+                _shape(lines[edge]) in running or re.fullmatch(r"\W*\d+(?: ?/ ?\d+)?\W*", lines[edge])
+            ):
                 del lines[edge]
     return ["\n".join(lines) for lines in split]
 

@@ -1,5 +1,8 @@
 """Math as TeX, from MathJax, KaTeX, MathML, formula images and raw delimiters."""
 
+import contextlib
+import html
+import json
 import re
 from urllib.parse import unquote
 
@@ -45,6 +48,11 @@ def tidy_formulas(tree: HtmlElement) -> None:
         is_display = math.get("display") == "block" or "display" in names(whole)
         source = math.xpath("string(.//annotation[contains(@encoding, 'tex') or contains(@encoding, 'TeX')])")
         _put(whole, source or math.get("alttext") or math.get("data-latex") or _tex(math), is_display)
+    for script in tree.xpath("//script[contains(@data-module, 'mq-selectable')]"):
+        # Naver's editor keeps MathQuill's HTML, which starts with the TeX, in JSON.
+        if found := re.search(r"mq-selectable[^$]*\$((?:[^$\"\\]|\\.)*)\$", script.get("data-module")):
+            with contextlib.suppress(ValueError):
+                _put(script, html.unescape(json.loads(f'"{found[1]}"')), True)
     for element in list(tree.iter("d-math")):
         _put(element, element.text_content(), element.get("block") is not None)
     for image in list(tree.iter("img")):

@@ -7,6 +7,9 @@ from functools import cache
 from lxml.cssselect import CSSSelector
 from lxml.html import HtmlElement
 
+from reread.sources.lines import continues
+from reread.sources.markup.trees import text_of
+
 
 @dataclass(frozen=True)
 class Platform:
@@ -21,6 +24,8 @@ class Platform:
     clutter: str = ""
     roles: dict[str, str] = field(default_factory=dict)
     """The tags that its editor should have used."""
+    lines: str = ""
+    """Paragraphs that are really lines, which writers break in the middle of a sentence."""
     author: str = ""
     date: str = ""
 
@@ -33,8 +38,8 @@ PLATFORMS = {
         roles={
             ".se-sectionTitle, .se_sectionTitle": "h2",
             ".se-caption, .se_mediaCaption": "figcaption",
-            ".se-text .se-text-paragraph": "line",
         },
+        lines=".se-text .se-text-paragraph",
         author="meta[property='naverblog:nickname']",
         date=".blog_date, .se_publishDate, .se_date, ._postAddDate",
     ),
@@ -76,6 +81,18 @@ def recognize(html: str, tree: HtmlElement) -> Platform:
     """The platform of a page. One that only links to a platform has its sign but not its body."""
     signed = (each for each in PLATFORMS.values() if re.search(each.sign, html))
     return next((each for each in signed if find_body(each, tree) is not None), _NONE)
+
+
+def normalize(platform: Platform, tree: HtmlElement) -> None:
+    """Rewrite an editor's own markup as ordinary HTML."""
+    for css, tag in platform.roles.items():
+        for element in select(css, tree):
+            element.tag = tag
+    for line in reversed(select(platform.lines, tree)):
+        following = line.getnext()
+        if following is not None and following.tag == "p" and continues(text_of(line), text_of(following)):
+            following.tag, following.text = "span", f" {following.text or ''}"
+            line.append(following)
 
 
 def find_body(platform: Platform, tree: HtmlElement) -> HtmlElement | None:

@@ -1,0 +1,65 @@
+"""The article that a script-drawn page carries as data: JSON-LD, or the state of its framework."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from lxml.html import HtmlElement
+
+from reread.graphs.article import Block
+from reread.sources import limits, markup
+
+_BODY_KEY = re.compile(
+    r"(?i)(?:article|post|raw)?_?(?:body|content|html|markdown|text|rendered)_?(?:html|md|markdown)?"
+)
+_ASSIGNMENT = re.compile(r"(?:\A\s*|(?:__[A-Z_]+__|_preloads)[\"'\]]*\s*=\s*(?:JSON\.parse\()?)(?=[{\[\"])")
+_NOT_THE_POST = re.compile(r"(?i)comment|related|recommend|messages|translations|i18n|consent|privacy")
+
+
+def embedded_article(page: HtmlElement, base: str, title: str) -> list[Block]:
+    """The blocks of the body that goes with `title`, or else of the longest one."""
+    found = [
+        each for script in page.iter("script") for data in _data(script.text or "") for each in _bodies(data)
+    ]
+    if not found:
+        return []
+    _, body = max(found, key=lambda each: (bool(each[0]) and each[0] in title, len(each[1])))
+    body = body.encode(errors="ignore").decode()  # JSON can spell half a character
+    limits.CHARACTERS.enforce(len(body))
+    limits.LINES.enforce(body.count("\n"))
+    if not body.lstrip().startswith("<"):
+        from reread.sources.markdown import render
+
+        # Plain text has a paragraph a line, which Markdown would run together.
+        body = render(body if "\n\n" in body else body.replace("\n", "\n\n"))
+    tree = markup.parse(body)
+    markup.tidy(tree, base)
+    return markup.to_blocks(tree)
+
+
+def _data(script: str) -> Iterator[Any]:
+    decoder = json.JSONDecoder(strict=False)
+    for start, _ in zip(_ASSIGNMENT.finditer(script), range(10), strict=False):
+        try:
+            data = decoder.raw_decode(script, start.end())[0]
+            yield decoder.decode(data) if isinstance(data, str) else data
+        except (ValueError, RecursionError):
+            continue
+
+
+def _bodies(data: Any) -> Iterator[tuple[str, str]]:
+    """Each long text under a name such as `articleBody`, with the title beside it."""
+    pending = [data]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            pending += value
+        elif isinstance(value, dict):
+            title = value.get("headline") or value.get("title")
+            for key, inner in value.items():
+                if isinstance(inner, str) and len(inner) > 150 and _BODY_KEY.fullmatch(key):
+                    if not inner.startswith(("{", "[{")):
+                        yield title if isinstance(title, str) else "", inner
+                elif not _NOT_THE_POST.search(key):
+                    pending.append(inner)
