@@ -1,0 +1,169 @@
+"""Simulated latency and tokens: `python -m benchmarks.latency [speed|growth|overlap]`.
+
+The real Gemini client calls a loopback double that takes 0.6 s plus 150 output tokens a second, and counts
+four bytes as a token. A schema counts as input, and JSON as output. Nothing here measures a model.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import httpx
+from langchain_google_genai import ChatGoogleGenerativeAI
+
+import reread
+from benchmarks.data import print_table
+from benchmarks.latency_post import make_post
+from benchmarks.latency_rivals import published, replying_with, single_call
+from reread.graphs.summary import Summary
+from reread.workflows import summarizer
+from tests.doubles.gemini import Gemini
+from tests.doubles.server import Site
+from tests.doubles.writer import Careless, Faithful
+
+DELAY, SPEED = 0.6, 150
+MODEL = "gemini-3.8-flash"
+
+
+def summarize(server: Gemini, url: str, **settings: object) -> Summary:
+    with tempfile.TemporaryDirectory() as empty_cache:
+        summary = reread.summarize(url, model=MODEL, cache_dir=empty_cache, **server.settings, **settings)
+    if problems := summary.shortfalls + summary.warnings:
+        sys.exit(f"The run was not a clean one: {problems}")
+    return summary
+
+
+def measure(server: Gemini, reply: object, contender: Callable[[], object]) -> tuple[float, int, int, int]:
+    """Seconds, calls, tokens in and tokens out, after a run without latency has warmed the imports."""
+    server.reply, server.delay, server.speed = reply, 0, float("inf")
+    contender()
+    server.delay, server.speed = DELAY, SPEED
+    server.requests.clear()
+    server.input_tokens = server.output_tokens = 0
+    began = time.perf_counter()
+    contender()
+    return time.perf_counter() - began, server.calls, server.input_tokens, server.output_tokens
+
+
+def speed() -> None:
+    """A 4,000-word post in eight sections, on a page twice its size, with one revision allowed."""
+    with Site({"/post": make_post(4000)}) as site, Gemini(Faithful()) as server:
+        url = f"{site.url}/post"
+        ours = summarize(server, url, parallel=8)
+        sections = [" ".join([s.heading, *(claim.text for claim in s.claims)]) for s in ours.sections]
+        sections[0] = " ".join([*(claim.text for claim in ours.tldr), sections[0]])
+        model = ChatGoogleGenerativeAI(model=MODEL, api_key="test-key", base_url=server.url, vertexai=False)
+        rivals, run = replying_with(sections), partial(summarize, server, url)
+        results = {
+            "published design": measure(server, rivals, lambda: published(model, url)),
+            "single call": measure(server, rivals, lambda: single_call(model, url)),
+            "reread, a fix in every section": measure(server, Careless(), run),
+            "reread, clean drafts": measure(server, Faithful(), run),
+            "--parallel 8, a fix in every section": measure(server, Careless(), partial(run, parallel=8)),
+            "--parallel 8, clean drafts": measure(server, Faithful(), partial(run, parallel=8)),
+            "--depth quick": measure(server, Faithful(), partial(run, depth="quick")),
+        }
+    slowest, _, most_read, _ = results["published design"]
+    print(f"Simulated latency; a summary of {len(' '.join(sections).split())} words\n")
+    print_table(
+        ["Contender", "Seconds", "Speed-up", "Calls", "Tokens in", "Share of tokens in", "Tokens out"],
+        [
+            [
+                name,
+                f"{seconds:.1f}",
+                f"{slowest / seconds:.2f}×",
+                calls,
+                read,
+                f"{read / most_read:.0%}",
+                wrote,
+            ]
+            for name, (seconds, calls, read, wrote) in results.items()
+        ],
+    )
+
+
+def growth() -> None:
+    """Tokens against the length of the post, with a fix in every section."""
+    lines = []
+    for words in (3000, 6000, 12_500, 25_000, 50_000):
+        with Site({"/post": make_post(words, words // 500)}) as site, Gemini(Careless()) as server:
+            summarize(server, f"{site.url}/post")
+        tokens = server.input_tokens + server.output_tokens
+        lines.append(
+            [words, server.calls, server.input_tokens, server.output_tokens, f"{tokens / words:.1f}"]
+        )
+    print_table(["Words", "Calls", "Tokens in", "Tokens out", "Tokens a word"], lines)
+
+
+def overlap() -> None:
+    """The most calls in flight with sixteen parts, under each way of running the graph."""
+    context = {"model": MODEL, "parallel": 16, "concurrency": 16, "cache": False}
+    with Site({"/post": make_post(8000, 16)}) as site, Gemini(Faithful(), delay=3) as server:
+        os.environ.update(server.variables, REREAD_ALLOW_LOCAL="1")
+        request, lines = {"url": f"{site.url}/post"}, []
+        for name, run in {
+            "invoke": lambda: summarizer.invoke(request, context=context),
+            "ainvoke": lambda: asyncio.run(summarizer.ainvoke(request, context=context)),
+            "langgraph dev": lambda: _through_server(request, context),
+        }.items():
+            server.peak = 0
+            run()
+            lines.append([name, server.peak])
+    print_table(["Run by", "Calls in flight"], lines)
+
+
+def _through_server(request: dict, context: dict) -> None:
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    quiet = {
+        "LANGGRAPH_CLI_NO_ANALYTICS": "1",
+        "LANGGRAPH_NO_VERSION_CHECK": "true",
+        "LANGSMITH_TRACING": "false",
+    }
+    command = [
+        sys.executable,
+        "-m",
+        "langgraph_cli",
+        "dev",
+        "--no-browser",
+        "--no-reload",
+        "--port",
+        str(port),
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        config = {"dependencies": ["."], "graphs": {"summarizer": "reread.workflows:summarizer"}}
+        Path(folder, "langgraph.json").write_text(json.dumps(config))
+        with subprocess.Popen(
+            command, cwd=folder, env=os.environ | quiet, stdout=subprocess.DEVNULL, stderr=subprocess.STDOUT
+        ) as process:
+            try:
+                patient = httpx.HTTPTransport(retries=9)  # it backs off until the server listens
+                with httpx.Client(transport=patient, timeout=120) as client:
+                    body = {"assistant_id": "summarizer", "input": request, "context": context}
+                    if (
+                        "final_doc"
+                        not in (reply := client.post(f"http://127.0.0.1:{port}/runs/wait", json=body)).json()
+                    ):
+                        sys.exit(f"The server's run failed: {reply.text}")
+            finally:
+                process.terminate()
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (speed, growth, overlap)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", nargs="?", choices=list(parts), help="default: all")
+    chosen = parser.parse_args().part
+    for name in [chosen] if chosen else parts:
+        parts[name]()
+        print()
