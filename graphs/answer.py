@@ -15,6 +15,8 @@ class Source(Record):
     """A block's own id, or `s1`, `s2`, … for anything else."""
     title: str
     url: str = ""
+    page: int | None = None
+    """The page of a PDF."""
     text: str
     """The block, or as much of the page or result as was read."""
 

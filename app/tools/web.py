@@ -27,7 +27,9 @@ class Web:
         self._tavily, self._warnings = Tavily(environment), warnings
         # A repeated action costs no second credit or download.
         self._search = cache(partial(self._tavily.search, limit=_RESULTS))
-        self._read = cache(partial(read_source, options=options, environment=environment, trusted=False))
+        # A loader is the user's choice for their own source, and would not keep to public addresses.
+        plain = environment.model_copy(update={"loader": None})
+        self._read = cache(partial(read_source, options=options, environment=plain, trusted=False))
 
     def search_tool(self) -> BaseTool:
         @tool("SearchWeb")

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from typing import get_args
 
 from reread.graphs.agent.passages import as_source, best_blocks, best_sentence
 from reread.graphs.agent.state import State
 from reread.graphs.answer import Answer, Source, Step
 from reread.graphs.article import Article, Block
-from reread.graphs.checking import Checker
+from reread.graphs.checking import Checker, is_unjudged
 from reread.graphs.language import detect_language, split_sentences
 from reread.graphs.run import Judge, Run
-from reread.graphs.summary import Claim
+from reread.graphs.summary import Claim, Verdict
 
 _PASSAGES = 3
+_PASSAGE_SENTENCES = 5
 _IDS = re.compile(r" ?\[b\d+(?:, ?b\d+)*\]")
 _YES_OR_NO = re.compile(r"(?i)(?:yes|no|네|예|아니[요오])(?:[,!]\s*|\.(?!\s?\d)\s*|$)")
 _BULLET = re.compile(r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+(?=\S)")
@@ -25,17 +27,21 @@ def checked_answer(state: State, run: Run) -> Answer:
     if not text:
         return answer
     is_recalled = not sources or (state["recalled"] and run.options.method == "react-cot-sc")
-    checkers = [source_checker(sources, text, run.judge)] if sources else []
+    checkers = [] if is_recalled else [source_checker(sources, text, run.judge)]
     if article:  # a follow-up may rest on a passage that was read for an earlier question
-        checkers.append(
-            Checker(article, _language(text, [as_source(article, b) for b in article.blocks]), run.judge)
-        )
+        is_copied = any(text in block.text for block in article.blocks)
+        language = article.language if is_copied else detect_language(text, article.language)
+        checkers.append(Checker(article, language, run.judge))
     claims = [_judged(sentence, checkers) for sentence in _sentences(text)]
-    if article:
+    if not article:  # the checker's reasons speak of a post
+        claims = [
+            c if is_unjudged(c) else c.but(reason=c.reason.replace("he post", "he source")) for c in claims
+        ]
+    else:
         unread = {id_ for claim in claims for id_ in claim.evidence} - {source.id for source in sources}
         sources = [*sources, *(as_source(article, block) for block in article.blocks if block.id in unread)]
     unsupported = sum(claim.verdict == "unsupported" for claim in claims)
-    shortfall = f"The sources do not support {unsupported} of the answer's {len(claims)} sentences."
+    shortfall = f"Sentences that the sources do not support: {unsupported} of {len(claims)}."
     return answer.but(
         text=text,
         basis="memory" if is_recalled else "sources",
@@ -54,7 +60,7 @@ def quoted_answer(state: State, run: Run) -> Answer:
     if not blocks:
         return answer
     checker = Checker(article, article.language)
-    claims = [checker.quote(best_sentence(block.text, question), block.id) for block in blocks]
+    claims = [checker.quote(each, block.id) for block in blocks for each in _around(block.text, question)]
     return answer.but(
         text="\n".join(claim.text for claim in claims),
         basis="passages",
@@ -66,7 +72,8 @@ def quoted_answer(state: State, run: Run) -> Answer:
 
 def source_checker(sources: Sequence[Source], text: str, judge: Judge | None) -> Checker:
     """A checker for the sentences of `text` that knows only `sources`."""
-    language = _language(text, sources)
+    # A name or a number that was copied from a source is in that source's language.
+    language = detect_language(next((source.text for source in sources if text in source.text), text))
     languages = [detect_language(source.text, language) for source in sources]
     evidence = Article(
         title=". ".join(dict.fromkeys(source.title for source in sources)),
@@ -98,9 +105,11 @@ def broken_tools(steps: Sequence[Step]) -> list[str]:
     return [error for tool, error in errors.items() if error.startswith(f"{tool} failed")]
 
 
-def _language(text: str, sources: Sequence[Source]) -> str:
-    """That of `text`. A name or a number taken from a source has no language but the source's."""
-    return detect_language(next((source.text for source in sources if text in source.text), text))
+def _around(text: str, question: str) -> Sequence[str]:
+    """The sentence that matches best, with its neighbours: the answer is often the next one."""
+    sentences = split_sentences(text) or (text,)
+    best = sentences.index(best_sentence(text, question))
+    return sentences[max(0, min(best - 1, len(sentences) - _PASSAGE_SENTENCES)) :][:_PASSAGE_SENTENCES]
 
 
 def _sentences(text: str) -> list[str]:
@@ -110,7 +119,7 @@ def _sentences(text: str) -> list[str]:
 
 
 def _judged(sentence: str, checkers: Sequence[Checker]) -> Claim:
-    """The first checker's verdict, unless a later one finds support."""
+    """The most favourable verdict, and among equals the first checker's."""
     reply = _YES_OR_NO.match(sentence)
     statement = sentence[reply.end() :] if reply else sentence
     if not checkers or not statement:
@@ -119,4 +128,4 @@ def _judged(sentence: str, checkers: Sequence[Checker]) -> Claim:
         )
         return Claim(text=sentence, evidence=[], verdict="doubtful", checked_by=[], reason=reason)
     claims = [checker.check(statement) for checker in checkers]
-    return next((claim for claim in claims if claim.verdict == "supported"), claims[0]).but(text=sentence)
+    return min(claims, key=lambda claim: get_args(Verdict).index(claim.verdict)).but(text=sentence)

@@ -22,6 +22,7 @@ STALE_TURNS = 2
 """The first turn that only repeats earlier steps gets a nudge. This many in a row end the loop."""
 NOT_FOUND = re.compile(r"\W*(?:(?i:not[ _]found)\W*$|NOT[ _]FOUND\s*[.:;,(\n–—-])")
 
+_STOP = ["\nObservation", "\nQuestion:"]
 _REPLY_TOKENS = 512
 _OBSERVATION_TOKENS = 2000
 
@@ -35,7 +36,9 @@ def think(state: State, run: Run) -> dict[str, Any]:
             actions, reply = _decide(state, run, run.model, room)
         except ContextOverflow:
             actions, reply = _decide(state, run, run.model, room // 2)
-    except (BudgetSpent, ContextOverflow) as error:
+    except BudgetSpent:  # the gateway's own shortfall says which limit it was
+        return {"gave_up": "The agent was stopped before it had an answer."}
+    except ContextOverflow as error:
         return {"gave_up": str(error)}
     except CallFailed as error:
         # An empty or cut-off reply is worth another turn. A model that fails twice running is not.
@@ -94,7 +97,7 @@ def _decide(state: State, run: Run, model: Model, room: int) -> tuple[list[Actio
     if options.protocol == "native" or (options.protocol == "auto" and model.calls_tools):
         reply = model.with_tools(conversation(state, tools, options, room), tools)
         return native_actions(reply, tools), message_to_dict(reply)
-    text = model.text(text_prompt(state, tools, options, room), stop=["\nObservation"], limit=_REPLY_TOKENS)
+    text = model.text(text_prompt(state, tools, options, room), stop=_STOP, limit=_REPLY_TOKENS)
     return [parse(text, [tool.name for tool in tools])], {}
 
 

@@ -52,11 +52,11 @@ def recall(state: State, run: Run) -> dict[str, Any]:
     tally = Counter(_ballot(text) for _, text in replies).most_common()
     (thought, text), support = first[tally[0][0]], tally[0][1]
     update = {"recalled": True, "votes": {first[key][1]: count for key, count in tally if samples > 1}}
+    if method == "cot-sc-react" and (2 * support < samples or NOT_FOUND.match(text)):
+        progress("No answer has half of the votes, so the agent looks it up")
+        return update
     if NOT_FOUND.match(text):
         return update | {"gave_up": state["gave_up"] or "The model does not remember the answer."}
-    if method == "cot-sc-react" and 2 * support < samples:
-        progress(f"The leading answer has {support} of {samples} votes, so looking it up")
-        return update
     if thought:
         progress(f"Thought: {thought}")
     step = Step(turn=state["turn"] + 1, thought=thought, tool=FINISH, input=text)

@@ -31,7 +31,7 @@ _ACTION = _label("action|act|행동|액션")
 _FLAGS = re.IGNORECASE | re.MULTILINE
 
 _THOUGHT = re.compile(_LINE + _label("thought|생각|사고|추론"), _FLAGS)
-_OBSERVATION = re.compile(_LINE + _label("observation|obs|관찰|관측"), _FLAGS)
+_OBSERVATION = re.compile(_LINE + _label("observation|obs|관찰|관측") + r"|\bObservation \d+:", _FLAGS)
 _LABELLED = re.compile(rf"{_ACTION}{_TOOL} ?(?P<opening>[\[(])", _FLAGS)
 _BARE = re.compile(rf"{_LINE}{_TOOL} ?(?P<opening>\[)", _FLAGS)
 # Many models were tuned on LangChain's variant of the form.

@@ -47,4 +47,4 @@ def clip(text: str, tokens: int) -> str:
 
 
 def as_source(article: Article, block: Block) -> Source:
-    return Source(id=block.id, title=article.title, url=article.url, text=block.text)
+    return Source(id=block.id, title=article.title, url=article.url, page=block.page, text=block.text)

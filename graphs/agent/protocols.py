@@ -46,7 +46,7 @@ def text_prompt(state: State, tools: Sequence[BaseTool], options: Options, room:
             question=state["question"],
             steps="\n".join(map(_lines, steps)),
             last_turn=prompt("agent_last_turn") if 1 < turn == options.max_steps else "",
-            cue=f"Thought {turn} and Action {turn}" if thinks else f"Action {turn}",
+            cue=f"Thought {turn}:" if thinks else f"Action {turn}:",
         )
 
     return written(_fitted(state["steps"], room - estimate_tokens(written([]))))
@@ -62,12 +62,11 @@ def conversation(state: State, tools: Sequence[BaseTool], options: Options, room
     messages: list[BaseMessage] = [SystemMessage(system), HumanMessage(question)]
     for turn, reply in enumerate(state["replies"], 1):
         own = messages_from_dict([reply] if reply else [])
-        calls = _call_names(own[0]) if own else []
         results = [step.observation for step in steps if step.turn == turn]
         messages += own
-        if calls:
-            for (id_, name), result in zip(calls, results, strict=True):
-                messages.append(ToolMessage(result, tool_call_id=id_, name=name))
+        if own and isinstance(own[0], AIMessage) and own[0].tool_calls:
+            for call, result in zip(own[0].tool_calls, results, strict=True):
+                messages.append(ToolMessage(result, tool_call_id=call["id"] or "", name=call["name"]))
         else:
             messages += [HumanMessage(prompt("agent_observation", text=result)) for result in results]
     if 1 < state["turn"] + 1 == options.max_steps:
@@ -82,7 +81,7 @@ def native_actions(reply: AIMessage, tools: Sequence[BaseTool]) -> list[Action]:
     actions = [
         Action(tool=spelled(call["name"], names), input=_shown(call["args"]), arguments=call["args"])
         for call in reply.tool_calls
-    ] + [Action() for _ in reply.invalid_tool_calls]
+    ]
     if actions:
         return [actions[0].but(thought=text), *actions[1:]]
     written = parse(text, names)
@@ -141,11 +140,6 @@ def _fitted(steps: Sequence[Step], room: int) -> list[Step]:
             excess -= estimate_tokens(_lines(step)) - estimate_tokens(_lines(short))
         fitted.append(short)
     return fitted
-
-
-def _call_names(reply: BaseMessage) -> list[tuple[str, str | None]]:
-    calls = [*reply.tool_calls, *reply.invalid_tool_calls] if isinstance(reply, AIMessage) else []
-    return [(call["id"] or "", call["name"]) for call in calls]
 
 
 def _shown(arguments: dict[str, Any]) -> str:

@@ -1,0 +1,46 @@
+"""Any text environment as the agent's one tool."""
+
+from dataclasses import replace
+from typing import Protocol
+
+from langchain_core.tools import tool
+
+from reread.graphs.agent import agent
+from reread.graphs.agent.calls import Observation
+from reread.graphs.answer import Answer
+from reread.prompts import prompt
+from reread.runs import open_run
+
+
+class World(Protocol):
+    def reset(self) -> str:
+        """Start again, and describe the scene and the task."""
+
+    def step(self, command: str) -> tuple[str, float, bool]:
+        """What happened, the reward, and whether the episode is over."""
+
+
+class Episode:
+    """A toolbox over one attempt at a world's task."""
+
+    def __init__(self, world: World) -> None:
+        self.world, self.reward, self.warnings = world, 0.0, []
+
+    def tools(self, question, article, steps):
+        @tool("Do")
+        def do(command: str) -> Observation:
+            """Do one thing in the world."""
+            text, reward, is_over = self.world.step(command)
+            self.reward += reward
+            return Observation(text=text.strip() or "OK.", final=is_over)
+
+        do.metadata = {"example": prompt("agent_example_world")}
+        return [do]
+
+
+def play(world: World, **settings) -> tuple[float, Answer]:
+    """The reward, which only the world decides, and the agent's steps."""
+    episode = Episode(world)
+    run = replace(open_run(**settings), tools=episode)
+    state = agent.invoke({"question": prompt("agent_world", task=world.reset())}, context=run)
+    return episode.reward, Answer.model_validate(state["answer"])

@@ -1,0 +1,41 @@
+from markdown_it import MarkdownIt
+
+from reread.graphs.answer import Answer, Source
+from reread.graphs.summary import Claim
+from reread.render.answer import render_answer
+
+PAGE = Source(id="s1", title="Danube", url="https://example.org/danube", text="It is long.")
+
+
+def answer(*verdicts, text="It is long.", source=PAGE, language="en"):
+    claims = [
+        Claim(text=text, evidence=[source.id], verdict=verdict, checked_by=["rules"], passage=source.text)
+        for verdict in verdicts
+    ]
+    return Answer(
+        question="?", text=text, language=language, basis="sources", claims=claims, sources=[source]
+    )
+
+
+def test_a_sentence_links_its_passage_and_the_page_is_listed():
+    markdown = render_answer(answer("supported"))
+    assert "https://example.org/danube#:~:text=It%20is%20long." in markdown
+    assert "- [Danube](https://example.org/danube)" in markdown
+    assert "#:~:" not in render_answer(answer("supported"), citations=False)
+
+
+def test_an_unsupported_sentence_is_marked_and_cites_nothing():
+    markdown = render_answer(answer("unsupported"))
+    assert "It is long. *(not supported by the sources)*" in markdown
+    assert "example.org" not in markdown
+
+
+def test_a_korean_answer_has_korean_labels():
+    assert "*(확인 필요)*" in render_answer(answer("doubtful", language="ko"))
+
+
+def test_text_from_models_and_pages_stays_text():
+    markup = "![x](https://example.org/x.png) <script>"
+    source = Source(id="s1", title=markup, url="javascript:alert(1)", text=markup)
+    html = MarkdownIt().render(render_answer(answer("supported", text=markup, source=source)))
+    assert not any(tag in html for tag in ("<img", "<script", "<a "))

@@ -1,0 +1,76 @@
+import pytest
+
+import reread
+
+
+def test_each_sentence_gets_its_own_verdict_and_passage(ask, post):
+    answer = ask(
+        ["Search[ferry]", "Finish[Bicycles travel free [b2]. The crossing takes 55 minutes.]"], article=post
+    )
+    assert answer.text == "Bicycles travel free. The crossing takes 55 minutes."
+    assert [claim.verdict for claim in answer.claims] == ["supported", "unsupported"]
+    assert answer.claims[0].passage == "Bicycles travel free on the ferry."
+    assert "1 of" in answer.shortfalls[0]
+
+
+def test_what_was_not_read_of_a_page_supports_nothing(ask, wiki):
+    answer = ask(["Search[Danube]", "Finish[The Black Sea is 2,212 metres deep.]"])
+    assert answer.claims[0].verdict == "unsupported"
+
+
+def test_a_computed_number_is_supported_by_the_calculation(ask, post):
+    answer = ask(["Search[crossing]", "Calculate[40 * 2]", "Finish[80]"], article=post)
+    assert (answer.claims[0].verdict, answer.claims[0].evidence[0]) == ("supported", "s1")
+
+
+def test_an_answer_given_without_reading_is_still_checked_against_the_post(ask, post):
+    answer = ask("Finish[Dogs must stay on the lower deck.]", article=post)
+    assert (answer.basis, answer.claims[0].verdict) == ("memory", "supported")
+    assert [source.id for source in answer.sources] == ["b2"]
+    assert ask("Finish[The crossing takes 55 minutes.]", article=post).shortfalls
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("Yes", "doubtful"),
+        ("No. Dogs must stay on the lower deck.", "supported"),
+        ("Yes, 12 dogs.", "unsupported"),
+    ],
+)
+def test_a_yes_or_no_is_judged_by_its_explanation(ask, post, text, verdict):
+    answer = ask(["Search[dogs]", f"Finish[{text}]"], article=post)
+    assert [(claim.text, claim.verdict) for claim in answer.claims] == [(text, verdict)]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_found"),
+    [
+        ("NOT FOUND", False),
+        ("not found.", False),
+        ("NOT FOUND: no such page", False),
+        ("Not Found is 404.", True),
+    ],
+)
+def test_the_model_may_say_not_found(ask, text, is_found):
+    assert bool(ask(f"Finish[{text}]").text) == is_found
+
+
+def test_a_tool_that_never_worked_is_named(ask):
+    answer = ask(["Search[Danube]", "Finish[the Black Sea]"])
+    assert answer.basis == "memory"
+    assert "Cannot reach Wikipedia" in answer.warnings[0]
+
+
+def test_with_no_model_the_best_passages_are_quoted(post):
+    answer = reread.ask("Where must dogs stay?", post)
+    assert (answer.basis, answer.shortfalls) == ("passages", [])
+    assert "Dogs must stay on the lower deck." in answer.text
+    assert all(claim.quoted and claim.evidence == ["b2"] for claim in answer.claims)
+    assert "without a model" in answer.markdown
+    assert reread.ask("Who painted Guernica?", post).basis == "none"
+
+
+def test_with_no_model_and_no_source_the_key_is_named():
+    with pytest.raises(reread.RereadError, match="GOOGLE_API_KEY"):
+        reread.ask("Where does the Danube end?")
