@@ -4,6 +4,8 @@ Each takes any setting as a keyword: `model` (a name, a list of names or a LangC
 `language`, `base_url` and the rest of `Options` and `Environment`. Failures raise `RereadError`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from functools import partial
 from os import PathLike

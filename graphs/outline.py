@@ -52,7 +52,7 @@ class Outline(Record):
 def word_budget(article: Article, asked: int | None) -> int:
     """About a sixth of the article, unless asked otherwise; never more than the article itself."""
     length = prose_words(article.body)
-    return min(length, asked or min(1000, max(length // 6, min(110, length // 2), 40)))
+    return min(length, asked or min(1000, max(length // 6, min(130, length // 2), 40)))
 
 
 def section_count(words: int, parallel: int = 1) -> int:
@@ -91,13 +91,15 @@ def own_sections(blocks: list[Block]) -> list[Planned]:
     sections = [Planned(heading="", start=blocks[0].id)]
     for level in sorted(levels):
         headings = [block for block in blocks if block.kind == "heading" and block.level <= level]
-        proposed = [Planned(heading=block.text, start=block.id) for block in headings]
+        # Last first: of a heading and the subheading right below it, the subheading names the section.
+        proposed = [Planned(heading=block.text, start=block.id) for block in reversed(headings)]
         found = align([*proposed, sections[0]], blocks) or sections
         if len(found) > 2 * _MOST_SECTIONS and len(sections) > 2:
             break
         sections = found
-        # Go a level deeper while one section is most of the article.
-        if len(sections) > 2 and max(map(prose_words, cut(blocks, sections))) <= prose_words(blocks) / 2:
+        # Go a level deeper while one section is most of the article, or as long as a post itself.
+        longest = max(map(prose_words, cut(blocks, sections)))
+        if len(sections) > 2 and longest <= min(2000, prose_words(blocks) / 2):
             break
     return sections
 

@@ -54,7 +54,7 @@ def rate_quotes(article: Article) -> list[Quote]:
     bags = [frozenset(terms(TEX.sub(" ", text))) for text, _, _ in found]
     spread = Counter(term for bag in bags for term in bag)
     title = set(terms(article.title))
-    weights = {term: math.log(count + 0.2) * (1.6 if term in title else 1) for term, count in spread.items()}
+    weights = {term: math.log(count + 1) * (1.6 if term in title else 1) for term, count in spread.items()}
     return [
         Quote(
             text=text,
@@ -62,7 +62,7 @@ def rate_quotes(article: Article) -> list[Quote]:
             place=place,
             words=count_words(text),
             terms=bag,
-            worth=standing * math.fsum(weights[term] for term in bag) / (len(bag) + 4) ** 0.8,
+            worth=standing * math.fsum(weights[term] for term in bag) / (len(bag) + 4) ** 0.6,
             stands_alone=stands_alone(text),
         )
         for place, ((text, block, standing), bag) in enumerate(zip(found, bags, strict=True))

@@ -1,0 +1,175 @@
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+from click.testing import CliRunner
+
+import reread
+from reread.cli import cli
+from tests.doubles.gemini import Gemini
+from tests.doubles.server import Site
+from tests.doubles.writer import Careless, Faithful
+from tests.posts import ENGLISH, KOREAN, long_article, page
+
+
+def run(*arguments, **options):
+    return CliRunner().invoke(
+        cli, [str(argument) for argument in arguments], catch_exceptions=False, **options
+    )
+
+
+def with_gemini(server):
+    return {"env": {"GOOGLE_API_KEY": "key", "GOOGLE_GEMINI_BASE_URL": server.url}}
+
+
+def test_the_summary_goes_to_standard_output_and_the_usage_to_standard_error():
+    result = run("summarize", ENGLISH)
+    assert (result.exit_code, result.stdout) == (0, reread.summarize(ENGLISH).markdown)
+    assert result.stderr.startswith("No model calls")
+    assert run("summarize", ENGLISH, "--quiet").stderr == ""
+
+
+def test_standard_input_and_json():
+    result = run("summarize", "-", "--format", "json", input=Path(KOREAN).read_bytes())
+    assert reread.Summary.model_validate_json(result.stdout).claims == reread.summarize(KOREAN).claims
+
+
+def test_a_saved_note_has_front_matter_and_the_name_chooses_the_format():
+    assert run("summarize", ENGLISH, "-o", "notes/a.md").stdout == ""
+    _, front, body = Path("notes/a.md").read_text().split("---\n", 2)
+    assert yaml.safe_load(front)["source"] == "retries.md"
+    assert body.strip() == reread.summarize(ENGLISH).markdown.strip()
+    run("summarize", ENGLISH, "-o", "a.html")
+    assert Path("a.html").read_text().count("<html") == 1
+
+
+def test_a_result_that_cannot_be_saved_is_printed():
+    Path("file").touch()
+    result = run("summarize", ENGLISH, "-o", "file/a.md")
+    assert result.exit_code == 1
+    assert "TL;DR" in result.stdout
+
+
+def test_the_source_is_never_overwritten():
+    Path("post.md").write_text("mine")
+    assert run("summarize", "post.md", "-o", "./post.md").exit_code == 2
+    assert Path("post.md").read_text() == "mine"
+
+
+@pytest.mark.parametrize(("path", "cause"), [("/gone", "404"), ("/empty", "no text"), (None, "missing.md")])
+def test_a_bad_source_gives_one_line_and_no_model_call(path, cause):
+    with Site({"/empty": "<html><body></body></html>"}) as site, Gemini(Faithful()) as gemini:
+        result = run("summarize", site.url + path if path else "missing.md", **with_gemini(gemini))
+    assert (result.exit_code, result.stdout, gemini.requests) == (1, "", [])
+    (line,) = result.stderr.splitlines()
+    assert cause in line
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hint"),
+    [
+        (["summarise", ENGLISH], "Did you mean 'summarize'"),
+        (["summarize", ENGLISH, "--wrods", "5"], "--words"),
+        (["summarize", ENGLISH, "--language", "xx"], "'xx' is not one of"),
+        (["summarize"], "Give a URL"),
+    ],
+)
+def test_wrong_usage_exits_with_2(arguments, hint):
+    result = run(*arguments)
+    assert result.exit_code == 2
+    assert hint in result.stderr
+
+
+def test_a_dry_run_calls_nothing_and_brackets_the_real_cost():
+    with Gemini(Careless()) as gemini:
+        estimate = json.loads(
+            run("summarize", ENGLISH, "--dry-run", "--format=json", **with_gemini(gemini)).stdout
+        )
+        assert gemini.requests == []
+        usage = json.loads(run("summarize", ENGLISH, "--format=json", **with_gemini(gemini)).stdout)["usage"]
+    assert estimate["calls"] == [3, usage["calls"]]
+    assert estimate["input_tokens"][1] == pytest.approx(usage["input_tokens"], rel=0.35)
+
+
+def test_review_lets_the_outline_be_edited(monkeypatch):
+    monkeypatch.setattr("click.edit", lambda text: text.replace("| The shop |", "| Three services |"))
+    result = run("summarize", ENGLISH, "--review", "--words", 300, input="edit\n")
+    assert result.stdout.startswith("# How retries")
+    assert "## Three services" in result.stdout
+
+
+def test_bare_input_goes_to_the_parent_graph():
+    assert run(ENGLISH).stdout == run("summarize", ENGLISH).stdout
+    assert "24 hours" in run(ENGLISH, "How long is an idempotency key remembered?").stdout
+    assert json.loads(run("--format", "json", ENGLISH, KOREAN).stdout)["themes"]
+
+
+def test_check_exits_with_3_for_an_unsupported_sentence():
+    true = "The database can answer 1,200 queries a second."
+    assert run("check", "-", "--source", ENGLISH, input=true).exit_code == 0
+    result = run("check", "-", "--source", ENGLISH, input=f"{true} {true.replace('1,200', '1,900')}")
+    assert result.exit_code == 3
+    assert "✗ unsupported" in result.stdout
+    assert "1 unsupported, 1 supported" in result.stdout
+
+
+@pytest.mark.parametrize("source", [ENGLISH, KOREAN])
+def test_a_saved_note_passes_check(source):
+    run("summarize", source, "-o", "note.md")
+    report = json.loads(run("check", "note.md", "--source", source, "--format=json").stdout)
+    assert [claim["text"].replace("`", "") for claim in report["claims"]] == [
+        claim.text for claim in reread.summarize(source).claims
+    ]
+    assert {claim["verdict"] for claim in report["claims"]} == {"supported"}
+
+
+def test_read_prints_markdown_or_blocks():
+    assert run("read", ENGLISH).stdout == reread.read(ENGLISH).markdown
+    assert json.loads(run("read", ENGLISH, "--format=json").stdout)["blocks"][0]["id"] == "b1"
+
+
+class TestManyPosts:
+    def test_each_gets_a_safe_distinct_file_and_a_bad_one_stops_nothing(self, tmp_path):
+        for name, sections in (("a.md", 2), ("b.md", 3)):
+            Path(name).write_text(long_article(sections).but(title="../Same: title?").markdown)
+        Path("list.txt").write_bytes("\ufeff# posts\r\nmissing.md\r\n\r\nb.md\r\n".encode())
+        result = run("summarize", "a.md", "--from", "list.txt", "-o", "out")
+        lines = [json.loads(line) for line in result.stdout.splitlines()]
+        assert [(line["source"], line["status"]) for line in lines] == [
+            ("a.md", "done"),
+            ("missing.md", "failed"),
+            ("b.md", "done"),
+        ]
+        assert sorted(map(str, Path("out").iterdir())) == sorted([lines[0]["file"], lines[2]["file"]])
+        assert all(path.name.startswith("same-title-") for path in Path("out").iterdir())
+        assert result.exit_code == 3
+        assert "2 done, 1 failed" in result.stderr
+
+    def test_all_failing_is_a_failure(self):
+        assert run("summarize", "x.md", "y.md").exit_code == 1
+
+    def test_a_feed_leads_to_its_own_site_but_not_to_another_local_one(self):
+        post = page(long_article(2))
+        with Site({"/1": post, "/3": post}) as site, Site({"/2": post}) as other:
+            links = [f"{site.url}/1", f"{other.url}/2", f"{site.url}/3"]
+            items = "".join(f"<item><link>{link}</link></item>" for link in links)
+            site.pages["/feed"] = f'<?xml version="1.0"?><rss version="2.0"><channel>{items}</channel></rss>'
+            result = run("summarize", "--from", f"{site.url}/feed", "--limit", 2)
+        first, second = map(json.loads, result.stdout.splitlines())
+        assert (first["summary"]["article"]["url"], second["status"], other.requests) == (
+            links[0],
+            "failed",
+            [],
+        )
+
+    def test_images_are_saved_beside_the_note(self):
+        caption = "Retries multiply the load on a slow database."
+        figure = f'<figure><img src="/a.png"><figcaption>{caption}</figcaption></figure></article>'
+        png = b"\x89PNG\r\n\x1a\n" + bytes(40)
+        pages = {"/p": page(reread.read(ENGLISH)).replace("</article>", figure), "/a.png": png}
+        with Site(pages) as site, Gemini(Faithful()) as gemini:
+            run("summarize", f"{site.url}/p", "-o", "n/note.md", "--save-images", **with_gemini(gemini))
+        (image,) = Path("n/note-images").iterdir()
+        assert image.read_bytes() == png
+        assert f"(note-images/{image.name})" in Path("n/note.md").read_text()
