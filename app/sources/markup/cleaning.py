@@ -43,17 +43,22 @@ def parse(html: str) -> HtmlElement:
     tree = etree.fromstring(html.encode(), parser) if html.strip() else None
     if tree is None:
         return make("html")
+    _check_depth(tree)
+    return tree
+
+
+def _check_depth(tree: HtmlElement) -> None:
     depth = deepest = 0
     for event, _ in etree.iterwalk(tree, events=("start", "end")):
         depth += 1 if event == "start" else -1
         deepest = max(deepest, depth)
     limits.DEPTH.enforce(deepest)
-    return tree
 
 
 def tidy(tree: HtmlElement, url: str) -> None:
     """Formulas and images come first, because pages keep their sources in scripts and hidden elements."""
     base = next((absolute(href, url) for href in tree.xpath("//base/@href")), "") or url
+    _place_streamed(tree)
     tidy_formulas(tree)
     tidy_images(tree, base)
     for box in tree.xpath("//li//input[@type='checkbox']"):
@@ -75,6 +80,20 @@ def _printable_reference(reference: re.Match[str]) -> str:
         return bytes([code]).decode("cp1252", "ignore")
     is_printable = code > 0x10FFFF or printable(_NOT_IN_XML.sub("", chr(code)))
     return reference[0] if is_printable else ""
+
+
+def _place_streamed(tree: HtmlElement) -> None:
+    """React sends late parts of a page hidden, at its end, and a script moves them to their places."""
+    places = {place.get("id")[2:]: place for place in tree.xpath("//template[contains(@id, ':')]")}
+    parts = tree.xpath("//div[@hidden][starts-with(@id, 'S:')]")
+    for part in parts:
+        place = places.pop(part.get("id")[2:], None)
+        if place is not None and part not in place.iterancestors():
+            del part.attrib["hidden"]
+            drop(part)
+            replace(place, part)
+    if parts:
+        _check_depth(tree)
 
 
 def _drop_hidden(tree: HtmlElement) -> None:

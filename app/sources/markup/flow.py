@@ -1,7 +1,7 @@
 """A tree of any shape as a flat run of headings, paragraphs, lists, quotes and materials."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 
 from lxml import etree
@@ -54,7 +54,7 @@ class Flow:
         self._cells = 0
 
     def __iter__(self) -> Iterator[HtmlElement]:
-        return _with_captions(self._inside(self._root))
+        return iter(_with_captions(self._inside(self._root)))
 
     def _inside(self, element: HtmlElement) -> list[HtmlElement]:
         if element not in self._holders:
@@ -170,18 +170,18 @@ def _quote(pieces: list[HtmlElement]) -> list[HtmlElement]:
     return result
 
 
-def _with_captions(pieces: Iterable[HtmlElement]) -> Iterator[HtmlElement]:
-    figure = None
+def _with_captions(pieces: list[HtmlElement]) -> list[HtmlElement]:
+    result: list[HtmlElement] = []
     for piece in pieces:
-        if figure is not None and piece.tag == "p" and _is_caption(piece):
+        is_after_image = result and result[-1].tag == "figure" and len(result[-1]) == 1
+        if is_after_image and piece.tag == "p" and _is_caption(piece):
             etree.strip_tags(piece, "em")
             as_phrase(piece, one_line=True)
             piece.tag = "figcaption"
-            figure.append(piece)
-            figure = None
-            continue
-        figure = piece if piece.tag == "figure" else None
-        yield piece
+            result[-1].append(piece)
+        else:
+            result.append(piece)
+    return result
 
 
 def _is_caption(paragraph: HtmlElement) -> bool:

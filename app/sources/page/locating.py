@@ -1,149 +1,112 @@
 """Which part of a page is the article.
 
-trafilatura and readability each say which text they would keep. Their output loses listings, figures and
-structure, so it only counts as votes: the article is the page's own element that best fits those votes.
+What trafilatura and readability return has lost listings, figures and structure, so it only counts as votes.
+The article is the page's own element that best fits those votes, less the clutter inside it.
 """
 
-import logging
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from copy import deepcopy
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from itertools import takewhile
 
 from lxml import etree
 from lxml.html import HtmlElement
-from readability import Document
-from readability.readability import Unparseable
-from trafilatura import bare_extraction
 
-from reread.sources.markup.flow import wrap_loose_text
-from reread.sources.markup.trees import BLOCKS, FORMULA, HEADINGS, drop, names, text_of
+from reread.sources.markup.trees import FORMULA, HEADINGS, drop, names
+from reread.sources.page.votes import Passage, vote
 
-_WORD = re.compile(r"[぀-ヿ㐀-鿿]|[^\W぀-ヿ㐀-鿿]+")
-_RUN = 4
-
-logging.getLogger("readability").addHandler(logging.NullHandler())
-
-
-@dataclass
-class _Passage:
-    """A block that holds no other block."""
-
-    element: HtmlElement
-    words: list[str]
-    linked: float
-    by_trafilatura: bool = False
-    by_readability: bool = False
+# What a word adds to the elements around it, by (trafilatura's vote, readability's vote).
+_WORTH = {(True, True): 1.0, (True, False): 0.3, (False, True): 0.1, (False, False): -0.3}
+_SENTENCE = 12
+_CLUTTER = re.compile(
+    r"(?<![a-z])(?:shar(?:e|ing)|social|related|recommend\w*|comments?|newsletter|subscri\w+|signup|promo\w*"
+    r"|ads?|advert\w*|sidebar|breadcrumbs?|tags|author|byline|meta|nav|navigation|pagination|cta|cookie|popup"
+    r"|modal|toc|footer|banner)(?![a-z])"
+)
+_MATERIALS = frozenset({"pre", "table", "figure", "figcaption", "img", FORMULA})
+W = dict(hint=0.8, big=0.5, plain=1)
 
 
 def locate(page: HtmlElement, body: HtmlElement, hint: HtmlElement | None) -> HtmlElement:
-    """The element that holds the article, cleared of what does not belong to it."""
-    kept = _kept_by_trafilatura(page), _kept_by_readability(page)
-    holders = wrap_loose_text(body)
-    passages = [_passage(e) for e in body.iterdescendants() if e not in holders and e.getparent() in holders]
-    for passage, one, other in zip(passages, *(_votes(passages, text) for text in kept), strict=True):
-        passage.by_trafilatura, passage.by_readability = one, other
-    inside: dict[HtmlElement, list[_Passage]] = defaultdict(list)
-    for passage in passages:
-        for ancestor in passage.element.iterancestors():
-            inside[ancestor].append(passage)
-    if not passages:
-        return body
-    worth = {p.element: _worth(p) for p in passages}
-    scores = {e: sum(worth[p.element] for p in ps) for e, ps in inside.items()}
-    container = max(reversed(scores), key=scores.__getitem__)
-    if hint is not None and scores.get(hint, 0) >= W["hint"] * scores[container]:
-        container = hint
-    _prune(container, inside, {p.element: p for p in passages})
-    return container
+    """The element that holds the article. `hint` is where the page's platform usually has it."""
+    passages = vote(page, body)
+    if not any(passage.votes for passage in passages):
+        return body if hint is None else hint
+    worth = _totals(body, {p.element: p.words * _WORTH[p.by_trafilatura, p.by_readability] for p in passages})
+    for clutter in _clutter(body, passages, worth):
+        drop(clutter)
+    passages = _inside(body, passages)
+    worth = _totals(body, {p.element: p.words * _WORTH[p.by_trafilatura, p.by_readability] for p in passages})
+    article = max(worth, key=worth.__getitem__, default=body)
+    if hint is not None and worth.get(hint, 0) >= W["hint"] * worth[article] > 0:
+        article = hint
+    for stray in _strays(article, _inside(article, passages)):
+        drop(stray.element)
+    return article
 
 
-W = dict(t=0.3, r=0.1, n=-0.3, hint=0.8, link=0.5, end=1, big=0.4)
-_CLUTTER = re.compile(
-    r"(?<![a-z])(?:share|sharing|social|related|recommend\w*|comments?|newsletter|subscri\w+|signup|promo\w*|ads?|advert\w*"
-    r"|sidebar|breadcrumbs?|tags|author|byline|meta|nav|navigation|pagination|cta|cookie|popup|modal|toc|footer|banner)(?![a-z])"
-)
+def _totals(body: HtmlElement, values: Mapping[HtmlElement, float]) -> dict[HtmlElement, float]:
+    """For each element around these ones, the sum of the values inside it. Inner elements come first."""
+    totals: dict[HtmlElement, float] = {}
+    for _, element in etree.iterwalk(body, events=("end",)):
+        inner = [totals.get(child, values.get(child)) for child in element]
+        if any(value is not None for value in inner):
+            totals[element] = sum(filter(None, inner))
+    return totals
 
 
-def _worth(p):
-    votes = p.by_trafilatura, p.by_readability
-    return len(p.words) * {(1, 1): 1, (1, 0): W["t"], (0, 1): W["r"], (0, 0): W["n"]}[votes]
+def _inside(root: HtmlElement, passages: list[Passage]) -> list[Passage]:
+    elements = set(root.iter())
+    return [passage for passage in passages if passage.element in elements]
 
 
-def _prune(container, inside, leaves):
-    total = sum(len(p.words) for p in inside[container])
-
-    def visit(element):
-        ps = inside.get(element) or [leaves[element]]
-        words = sum(len(p.words) for p in ps)
-        t = sum(len(p.words) for p in ps if p.by_trafilatura) / (words or 1)
-        r = sum(len(p.words) for p in ps if p.by_readability) / (words or 1)
-        both = sum(len(p.words) for p in ps if p.by_readability and p.by_trafilatura) / (words or 1)
-        linked = sum(len(p.words) * p.linked for p in ps) / (words or 1)
-        named = element.tag not in HEADINGS and (
-            _CLUTTER.search(names(element)) or element.tag in ("nav", "aside", "footer", "form")
-        )
-        material = element.xpath(
-            "descendant-or-self::*[self::pre or self::table or self::formula or self::figure or self::img]"
-        )
-        if RULE(element, words, total, t, r, both, linked, named, material):
-            return drop(element)
-        if element in inside and element.tag not in ("table", "ul", "ol", "blockquote", "figure"):
-            for child in list(element):
-                if child in inside or child in leaves:
-                    visit(child)
-
-    for child in list(container):
-        if child in inside or child in leaves:
-            visit(child)
+def _clutter(body: HtmlElement, passages: list[Passage], worth) -> Iterator[HtmlElement]:
+    """Elements named like page furniture, unless the extractors find the article in them."""
+    words = {p.element: p.words for p in passages}
+    agreed = {p.element: p.words * (p.votes == 2) for p in passages}
+    voted = {p.element: p.words * p.votes**2 * (not p.is_link) for p in passages}
+    words, agreed, voted = ({**values, **_totals(body, values)} for values in (words, agreed, voted))
+    for element in words:
+        is_named = element.tag in ("nav", "aside", "footer", "form") or _CLUTTER.search(names(element))
+        is_minor = 2 * agreed[element] <= words[element] and voted[element] < W["big"] * voted[body]
+        if is_named and is_minor and element.tag not in HEADINGS:
+            yield element
 
 
-def RULE(element, words, total, t, r, both, linked, named, material):
-    if words > W["big"] * total:
-        return False
-    if named and both < 0.5:
-        return True
-    if words and max(t, r) < 0.1 and not material and element.tag not in HEADINGS:
-        return linked > W["link"] or (element.tag not in ("p", "ul", "ol", "blockquote", "li") and W["end"])
-    return False
-
-
-def _passage(element: HtmlElement) -> _Passage:
-    words = _words(element)
-    if next(element.iterancestors("a"), None) is not None:
-        return _Passage(element, words, 1)
-    linked = sum(len(_words(link)) for link in element.iter("a") if link.get("href"))
-    return _Passage(element, words, linked / max(len(words), 1))
-
-
-def _words(element: HtmlElement) -> list[str]:
-    return _WORD.findall(" ".join(element.itertext()))
-
-
-def _kept_by_trafilatura(page: HtmlElement) -> list[str]:
-    found = bare_extraction(deepcopy(page), fast=True, include_comments=False)
-    return _words(found.body) if found is not None else []
-
-
-def _kept_by_readability(page: HtmlElement) -> list[str]:
-    reader = Document(deepcopy(page))
-    try:
-        reader.summary()
-    except Unparseable:
-        return []
-    return _words(reader.html)
-
-
-def _votes(passages: list[_Passage], kept: list[str]) -> Iterator[bool]:
-    """For each passage, whether most of its words lie in runs that the extractor kept."""
-    runs = set(zip(*(kept[at:] for at in range(_RUN)), strict=False))
-    words = [word for passage in passages for word in passage.words]
-    covered = bytearray(len(words))
-    for start, run in enumerate(zip(*(words[at:] for at in range(_RUN)), strict=False)):
-        if run in runs:
-            covered[start : start + _RUN] = b"\1" * _RUN
-    end = 0
-    for passage in passages:
-        start, end = end, end + len(passage.words)
-        yield 2 * covered.count(1, start, end) > end - start
+def _strays(article: HtmlElement, passages: list[Passage]) -> Iterator[Passage]:
+    """Bylines before the text, teasers after it, and the buttons and labels in between."""
+    core = [at for at, p in enumerate(passages) if p.votes == 2 and p.words >= _SENTENCE] or [
+        at for at, p in enumerate(passages) if p.votes and p.words >= _SENTENCE
+    ]
+    if not core:
+        return
+    parents = {passages[at].element.getparent() for at in core}
+    is_last = True
+    for at, passage in reversed(list(enumerate(passages))):
+        around = [
+            passage.element,
+            *takewhile(lambda e: e not in parents and e is not article, passage.element.iterancestors()),
+        ]
+        tags = {element.tag for element in around}
+        is_between = core[0] < at < core[-1]
+        is_beside_text = around[-1].getparent() in parents
+        is_heading = not tags.isdisjoint(HEADINGS)
+        if not tags.isdisjoint(_MATERIALS) or any("caption" in names(element) for element in around):
+            belongs = is_between or passage.votes > 0 or is_beside_text or "pre" in tags
+        elif is_heading and is_last:
+            belongs = False
+        elif passage.votes == 2:
+            belongs = True
+        elif is_between:
+            is_plain = is_beside_text and (len(around) == 1 or "li" in tags or "blockquote" in tags)
+            belongs = passage.votes > 0 or (
+                (is_heading or is_plain or passage.words >= _SENTENCE) and not passage.is_link
+            )
+        else:
+            is_text = passage.words >= _SENTENCE or is_heading or "li" in tags
+            is_plain = is_beside_text and (len(around) == 1 or "li" in tags or "blockquote" in tags)
+            belongs = passage.votes > 0 and (
+                (is_text and not passage.is_link) or (W["plain"] and is_plain and not is_heading)
+            )
+        is_last = is_last and not belongs
+        if not belongs:
+            yield passage
