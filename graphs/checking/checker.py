@@ -1,67 +1,142 @@
-"""The verdict on one sentence."""
+"""The verdict on one sentence: from the rules, then the entailment model, then the critic."""
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 
 from reread.graphs.article import Article
-from reread.graphs.language import URL, split_sentences
+from reread.graphs.checking.case import Case, Fault, open_case
+from reread.graphs.checking.literals import check_addresses, check_code, check_quotations
+from reread.graphs.checking.names import check_names
+from reread.graphs.checking.numbers import check_numbers
+from reread.graphs.checking.polarity import check_direction, check_negation
+from reread.graphs.checking.source import Source, bare
+from reread.graphs.checking.wording import check_anchoring, check_edits, loose_wording, stitched_wording
+from reread.graphs.language import split_sentences
 from reread.graphs.run import Judge
-from reread.graphs.summary import Claim
-from reread.graphs.terms import Index, similarity, terms
+from reread.graphs.summary import Claim, Verdict
 
-UNJUDGED = "It is a translation, and nothing compared its meaning with the post."
+ACROSS_LANGUAGES = (check_addresses, check_code, check_numbers, check_names)
+WITHIN_A_LANGUAGE = (check_quotations, check_edits, check_negation, check_direction, check_anchoring)
+
+ENTAILED = 0.1
+"""The least probability of entailment that passes. The model gives most good paraphrases far under a half."""
+SURELY_ENTAILED = 0.97
+"""The least that clears a sentence stitched from the post's words, which the model is quick to believe."""
+
+_VERBATIM = "The post has this very sentence."
+_RULES_PASSED = "Its figures, names and wording agree with the passage."
+_ENTAILMENT_PASSED = "It passes the rules, and the entailment model finds that it follows from the passage."
+_MODEL_PASSED = "The model finds that the passage supports it."
+_MODEL_FAILED = "The model finds that the post does not say this."
+_NOT_ENTAILED = "The entailment model does not find that it follows from the passage."
+_UNJUDGED = "It is a translation, and nothing compared its meaning with the post's."
+_ENUMERATOR = re.compile(r"(?i)^(?:(?:part|step|section|chapter) )?\d{1,2}(?:[.):]|[부장]|단계)[.:]? ")
 
 
 class Checker:
-    def __init__(self, article: Article, language: str, judge: Judge | None = None) -> None:
-        self.article, self.language, self.judge = article, language, judge
+    """Checks sentences written in `language` against one post. Threads may share it."""
 
-    @cached_property
-    def _index(self) -> Index:
-        return Index(block.text for block in self.article.blocks)
+    def __init__(self, article: Article, language: str, judge: Judge | None = None) -> None:
+        self._source = Source(article)
+        self._language = language
+        self._judge = judge if judge and judge.knows(language) and judge.knows(article.language) else None
+
+    @property
+    def uses_judge(self) -> bool:
+        return self._judge is not None
 
     def check(self, text: str, evidence: Sequence[str] = ()) -> Claim:
-        blocks = self.article.by_id
-        ids = [i for i in evidence if i in blocks]
-        ids = ids or [self.article.blocks[i].id for i in self._index.search(text, 1)]
-        sentences = split_sentences(blocks[ids[0]].text) if ids else ()
-        passage = max(sentences, key=lambda sentence: similarity(sentence, text), default="")
-        claim = Claim(text=text, evidence=ids, verdict="supported", checked_by=["rules"], passage=passage)
-        whole = " ".join([self.article.title, *(block.text for block in self.article.blocks)])
-        facts = [*re.findall(r"\d+|\]\(", text), *URL.findall(text)]
-        if self.language == self.article.language:
-            facts += re.findall(r"(?<= )[A-Z][a-z]+", text)
-        if absent := [fact for fact in facts if fact.lower() not in whole.lower()]:
-            return claim.but(verdict="unsupported", reason=f"The post does not have {absent[0]}.")
-        if self.language != self.article.language:
-            return claim.but(verdict="doubtful", reason=UNJUDGED)
-        words = set(terms(text))
-        if len(words & set(terms(whole))) < 0.6 * len(words):
-            return claim.but(verdict="doubtful", reason="Much of its wording is not in the post.")
-        return claim
+        """The verdict of the rules and the judge, with `evidence` corrected."""
+        if own := self._source.own_sentence(text, evidence):
+            return _claim(Case(text, self._language, self._source, [own.block.id], [own]), [], _VERBATIM)
+        case = open_case(self._source, text, self._language, evidence)
+        rules = ACROSS_LANGUAGES if case.is_translation else ACROSS_LANGUAGES + WITHIN_A_LANGUAGE
+        faults = [fault for rule in rules for fault in rule(case)]
+        if self._judge and case.passages and not any(fault.is_final for fault in faults):
+            faults = [*_entailment(case, self._judge), *faults]
+            return _claim(case, faults, _ENTAILMENT_PASSED).but(checked_by=["rules", "nli"])
+        if case.is_translation:
+            return _claim(case, faults or [Fault(_UNJUDGED)])
+        return _claim(case, [*faults, *filter(None, [loose_wording(case), stitched_wording(case)])])
 
     def settle(self, claim: Claim, supported: bool, reason: str = "") -> Claim:
+        """Apply the model's opinion of this wording.
+
+        It clears or condemns what the rules left open, but overrules neither their `unsupported` nor the
+        post's own words. Where it disagrees with the entailment model, which is independent of the writer,
+        the sentence is doubtful.
+        """
         claim = claim.but(checked_by=list(dict.fromkeys([*claim.checked_by, "model"])))
-        if claim.verdict == "unsupported" or claim.quoted:
+        if not is_open(claim):
             return claim
-        return claim.but(verdict="supported" if supported else "unsupported", reason=reason)
+        if not supported:
+            is_disputed = "nli" in claim.checked_by and _NOT_ENTAILED not in claim.reason
+            return claim.but(
+                verdict="doubtful" if is_disputed else "unsupported", reason=reason or _MODEL_FAILED
+            )
+        if claim.verdict == "supported" or _NOT_ENTAILED in claim.reason:
+            return claim
+        if not claim.evidence:
+            return claim.but(reason="The model accepts it, but no passage of the post was found for it.")
+        return claim.but(verdict="supported", reason=reason or _MODEL_PASSED)
 
     def quote(self, sentence: str, block_id: str) -> Claim:
-        if sentence not in self.article.by_id[block_id].text:
+        """The post's own sentence. Anything else, even a part of one, gets an ordinary check."""
+        block = self._source.article.by_id.get(block_id)
+        own = [*split_sentences(block.text), *block.text.splitlines()] if block else []
+        if not any(sentence in text and bare(sentence) == bare(text) for text in own):
             return self.check(sentence, [block_id])
         return Claim(
             text=sentence,
             evidence=[block_id],
             verdict="supported",
             checked_by=["rules"],
+            reason=_VERBATIM,
             passage=sentence,
             quoted=True,
         )
 
     def check_heading(self, text: str, evidence: Sequence[str]) -> Claim:
-        return self.check(text.lower(), evidence).but(text=text)
+        """A heading may be worded freely and in Title Case, but may invent no figure, name or address."""
+        case = open_case(self._source, _ENUMERATOR.sub("", text), self._language, evidence)
+        faults = [*check_addresses(case), *check_code(case), *check_numbers(case)]
+        final = [fault for fault in [*faults, *check_names(case, is_heading=True)] if fault.is_final]
+        return _claim(case, final, "Its figures and names are the post's.").but(text=text)
+
+
+def is_open(claim: Claim) -> bool:
+    """Whether a model's opinion could change the verdict."""
+    return not (claim.verdict == "unsupported" or claim.quoted or claim.reason == _VERBATIM)
 
 
 def is_unjudged(claim: Claim) -> bool:
-    return claim.verdict == "doubtful" and claim.reason == UNJUDGED
+    """Whether it is in doubt only because it is a translation whose meaning nothing judged."""
+    return claim.verdict == "doubtful" and claim.reason == _UNJUDGED
+
+
+def premise(case: Case) -> str:
+    """What the entailment model reads: the passages, in the post's order."""
+    return " ".join(passage.text for passage in sorted(case.passages, key=lambda passage: passage.position))
+
+
+def _entailment(case: Case, judge: Judge) -> list[Fault]:
+    """The judge's finding, which takes the place of the rules' doubts about wording."""
+    (probability,) = judge.entailment([(premise(case), case.text)])
+    if probability < ENTAILED:
+        return [Fault(_NOT_ENTAILED)]
+    stitched = stitched_wording(case) if probability < SURELY_ENTAILED else None
+    return [stitched] if stitched else []
+
+
+def _claim(case: Case, faults: list[Fault], otherwise: str = _RULES_PASSED) -> Claim:
+    final = [fault for fault in faults if fault.is_final]
+    verdict: Verdict = "unsupported" if final else "doubtful" if faults else "supported"
+    reasons = list(dict.fromkeys(fault.reason for fault in final or faults))
+    return Claim(
+        text=case.text,
+        evidence=case.ids,
+        verdict=verdict,
+        checked_by=["rules"],
+        reason=" ".join(reasons[:3]) or otherwise,
+        passage=case.passages[0].text if case.passages else "",
+    )

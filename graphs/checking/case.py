@@ -1,0 +1,121 @@
+"""Finding the passages that a sentence rests on, whatever it cites."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from reread.graphs.checking.figures import Figure, figures
+from reread.graphs.checking.source import Passage, Source
+from reread.graphs.checking.words import content, words
+
+_MOST_PASSAGES = 4
+_CANDIDATES = 20
+_RECITE = 1.4
+"""How many times more of a sentence other passages must hold for its citation to be replaced."""
+
+Keys = set[str | Figure]
+
+
+class Fault(NamedTuple):
+    """What a rule holds against a sentence."""
+
+    reason: str
+    is_final: bool = False
+    """Whether it makes the sentence unsupported. Otherwise it is a doubt, which a model may clear."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A sentence beside its evidence: what every rule looks at."""
+
+    text: str
+    language: str
+    source: Source
+    ids: list[str]
+    """The evidence blocks, best first."""
+    passages: list[Passage]
+    """The few sentences of those blocks that together hold most of it, best first."""
+
+    @property
+    def is_translation(self) -> bool:
+        return self.language != self.source.language
+
+    @cached_property
+    def evidence(self) -> list[str]:
+        """The text of the evidence blocks and their context."""
+        cited = [passage.text for block in self.ids for passage in self.source.by_block[block]]
+        return [*cited, *self.source.context(self.ids)]
+
+
+def open_case(source: Source, text: str, language: str, cited: Sequence[str]) -> Case:
+    """Keep the cited blocks that bear on the sentence, and cite others where they bear on it better."""
+    ids = [block for block in dict.fromkeys(cited) if source.by_block.get(block)]
+    own = [passage for block in ids for passage in source.by_block[block]]
+    stated = [figure for figure in figures(text, language) if not figure.is_implied]
+    named = [term for word in words(text)[1:] if word.text[0].isupper() for term in content(word.text)]
+    search = _Search({*stated, *named}, ids, is_translation=language != source.language)
+    held = _holdings(source, set(content(text)), stated, [*own, *source.search(text, _CANDIDATES)])
+
+    chosen, best = search.cover({passage: held[passage] for passage in own}), search.cover(held)
+    mine, theirs = ({key for passage in found for key in held[passage]} for found in (chosen, best))
+    if chosen:
+        mine |= theirs.intersection(term for line in source.context(ids) for term in content(line))
+    if search.weight(theirs) > _RECITE * search.weight(mine) or search.facts & (theirs - mine):
+        chosen = best
+
+    # Few words survive translation, so there a block that shares none may still be the right one.
+    kept = [block for block in ids if search.is_translation or any(held[p] for p in source.by_block[block])]
+    ids = list(dict.fromkeys([*(passage.block.id for passage in chosen), *kept])) or ids
+    return Case(text, language, source, ids, chosen or own[:1])
+
+
+def _holdings(
+    source: Source, said: set[str], stated: list[Figure], candidates: list[Passage]
+) -> dict[Passage, Keys]:
+    """Which terms and figures of the sentence each candidate holds. Any passage with a figure is one."""
+    held: dict[Passage, Keys] = {passage: set() for passage in candidates}
+    for given, passage in source.figures if stated else ():
+        for figure in stated:
+            if figure.equals(given) or (figure.unit == given.unit and figure.rounds(given)):
+                held.setdefault(passage, set()).add(figure)
+    for passage, keys in held.items():
+        keys |= said.intersection(content(passage.text))
+    return held
+
+
+@dataclass
+class _Search:
+    facts: Keys
+    """The sentence's figures and names."""
+    cited: list[str]
+    is_translation: bool
+
+    def weight(self, keys: Keys) -> float:
+        return len(keys) + 0.5 * len(keys & self.facts)
+
+    def cover(self, held: dict[Passage, Keys]) -> list[Passage]:
+        """The passage that holds most, then each that adds a fact or two terms to those before it."""
+        chosen: list[Passage] = []
+        covered: Keys = set()
+        while held and len(chosen) < _MOST_PASSAGES:
+            gains = {passage: self._gain(passage, keys, covered, chosen) for passage, keys in held.items()}
+            # Prose wins a close call, since it can stand in for the sentence.
+            best = max(gains, key=lambda passage: gains[passage] * (1 if passage.block.is_prose else 0.8))
+            if gains[best] < (1.5 if chosen else 1):
+                break
+            chosen.append(best)
+            covered |= held[best]
+        return chosen
+
+    def _gain(self, passage: Passage, keys: Keys, covered: Keys, chosen: list[Passage]) -> float:
+        is_near = passage.block.id in self.cited or any(passage.block is other.block for other in chosen)
+        if keys <= covered:
+            return 0
+        if len(keys) == 1 and not is_near:
+            # One thing in common is chance, but across languages a large number or a name is all there is.
+            (key,) = keys
+            is_telling = key.count is None if isinstance(key, Figure) else True
+            if not (is_telling if self.is_translation else isinstance(key, str) and not chosen):
+                return 0
+        return self.weight(keys - covered) + 0.5 * is_near + 0.01 * len(keys)

@@ -1,0 +1,123 @@
+"""The rule that the people, places and products a sentence names are the post's."""
+
+import re
+from collections.abc import Iterator
+
+from reread.graphs.checking.case import Case, Fault
+from reread.graphs.checking.korean import hangul_names, sounds_alike
+from reread.graphs.checking.literals import plain_text
+from reread.graphs.checking.units import MONTHS
+from reread.graphs.checking.words import LETTERS, Word, content, fold, is_common, words
+from reread.graphs.terms import STOPWORDS
+
+_OPENING = re.compile(r"(?:^\W*|[:.!?;–—-]\W*\s|[\"“‘'(`]\s?)$")
+_LABEL = re.compile(r"\b(?:[A-Z][A-Za-z]*|[A-Z]{2,}-)\d+(?![\d.,]?\d)", re.ASCII)
+_NATIONAL = "(?:ians?|e?ans?|ese|ish|is?|i?a|y|e|o|ns?)"
+_ABBREVIATION = re.compile(r"\b(?:[A-Z]\.?){2,6}(?![A-Za-z])")
+_OTHER_SCRIPT = ("ko", "ja", "zh")
+_CAPITALISED_RUN = re.compile(r"[A-Z][\w']*(?:[ -](?:(?:of|and|for|the|on|&) ){0,2}[A-Z][\w']*)+")
+
+# Capitals that name nothing in particular.
+_GENERIC = frozenset(
+    """ai api apis ceo cli cpu cpus db dna dr faq gpu gpus http id ide ids io ip it json llm llms ml mr mrs ms
+    nlp ok os pc pdf ram sdk sql tl tv ui url urls usd ux kb mb gb tb pm am jr sr st inc internet web"""
+    .split()
+)  # fmt: skip
+_SAME_PLACE = [
+    set(group.split())
+    for group in """us usa america american americans states, uk britain british briton kingdom, france french,
+    netherlands dutch holland, spain spanish, switzerland swiss, greece greek, ireland irish, wales welsh,
+    england english, scotland scottish, denmark danish, poland polish, finland finnish, norway norwegian,
+    portugal portuguese, thailand thai, turkey turkish, sweden swedish, belgium belgian, eu europe european,
+    afghanistan afghan, philippines filipino""".split(",")
+]
+
+
+def names(text: str, language: str, *, is_heading: bool = False) -> list[Word]:
+    """The words of `text` that are written as names."""
+    plain = plain_text(text)
+    found = []
+    for word in words(plain):
+        bare = re.sub(r"['’].*", "", word.text)
+        if bare.islower() or not re.match(LETTERS, bare) or len(bare) < 2 or not any(map(str.isupper, bare)):
+            continue
+        if word.folded in _GENERIC or word.folded in MONTHS:
+            continue
+        # German gives every noun a capital. Elsewhere a first word has one whatever it is.
+        is_expected = is_heading or language == "de" or _OPENING.search(plain[: word.start][-8:])
+        if is_expected and bare.istitle() and not (language in _OTHER_SCRIPT and bare.isascii()):
+            if language != "en" or is_common(fold(bare)):
+                continue
+        if bare.istitle() and word.folded in STOPWORDS:
+            continue
+        found.append(word._replace(text=bare, folded=fold(bare)))
+    return found
+
+
+def check_names(case: Case, *, is_heading: bool = False) -> Iterator[Fault]:
+    source, evidence = case.source, " ".join(case.evidence)
+    if case.is_translation and (source.language != "en" or case.language not in _OTHER_SCRIPT):
+        return  # its names may be the post's, spelled another way
+    for label in _LABEL.findall(plain_text(case.text)):
+        if fold(label).replace("-", "") not in source.spellings:
+            yield Fault(f"The post does not name {label}.", is_final=not case.is_translation)
+    for name in names(case.text, case.language, is_heading=is_heading):
+        if _is_known(name, case):
+            if not (case.is_translation or is_heading) and _is_misplaced(name, case):
+                yield Fault(f"The post names {name.text}, but not in a passage about this.")
+        elif alike := sounds_alike(name.text, evidence):
+            yield Fault(f"The post does not name {name.text}, unless that is its {alike}.")
+        else:
+            is_final = not (case.is_translation or _describes_another(name, case))
+            yield Fault(f"The post does not name {name.text}.", is_final)
+    if case.language == "ko" and not case.is_translation:
+        for hangul in hangul_names(case.text):
+            if hangul not in source.text and not sounds_alike(hangul, evidence):
+                yield Fault(f"The post does not name {hangul}.", is_final=True)
+
+
+def _is_known(name: Word, case: Case) -> bool:
+    """Whether the post has it in any form: inflected, as an adjective, abbreviated or spelled out."""
+    source, word = case.source, name.folded
+    if word in source.spellings or (content(word) and source.terms.issuperset(content(word))):
+        return True
+    if any(word in place and (place - {"us"}) & source.spellings for place in _SAME_PLACE):
+        return True
+    root = re.sub(rf"(?<=.{{4}}){_NATIONAL}$", "", word)
+    if len(word) > 4 and re.search(rf" {re.escape(root)}{_NATIONAL}? ", source.folded):
+        return True
+    if sum(map(str.isupper, name.text)) > 1:
+        passages = [passage.text for passage in case.passages]
+        spelled = [*_CAPITALISED_RUN.findall(source.text), case.text[: name.start], *passages]
+        letters = fold(name.text.removesuffix("s"))
+        return any(letters in initials for text in spelled for initials in _initials(text))
+    short = _ABBREVIATION.findall(source.text) if (run := _run_around(name, case.text)) else []
+    return any(fold(letters).replace(".", "") in initials for initials in _initials(run) for letters in short)
+
+
+def _is_misplaced(name: Word, case: Case) -> bool:
+    """Whether the post names it once or twice, far from the evidence. What it often names needs no citing."""
+    spaced = f" {name.folded} "
+    if not 0 < case.source.folded.count(spaced) <= 2 or is_common(name.folded):
+        return False
+    run = set(content(_run_around(name, case.text) or name.text))
+    return all(run.isdisjoint(content(line)) for line in case.evidence)
+
+
+def _describes_another(name: Word, case: Case) -> bool:
+    """Whether it may only add to a name or term of the post: "Governor Ducey", 작업 증명(PoW)."""
+    if case.language != "en":
+        return case.text[name.start - 1 : name.start] == "("
+    return is_common(name.folded) and not case.source.terms.isdisjoint(content(_run_around(name, case.text)))
+
+
+def _run_around(name: Word, text: str) -> str:
+    return next(
+        (run[0] for run in _CAPITALISED_RUN.finditer(text) if run.start() <= name.start < run.end()), ""
+    )
+
+
+def _initials(text: str) -> tuple[str, str]:
+    """With and without the small words: PoW, but IEA."""
+    spelled = [word.folded for word in words(text)]
+    return "".join(word[0] for word in spelled), "".join(word[0] for word in spelled if word not in STOPWORDS)

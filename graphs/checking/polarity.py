@@ -1,0 +1,97 @@
+"""The rules that a sentence denies what its evidence denies, and moves the way its evidence moves."""
+
+import re
+from collections.abc import Iterator
+
+from reread.graphs.checking.case import Case, Fault
+from reread.graphs.checking.words import content, words
+
+NEGATION = re.compile(
+    r"(?i)(?:\b(?:not(?! (?:only|just)\b)|no(?![.-]| \d| doubt| matter)|never|cannot|neither|nor|none|nothing|nobody|without)|\Bn['’]t)\b"
+    r"|않|없|못[하했한할합해함 ]|아[니닌닙님닐]|(?<![가-힣])안(?: |[되된됩돼됨])"
+)
+# Other ways to deny, any of which may be what a "not" paraphrases.
+_DENIAL = re.compile(
+    r"(?i)\b(?:fail|lack|avoid|prevent|refus|den[yi]|declin|reject|stop|remov|eliminat|miss|ignor|skip|ban)\w*"
+    r"|\b(?:instead|rather|hardly|barely|little|few|free|yet|only|zero|absen\w+|against|un\w{4,}|non\w*|\w{3,}less)\b"
+    r"|\b(?:im(?:poss|mut|prac)|in(?:abil|eff|corr|val|suff|comp|cons|dep|acc)|ir(?:rel)|dis(?:ab|ag|al|lik))\w+"
+    r"|대신|말고|어렵|어려|힘들|실패|금지|불가|불필|부족|제거|방지|막[는아기을]|[비무미불][가-힣]{2}|[가-힣]만\b|뿐|모[르른릅]"
+)
+_DIRECTIONS = [
+    (
+        r"r[io]s(?:e[sn]?|ing)|rais(?:e[sd]?|ing)|increas\w+|gr[eo]w(?:s|n|ing|th)?|climb\w*|soar\w*|surg(?:e[sd]?|ing)"
+        r"|jump\w*|boost\w*|doubl\w+|higher|up (?:by|from)|증가|상승|늘[어었리렸린립고]|[올오][랐른려렸]|높[아였인이]",
+        r"f[ae]ll(?:s|en|ing)?|drop\w*|decreas\w+|declin\w+|reduc\w+|shr[iau]nk\w*|plung\w+|cuts?|cutting|halv\w+"
+        r"|lower\w*|down (?:by|from|to)|감소|하락|줄[어었이였인입고]|내[렸려린]|떨어|낮[아췄춘추]",
+    ),
+    (r"faster|quicker|fastest|speeds? up|sped up|빠[르른릅]|빨라|빨랐", r"slow\w*|느[리린립려렸]"),
+    (
+        r"better|best|improv\w+|outperform\w*|개선|향상|좋아",
+        r"wors\w+|degrad\w+|underperform\w*|악화|저하|나빠",
+    ),
+    (
+        r"more|larger|bigger|greater|longer|largest|많[다이은아습]",
+        r"less|fewer|smaller|shorter|smallest|적[다게은습]",
+    ),
+    (r"w[io]n|wins|winning|succe\w+|성공|승리", r"los[et]|loses|losing|fail\w*|실패|패배"),
+    (r"enabl\w+|(?<!비)활성화", r"disabl\w+|비활성화"),
+    (r"before|earlier|이전", r"after|later|이후"),
+]
+_POLES = [[re.compile(rf"(?i)(?<![a-z])(?:{pole})(?![a-z])") for pole in poles] for poles in _DIRECTIONS]
+_CLAUSE = re.compile(
+    r"[,;:()–—]| (?:but|and|while|because|although|so|which|that) |(?<=[가-힣][고며만데서]) "
+)
+
+
+def check_negation(case: Case) -> Iterator[Fault]:
+    """A clause of the sentence and the clause of the evidence that says the same must agree."""
+    statements = [passage.text for passage in case.passages if "?" not in passage.text]
+    clauses = [(clause, statement) for statement in statements for clause in _CLAUSE.split(statement)]
+    for mine in _CLAUSE.split(case.text) if clauses else ():
+        said = set(content(mine))
+        theirs, statement = max(clauses, key=lambda clause: len(said.intersection(content(clause[0]))))
+        shared = said.intersection(content(theirs))
+        if len(shared) < max(2, min(len(said), len(set(content(theirs)))) / 2):
+            continue
+        if shared & _negated(mine, case.language) and _is_plain(theirs, " ".join(statements), shared, case):
+            yield Fault(f"It denies what the post affirms: “{theirs.strip()}”")
+        elif shared & _negated(theirs, case.language) and _is_plain(mine, case.text, shared, case):
+            yield Fault(f"It affirms what the post denies: “{statement}”")
+
+
+def _negated(text: str, language: str) -> set[str]:
+    """The terms next to each negation: before it in Korean, after it in English."""
+    found: set[str] = set()
+    for cue in NEGATION.finditer(text):
+        is_postfix = language == "ko" and cue[0][0] != "안"
+        found.update(content(text[: cue.start()])[-2:] if is_postfix else content(text[cue.end() :])[:2])
+    return found
+
+
+def _is_plain(clause: str, whole: str, shared: set[str], case: Case) -> bool:
+    """Whether the clause states those terms with no denial of any kind, in it or around it."""
+    is_denied = NEGATION.search(clause) or _DENIAL.search(clause)
+    return not is_denied and shared.isdisjoint(_negated(whole, case.language))
+
+
+def check_direction(case: Case) -> Iterator[Fault]:
+    for passage in case.passages[:1]:
+        for poles in _POLES:
+            for this, that in (poles, poles[::-1]):
+                mine, theirs = this.search(case.text), that.search(passage.text)
+                if not (mine and theirs) or that.search(case.text):
+                    continue
+                is_backed = any(this.search(other.text) for other in case.passages)
+                if not is_backed and _around(mine) & _around(theirs):
+                    yield Fault(f"It says “{_whole(mine)}” where the post says “{_whole(theirs)}”.")
+
+
+def _around(word: re.Match[str]) -> set[str]:
+    """What a word of direction is about. Rising speed is falling latency, so the subjects must be the same."""
+    before, after = word.string[: word.start()], word.string[word.end() :]
+    return {*content(before)[-2:], *content(after)[:1]}
+
+
+def _whole(match: re.Match[str]) -> str:
+    """The match, with the Korean ending that follows it."""
+    return max(match[0], *(w.text for w in words(match.string) if w.start <= match.start() < w.end), key=len)

@@ -1,0 +1,95 @@
+"""The sentences of a summary that someone wrote in plain text or Markdown."""
+
+import re
+from itertools import pairwise
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from reread.graphs.article import Article
+from reread.graphs.checking.words import content
+from reread.graphs.language import split_sentences
+
+_CITATION = re.compile(r" ?\[(?:\^?\d+(?:[,–-] ?\d+)*|b\d+(?:, ?b\d+)*|↗)\]| ?↗")
+_MARK = re.compile(r"[↗↩†\W\d]*")
+_LABEL = re.compile(r"(?i)^(?:tl;?dr|summary|요약)\s*:\s*|^[•·‣▪]\s*")
+
+# What reread itself adds to a summary.
+_DOUBT = re.compile(r" ?\*\((?:doubtful|확인 필요)\)\*")
+_CLOSING = re.compile(r"\n---\n\n\*[^\n]*(?:checked against the post|own sentences|원문)[^\n]*\*\n")
+_NOTE = re.compile(r"(?m)^\*(?:The model's text for this part|This part is missing|이 부분은 모델의).*\*$")
+_BACKGROUND = re.compile(r"(?m)^## (?:Background from the web|웹에서 찾은 배경 자료) \(.*\n\n(?:- .*\n)+")
+
+
+def sentences_of(summary: str, article: Article) -> list[str]:
+    """What it asserts: not its front matter, headings, byline, materials, citations or footnotes."""
+    summary = summary.removeprefix("\ufeff").replace("\r\n", "\n")
+    for added in (_DOUBT, _NOTE, _BACKGROUND):
+        summary = added.sub("", summary)
+    summary = _CLOSING.sub("\n", summary)
+    for block in article.blocks:
+        if block.is_material:
+            summary = summary.replace(f"\n\n{block.markdown}\n", "\n\n")
+
+    found, in_footnotes = [], False
+    for opening, token in pairwise(_parser().parse(summary)):
+        in_footnotes |= token.type == "footnote_block_open"
+        if opening.type == "paragraph_open" and not in_footnotes:
+            for line in _lines(token.children or []):
+                if not _is_byline(line, article):
+                    found += [_unquoted(sentence) for sentence in split_sentences(_LABEL.sub("", line))]
+    return [sentence for sentence in found if _asserts_something(sentence)]
+
+
+def _parser() -> MarkdownIt:
+    # Without HTML blocks and indented code, no sentence of a plain text can go unchecked by accident.
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("code")
+    parser.use(front_matter_plugin).use(footnote_plugin, inline=False)
+    return parser.use(dollarmath_plugin, allow_space=False, allow_digits=False)
+
+
+def _lines(inline: list[Token]) -> list[str]:
+    """The text of a paragraph. A line break after a citation or a full stop ends a sentence; others wrap."""
+    text, link_start = "", 0
+    for token in inline:
+        match token.type:
+            case "text":
+                text += token.content
+            case "code_inline":
+                text += f"`{token.content}`"
+            case "math_inline":
+                text += f"${token.content}$"
+            case "softbreak":
+                text += " "
+            case "hardbreak":
+                text += "\n"
+            case "footnote_ref":
+                text += "\r"
+            case "link_open":
+                link_start = len(text)
+            case "link_close" if _MARK.fullmatch(text[link_start:]) and "↗" in text[link_start:]:
+                text = text[:link_start].rstrip() + "\r"
+            case "link_close" if text[link_start:].isdecimal() and re.search(r"[.!?] ?$", text[:link_start]):
+                text = text[:link_start]
+    text = re.sub(r"\r(?= ?[^\W가-힣a-z]| [“`가-힣])| (?=[•‣▪] )", "\n", _CITATION.sub("", text))
+    return [line.strip() for line in text.replace("\r", "").splitlines()]
+
+
+def _is_byline(line: str, article: Article) -> bool:
+    site = article.url.partition("://")[2].partition("/")[0].removeprefix("www.")
+    parts = line.replace("`", "").split(" · ")
+    known = {site, article.file, article.author, article.date, article.title}
+    return set(parts[1:]) <= known and (parts[0] in known or (len(parts) > 1 and " " not in parts[0]))
+
+
+def _unquoted(sentence: str) -> str:
+    return sentence[1:-1] if re.fullmatch("“[^“”]*”", sentence) else sentence
+
+
+def _asserts_something(sentence: str) -> bool:
+    """As "Here is a summary:" and a row of dashes do not."""
+    is_lead_in = sentence.endswith(":") and len(content(sentence)) <= 2 and not re.search(r"\d", sentence)
+    return any(map(str.isalnum, sentence)) and not is_lead_in
