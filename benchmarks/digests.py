@@ -1,7 +1,7 @@
 """Merging against plain concatenation of the same posts' summaries, at the same length.
 
 Coverage is the share of each post's 40 commonest terms that the text uses, averaged over the posts.
-Redundancy is the share of the text's terms that an earlier sentence already had. Neither is the merge's score.
+Redundancy is the share of the text's terms that an earlier sentence already had. The merge sees neither.
 """
 
 import argparse

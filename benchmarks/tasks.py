@@ -18,7 +18,7 @@ from reread.graphs.tasks.crosswords import grid
 Case = tuple[str, Callable[[Solution], float]]
 
 WORD_PROBLEMS = {
-    "A cache answers 90% of 2,000 requests. The rest each take 3 retries to succeed. How many retries is that?": 600,
+    "A cache answers 90% of 2,000 requests. The rest take 3 retries each. How many retries is that?": 600,
     "A delay starts at 2 seconds and doubles after each try. What is the sum of the first four delays?": 30,
     "Three workers each summarize 4 posts a minute. How many minutes do 60 posts take?": 5,
 }

@@ -23,6 +23,7 @@ class Point(Record):
 
 class Theme(Record):
     heading: str
+    """Empty for the last theme, if it gathers the points that fit no other."""
     points: list[Point]
 
 

@@ -14,7 +14,7 @@ from reread.cli.thoughts import show_with_thoughts, thought_flags
 @click.command("digest", cls=Command)
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @listing_flags
-@number("--words", "The most words. Default: 200 and 100 a post, up to 1,500.", least=10)
+@number("--words", "The most words. Default: 150 and 75 a post, up to 1,500.", least=10)
 @click.option("--language", metavar="CODE", help="Write in this language. Default: that of most posts.")
 @click.option(
     "--depth",

@@ -10,6 +10,7 @@ _ENGLISH = {
     "title": "Digest of {count} posts",
     "title_one": "Digest of one post",
     "post": "post {number}",
+    "other": "Other points",
     "differ": "The posts differ",
     "offline": "These are the posts' own sentences, picked and grouped without a model; "
     "for a written digest, set GOOGLE_API_KEY or choose a --model.",
@@ -19,6 +20,7 @@ _KOREAN = {
     "title": "글 {count}편 모아 읽기",
     "title_one": "글 1편 모아 읽기",
     "post": "글 {number}",
+    "other": "그 밖의 내용",
     "differ": "글마다 다른 점",
     "offline": "모델 없이 원문의 문장을 골라 주제별로 묶었습니다. "
     "새로 쓴 글을 보려면 GOOGLE_API_KEY를 설정하거나 --model을 지정합니다.",
@@ -52,7 +54,7 @@ def render_digest(digest: Digest, citations: bool = True) -> str:
         "\n".join(f"{number}. {post}" for number, post in enumerate(posts, 1)),
     ]
     for theme in digest.themes:
-        blocks += [f"## {escape(theme.heading)}", "\n".join(map(item, theme.points))]
+        blocks += [f"## {escape(theme.heading) or say['other']}", "\n".join(map(item, theme.points))]
     if digest.shortfalls:
         blocks += [f"## {say['shortfalls']}", "\n".join(f"- {escape(line)}" for line in digest.shortfalls)]
     closing = say["offline"]

@@ -19,9 +19,8 @@ def render_solution(solution: Solution) -> str:
         blocks.append("## Steps" if solution.answer is not None else "## The attempt that came furthest")
         blocks.append("\n".join(f"{number}. {_line(step)}" for number, step in enumerate(steps, 1)))
     if best.status == "invalid":
-        blocks.append(
-            f"Its answer fails the check: {_line(best.answer or '')}" if best.answer != best.text else ""
-        )
+        answer = "" if best.answer == best.text else f": {_line(best.answer or '')}"
+        blocks.append(f"Its answer fails the check{answer or '.'}")
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

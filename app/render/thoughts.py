@@ -43,7 +43,9 @@ def render_mermaid(thoughts: Sequence[Thought], best: int) -> str:
     path = {thought.id for thought in lineage(thoughts, best)}
     lines = ["flowchart LR"]
     for thought in thoughts:
-        label = re.sub(r"[^\w ,.()=+…-]|_", lambda sign: f"#{ord(sign[0])};", _label(thought))
+        label = re.sub(
+            r"[^\w ,.()=+…-]|_|^[-+\d](?=[.)]? )", lambda sign: f"#{ord(sign[0])};", _label(thought)
+        )
         kind, arrow = ("best", "==>") if thought.id in path else ("kept", "-->")
         if thought.id not in path and thought.status != "kept":
             kind, arrow = "cut", f"-. {thought.status} .->"

@@ -14,11 +14,14 @@ from langgraph.types import Overwrite, Send
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from reread.graphs.article import Article, prose_words
+from reread.graphs.article import Article
 from reread.graphs.digest import Digest
 from reread.graphs.errors import RereadError, SettingError
 from reread.graphs.merge.digesting import Digesting
+from reread.graphs.merge.drafts import Draft
 from reread.graphs.merge.engine import EngineOutput, Merging, engine
+from reread.graphs.merge.sentences import Sentences
+from reread.graphs.merge.themes import themes_of
 from reread.graphs.nodes import node, progress, typed
 from reread.graphs.outline import word_budget
 from reread.graphs.run import Run
@@ -71,10 +74,11 @@ def read(state: MergeState, run: Run) -> dict[str, object]:
     articles = [*{one.markdown: one for one in outcomes if isinstance(one, Article)}.values()]
     if not articles:
         raise RereadError(f"No post could be read. {failures[0]}")
+    summarized = sum(word_budget(article, None) for article in articles)
     return {
         "articles": articles,
         "language": run.options.language or Counter(a.language for a in articles).most_common(1)[0][0],
-        "words": run.options.words or min(1500, 200 + 100 * len(articles)),
+        "words": run.options.words or min(1500, 150 + 75 * len(articles), summarized),
         "summaries": Overwrite([]),
         "failures": Overwrite(failures),
     }
@@ -82,12 +86,12 @@ def read(state: MergeState, run: Run) -> dict[str, object]:
 
 def send_posts(state: MergeState, run: Run) -> list[Send]:
     """Together the summaries are longer than the digest, so that merging has something to choose from."""
-    share = max(60, 2 * state["words"] // len(state["articles"]))
+    articles, words = state["articles"], state["words"]
+    share = words // len(articles)
+    lengths = [min(words, max(60, 3 * share), max(share, word_budget(article, None))) for article in articles]
     return [
-        Send(
-            "summarize", {"article": article, "language": state["language"], "words": _length(article, share)}
-        )
-        for article in state["articles"]
+        Send("summarize", {"article": article, "language": state["language"], "words": length})
+        for article, length in zip(articles, lengths, strict=True)
     ]
 
 
@@ -116,7 +120,8 @@ def combine(state: MergeState, run: Run) -> dict[str, object]:
     summaries = state["summaries"]
     if not summaries:
         raise RereadError(run.failure() or f"No post could be summarized. {state['failures'][-1]}")
-    digesting = Digesting(summaries, state["language"], state["words"], run.model)
+    sentences = Sentences(summaries)
+    digesting = Digesting(sentences, state["language"], state["words"], run.model)
     job = Merging(
         **vars(run),
         operations=digesting,
@@ -126,9 +131,9 @@ def combine(state: MergeState, run: Run) -> dict[str, object]:
     merged = typed(EngineOutput, engine.invoke({"parts": digesting.parts()}, context=job))
     [best] = merged["winners"]
     digest = Digest(
-        articles=[summary.article for summary in summaries],
+        articles=sentences.articles,
         language=state["language"],
-        themes=digesting.themes(merged["thoughts"][best].state),
+        themes=themes_of(Draft.model_validate_json(merged["thoughts"][best].state), sentences),
         thoughts=merged["thoughts"],
         best=best,
         warnings=[f"“{s.article.title}”: {warning}" for s in summaries for warning in s.warnings],
@@ -144,13 +149,8 @@ def combine(state: MergeState, run: Run) -> dict[str, object]:
     return {"digest": digest, "final_doc": digest.markdown}
 
 
-def _length(article: Article, share: int) -> int:
-    """Its share, but no more than a third of a post that is long enough to be cut so far."""
-    return min(share, max(word_budget(article, None), prose_words(article.body) // 3))
-
-
 merge = (
-    StateGraph(MergeState, input_schema=MergeInput, output_schema=MergeOutput)
+    StateGraph(MergeState, Run, input_schema=MergeInput, output_schema=MergeOutput)
     .add_node(node(read))
     .add_node(node(summarize), input_schema=Post)
     .add_node(node(combine))

@@ -1,19 +1,16 @@
 """The digest as a job for the Graph of Thoughts. The model relates and groups sentences; code checks it."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 from statistics import harmonic_mean
 
 from pydantic import BaseModel, Field
 
-from reread.graphs.digest import DigestClaim, Point, Theme
 from reread.graphs.language import NAMES, estimate_tokens
 from reread.graphs.merge import drafts
 from reread.graphs.merge.drafts import Draft, Sides, Topic
 from reread.graphs.merge.sentences import Sentences
 from reread.graphs.run import Model
-from reread.graphs.summary import Summary
 from reread.prompts import prompt
 
 _MOST_MERGED = 10  # drafts in one call; beyond a few hundred sentences a model starts to lose some
@@ -38,19 +35,13 @@ class Arrangement(BaseModel):
 class Digesting:
     """A state is a `Draft` as JSON. No merged draft is longer than the digest, so any number of posts fit."""
 
-    def __init__(self, summaries: Sequence[Summary], language: str, words: int, model: Model | None) -> None:
-        self.summaries, self.language, self.words, self.model = summaries, language, words, model
-        self.sentences = Sentences(summaries)
+    def __init__(self, sentences: Sentences, language: str, words: int, model: Model | None) -> None:
+        self.sentences, self.language, self.words, self.model = sentences, language, words, model
 
     def parts(self) -> list[str]:
         """Each summary as it stands."""
-        topics = defaultdict(list)
-        sections = groupby(
-            enumerate(self.sentences), key=lambda pair: (pair[1].claim.source, pair[1].heading)
-        )
-        for (source, heading), own in sections:
-            topics[source].append(Topic(heading=heading, points=[[[n]] for n, _ in own]))
-        return [Draft(topics=own).model_dump_json() for own in topics.values()]
+        posts = groupby(range(len(self.sentences)), key=self.sentences.source)
+        return [Draft(topics=[Topic(points=[[[n]] for n in own])]).model_dump_json() for _, own in posts]
 
     def generate(self, part: str, sample: int) -> str:
         """The summarizer has done this already."""
@@ -67,11 +58,11 @@ class Digesting:
         draft = _pooled([state])
         used = {sentence for topic in draft.topics for sentence in topic.cited}
         cut = [point for point in _pooled(merged).points if used.isdisjoint(drafts.cited(point))]
-        pool = Draft(topics=[*draft.topics, Topic(heading="", points=cut)])
+        pool = Draft(topics=[*draft.topics, Topic(points=cut)])
         return self._arranged(self.model, pool, sample, remark=prompt("merge_refine"))
 
     def join(self, states: Sequence[str]) -> str:
-        draft = drafts.deduplicated(drafts.grouped(_pooled(states), self.sentences), self.sentences)
+        draft = drafts.deduplicated(_pooled(states), self.sentences)
         return drafts.trimmed(draft, self.sentences, self.words).model_dump_json()
 
     def score(self, state: str, parts: Sequence[str]) -> float:
@@ -81,27 +72,6 @@ class Digesting:
 
     def fits(self, states: Sequence[str]) -> bool:
         return len(states) <= _MOST_MERGED and self._has_room(_pooled(states))
-
-    def themes(self, state: str) -> list[Theme]:
-        """The final draft in words. What shares no theme with another post goes under its post's title."""
-        gathered: dict[str, list[Sides]] = defaultdict(list)
-        own: dict[str, list[Sides]] = defaultdict(list)
-        for topic in drafts.trimmed(_pooled([state]), self.sentences, self.words).topics:
-            sources = set(map(self.sentences.source, topic.cited))
-            if topic.heading and (self.model or len(sources) > 1):
-                gathered[topic.heading] += topic.points
-            else:
-                for point in topic.points:
-                    own[self.summaries[self.sentences.source(point[0][0])].article.title].append(point)
-        for title, points in own.items():
-            gathered[title] += sorted(points)
-        return [
-            Theme(heading=name, points=list(map(self._point, points))) for name, points in gathered.items()
-        ]
-
-    def _point(self, sides: Sides) -> Point:
-        claims = [[self.sentences[n].claim for n in side] for side in sides]
-        return Point(claims=[DigestClaim(**dict(shown), also=also) for shown, *also in claims])
 
     def _arranged(self, model: Model, pool: Draft, sample: int, remark: str) -> str:
         pool = listed = drafts.deduplicated(pool, self.sentences)
@@ -134,11 +104,11 @@ class Digesting:
 
     def _is_credible(self, first: int, other: int, agree: bool) -> bool:
         """A shared point links to the other post too, so that post must bear out its figures and names."""
-        sentences = self.sentences
-        if sentences.source(first) == sentences.source(other) or sentences.likeness(first, other) < 0.2:
+        a, b = self.sentences[first], self.sentences[other]
+        if a.claim.source == b.claim.source or a.likeness(b) < 0.2:
             return False
-        return not agree or (
-            sentences.verdict(first, other) != "unsupported" and not sentences.contradicts(first, other)
+        return not agree or not (
+            self.sentences.verdict(a, b) == "unsupported" or self.sentences.contradicts(a, b)
         )
 
     def _themed(self, pool: Draft, themes: list[tuple[str, list[int]]]) -> Draft:
@@ -147,22 +117,15 @@ class Digesting:
         placed: list[Sides] = []
         topics = []
         for heading, members in themes:
-            if heading and any(self._bears_out(heading, member) for member in members):
+            if heading and any(
+                self.sentences.bears_out(self.sentences[member], heading) for member in members
+            ):
                 start = len(placed)
                 for member in members:
                     placed += [] if homes[member] in placed else [homes[member]]
                 topics.append(Topic(heading=heading, points=placed[start:]))
-        forgotten = drafts.grouped(
-            pool.changed(lambda point: [] if point in placed else point), self.sentences
-        )
+        forgotten = pool.changed(lambda point: [] if point in placed else point)
         return Draft(topics=[*topics, *forgotten.topics])
-
-    def _bears_out(self, heading: str, sentence: int) -> bool:
-        claim = self.sentences[sentence].claim
-        return (
-            self.sentences.checkers[claim.source].check_heading(heading, claim.evidence).verdict
-            != "unsupported"
-        )
 
     def _listing(self, draft: Draft) -> str:
         lines = []

@@ -1,11 +1,12 @@
 """A draft of a digest arranges sentences and never rewords one, so each keeps its check and its link."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from statistics import fmean
 
-from reread.graphs.merge.sentences import Sentences, cosine
+from reread.graphs.merge.sentences import Sentences
 from reread.graphs.records import Record
 
 Side = list[int]
@@ -13,11 +14,10 @@ Side = list[int]
 Sides = list[Side]
 """A point: one side, or several that disagree."""
 
-_SAME_TOPIC = 0.2
-
 
 class Topic(Record):
-    heading: str
+    heading: str = ""
+    """Empty for the points that no model has given a theme."""
     points: list[Sides]
 
     @property
@@ -68,35 +68,15 @@ def related(draft: Draft, first: int, second: int, *, agree: bool) -> Draft:
 def deduplicated(draft: Draft, sentences: Sentences) -> Draft:
     """Fold together what the wording alone shows to agree, and then what it shows to differ."""
     pairs = [
-        (first, second)
-        for first, second in combinations(draft.shown, 2)
-        if sentences.source(first) != sentences.source(second) and sentences.likeness(first, second) >= 0.5
+        (a, b)
+        for a, b in combinations(draft.shown, 2)
+        if sentences.source(a) != sentences.source(b) and sentences[a].likeness(sentences[b]) >= 0.5
     ]
-    differing = [pair for pair in pairs if sentences.contradicts(*pair)]
-    for pair in pairs:
-        if sentences.repeats(*pair):
-            draft = related(draft, *pair, agree=True)
-    for pair in differing:
-        draft = related(draft, *pair, agree=False)
+    for agree, holds in ((True, sentences.repeats), (False, sentences.contradicts)):
+        for a, b in pairs:
+            if holds(sentences[a], sentences[b]):
+                draft = related(draft, a, b, agree=agree)
     return draft
-
-
-def grouped(draft: Draft, sentences: Sentences) -> Draft:
-    """Join topics of different posts that use the same terms, closest first."""
-    topics = dict(enumerate(draft.topics))
-    vectors = [sentences.topic(topic.cited) for topic in draft.topics]
-    pairs = [(cosine(vectors[a], vectors[b]), a, b) for a, b in combinations(topics, 2)]
-    homes = list(topics)
-    for _, a, b in sorted((pair for pair in pairs if pair[0] >= _SAME_TOPIC), reverse=True):
-        host, guest = sorted((homes[a], homes[b]))
-        ours, theirs = (set(map(sentences.source, topics[n].cited)) for n in (host, guest))
-        # One section a post keeps a theme from swallowing its neighbours one by one.
-        if not ours & theirs:
-            points = topics[host].points + topics[guest].points
-            heading = _fittest([topics[host].heading, topics.pop(guest).heading], points, sentences)
-            topics[host] = Topic(heading=heading, points=points)
-            homes = [host if home == guest else home for home in homes]
-    return Draft(topics=list(topics.values()))
 
 
 def trimmed(draft: Draft, sentences: Sentences, words: int) -> Draft:
@@ -111,7 +91,7 @@ def trimmed(draft: Draft, sentences: Sentences, words: int) -> Draft:
         own = sentences[point[0][0]].terms
         novelty = 1 - 0.6 * len(own & said) / (len(own) or 1)
         worth = sum(sentences[n].worth / (0.5 + heard[sentences.source(n)]) for n in cited(point))
-        return worth * novelty / (cost(point) + 20) ** 0.5
+        return worth * novelty / math.sqrt(cost(point) + 20)
 
     # Ties go by sentence, so that how a draft is arranged has no bearing on what is cut from it.
     waiting, kept = sorted(draft.points), []
@@ -138,10 +118,5 @@ def retention(draft: Draft, originals: Sequence[Draft], sentences: Sentences) ->
 def redundancy(draft: Draft, sentences: Sentences) -> float:
     """How like its nearest neighbour a point is, on average."""
     leads = [point[0][0] for point in draft.points]
-    nearest = [max((sentences.likeness(a, b) for b in leads if b != a), default=0) for a in leads]
+    nearest = [max((sentences[a].likeness(sentences[b]) for b in leads if b != a), default=0) for a in leads]
     return fmean(nearest or [0])
-
-
-def _fittest(headings: list[str], points: list[Sides], sentences: Sentences) -> str:
-    """The heading whose terms the most sentences use."""
-    return max(headings, key=lambda heading: sentences.fit(heading, [n for p in points for n in cited(p)]))

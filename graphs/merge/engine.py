@@ -20,6 +20,9 @@ from reread.graphs.nodes import node, progress
 from reread.graphs.run import Run
 from reread.graphs.thoughts import Calls, Thought, lineage, ranked, updated
 
+Work = Sequence[tuple[list[Thought], Callable[[int], str]]]
+"""Parents, each with the call that makes a state from them, given the number of a sample."""
+
 
 class Operations(Protocol):
     """A job for the engine. A state is text in the job's own notation. Calls with a `sample` may fail."""
@@ -139,17 +142,15 @@ def refine(state: EngineState, run: Run) -> dict[str, object]:
         last_merge = [thought for thought in lineage(thoughts, winner.id) if len(thought.parents) > 1][-1]
         merged = [thoughts[parent].state for parent in last_merge.parents]
         work.append(([winner], partial(_job().operations.refine, winner.state, merged)))
-    return {"thoughts": _grown(thoughts, "refine", work), "rounds_left": state["rounds_left"] - 1}
+    # A later round may ask about the same winner, and must not get the same cached replies.
+    asked = (_job().refinements - state["rounds_left"]) * _job().samples
+    return {"thoughts": _grown(thoughts, "refine", work, asked), "rounds_left": state["rounds_left"] - 1}
 
 
-def _grown(
-    thoughts: list[Thought], operation: str, work: Sequence[tuple[list[Thought], Callable[[int], str]]]
-) -> list[Thought]:
+def _grown(thoughts: list[Thought], operation: str, work: Work, first_sample: int = 0) -> list[Thought]:
     """Sample each operation on its parents. A result that changes nothing is not a new thought."""
     job, grown = _job(), list(thoughts)
-    # Later rounds may ask about the same winner again, and must not get the same cached replies.
-    tried = [sum(t.parents == [parent.id for parent in parents] for t in thoughts) for parents, _ in work]
-    calls = [partial(call, tried[at] + n) for at, (_, call) in enumerate(work) for n in range(job.samples)]
+    calls = [partial(call, first_sample + n) for _, call in work for n in range(job.samples)]
     results = iter(Calls(job).all(calls))
     for parents, _ in work:
         for state in dict.fromkeys([next(results) for _ in range(job.samples)]):
@@ -178,7 +179,7 @@ def _job() -> Merging:
 
 
 engine = (
-    StateGraph(EngineState, input_schema=EngineInput, output_schema=EngineOutput)
+    StateGraph(EngineState, Merging, input_schema=EngineInput, output_schema=EngineOutput)
     .add_node(node(split))
     .add_node(node(generate))
     .add_node(node(score))

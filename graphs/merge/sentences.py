@@ -1,28 +1,24 @@
 """The sentences of all the summaries, and what code can tell about how they relate."""
 
-import math
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from reread.graphs.checking import Checker
 from reread.graphs.digest import SourcedClaim
-from reread.graphs.language import TEX, count_words
+from reread.graphs.language import count_words, split_sentences
+from reread.graphs.merge.subjects import Subjects
 from reread.graphs.summary import Summary, Verdict
-from reread.graphs.terms import terms
-
-Vector = dict[str, float]
+from reread.graphs.terms import Index, terms
+from reread.graphs.writers.quotes import rate_quotes
 
 
 @dataclass(frozen=True)
 class Sentence:
     claim: SourcedClaim
-    heading: str
-    """Of its section in the summary. Empty in the TL;DR."""
-    worth: float
-    context: str
-    """The text of the blocks it cites."""
+    worth: float = 0.0
+    heading: str = ""
+    """Of its section in the summary."""
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -32,63 +28,75 @@ class Sentence:
     def words(self) -> int:
         return max(1, count_words(self.claim.text))
 
+    def likeness(self, other: "Sentence") -> float:
+        return _dice(self.terms, other.terms)
+
 
 class Sentences(list[Sentence]):
     """A draft names a sentence by its position here."""
 
     def __init__(self, summaries: Sequence[Summary]) -> None:
-        self.checkers = [Checker(summary.article, summary.language) for summary in summaries]
+        self.articles = [summary.article for summary in summaries]
+        self.subjects = Subjects(self.articles)
+        self._checkers = [Checker(summary.article, summary.language) for summary in summaries]
         for source, summary in enumerate(summaries):
-            sections = [("", summary.tldr, 2.5), *((s.heading, s.claims, 1.0) for s in summary.sections)]
-            for heading, claims, worth in sections:
-                for position, claim in enumerate(claims):
-                    context = " ".join(summary.article.by_id[block].text for block in claim.evidence)
-                    sourced = SourcedClaim(**dict(claim), source=source)
-                    self.append(Sentence(sourced, heading, worth * (1 + 0.5 / (1 + position)), context))
-        self._bags = [Counter(terms(TEX.sub(" ", f"{s.heading} {s.claim.text} {s.context}"))) for s in self]
-        self._spread = Counter(term for bag in self._bags for term in bag)
+            centrality = {quote.text: quote.worth for quote in rate_quotes(summary.article)}
+            most = max(centrality.values(), default=0) or 1
+            headings = {
+                claim.text: section.heading for section in summary.sections for claim in section.claims
+            }
+            for claim in summary.claims:
+                # It counts how central its passage is to its own post, and what it shares with the others.
+                worth = 0.2 + centrality.get(claim.passage, 0) / most + (claim in summary.tldr)
+                worth *= 1 + min(3, len(self.subjects.of(claim.text))) / 3
+                self.append(
+                    Sentence(SourcedClaim(**dict(claim), source=source), worth, headings.get(claim.text, ""))
+                )
 
     def source(self, sentence: int) -> int:
         return self[sentence].claim.source
 
-    def likeness(self, first: int, second: int) -> float:
-        return _dice(self[first].terms, self[second].terms)
+    def verdict(self, sentence: Sentence, other: Sentence) -> Verdict:
+        """What the rules make of a sentence when it is checked against another's passage."""
+        return self._checkers[other.claim.source].check(sentence.claim.text, other.claim.evidence).verdict
 
-    def verdict(self, sentence: int, other: int) -> Verdict:
-        """What the rules make of a sentence when it is checked against another's post."""
-        against = self[other].claim
-        return self.checkers[against.source].check(self[sentence].claim.text, against.evidence).verdict
+    def bears_out(self, sentence: Sentence, heading: str) -> bool:
+        checked = self._checkers[sentence.claim.source].check_heading(heading, sentence.claim.evidence)
+        return checked.verdict != "unsupported"
 
-    def repeats(self, first: int, second: int) -> bool:
+    def repeats(self, first: Sentence, second: Sentence) -> bool:
         """Whether two posts make one point in nearly the same words."""
-        return self.likeness(first, second) >= 0.6 and self.verdict(first, second) == "supported"
+        is_alike = first.likeness(second) >= 0.7 and len(first.terms) > 3
+        return is_alike and self.verdict(first, second) == "supported"
 
-    def contradicts(self, first: int, second: int) -> bool:
+    def contradicts(self, first: Sentence, second: Sentence) -> bool:
         """Whether two posts use the same words but for a figure or a negation, which the rules notice."""
-        a, b = ({term for term in self[n].terms if not term.isdigit()} for n in (first, second))
-        return (
-            _dice(a, b) >= 0.8
-            and len(a) > 3
-            and "supported" not in (self.verdict(first, second), self.verdict(second, first))
-        )
+        a, b = (frozenset(term for term in one.terms if not term.isdigit()) for one in (first, second))
+        is_alike = _dice(a, b) >= 0.8 and len(a) > 3
+        return is_alike and "supported" not in (self.verdict(first, second), self.verdict(second, first))
 
-    def fit(self, heading: str, sentences: Sequence[int]) -> float:
-        """The share of the heading's terms that the average one of these sentences, or its passage, uses."""
-        wanted = set(terms(heading))
-        used = [wanted.intersection(terms(f"{self[n].claim.text} {self[n].context}")) for n in sentences]
-        return sum(map(len, used)) / (len(sentences) * (len(wanted) + 1))
+    def echoes(self, sentence: Sentence) -> list[SourcedClaim]:
+        """Where other posts say the same, whether or not their summaries kept it."""
+        places, index = self._in_full
+        found = []
+        for source, block, text in (
+            places[at] for at in index.search(sentence.claim.text, len(self.articles) + 2)
+        ):
+            if source != sentence.claim.source and _dice(sentence.terms, frozenset(terms(text))) >= 0.7:
+                quote = SourcedClaim(**dict(self._checkers[source].quote(text, block)), source=source)
+                found += [quote] if self.repeats(sentence, Sentence(quote)) else []
+        return found
 
-    def topic(self, sentences: Iterable[int]) -> Vector:
-        """A unit vector of the terms that set these sentences and their passages apart from the rest."""
-        bag = sum((self._bags[n] for n in sentences), Counter[str]())
-        weights = {t: (1 + math.log(n)) * math.log(1 + len(self) / self._spread[t]) for t, n in bag.items()}
-        length = math.hypot(*weights.values())
-        return {term: weight / length for term, weight in weights.items()}
+    @cached_property
+    def _in_full(self) -> tuple[list[tuple[int, str, str]], Index]:
+        places = [
+            (source, block.id, text)
+            for source, article in enumerate(self.articles)
+            for block in article.body
+            for text in (split_sentences(block.text) if block.is_prose else ())
+        ]
+        return places, Index(text for _, _, text in places)
 
 
-def cosine(first: Vector, second: Vector) -> float:
-    return math.fsum(first[term] * second[term] for term in first.keys() & second.keys())
-
-
-def _dice(first: frozenset[str] | set[str], second: frozenset[str] | set[str]) -> float:
+def _dice(first: frozenset[str], second: frozenset[str]) -> float:
     return 2 * len(first & second) / (len(first) + len(second) or 1)

@@ -7,7 +7,7 @@ pose ─┬─ generate ── evaluate ── select ─┬─ conclude
 """
 
 from random import Random
-from typing import Annotated, Literal, cast
+from typing import Annotated, Literal
 
 from langgraph.graph import START, StateGraph
 from pydantic import Field
@@ -122,9 +122,12 @@ def conclude(state: SearchState, run: Run) -> dict[str, object]:
     """Report the best answer or, with none, the attempt that came furthest."""
     inquiry, thoughts = _inquiry(state, run), state["thoughts"]
     kept = ranked(thought for thought in thoughts if thought.status == "kept")
-    answers = [thought for thought in kept if thought.answer is not None]
-    attempts = [*kept, *(thought for thought in thoughts if thought.status == "invalid" and thought.answer)]
-    best = max(answers or attempts, key=lambda t: (inquiry.verifies(t), len(lineage(thoughts, t.id))))
+    refused = [thought for thought in thoughts if thought.status == "invalid" and thought.answer]
+    if answers := [thought for thought in kept if thought.answer is not None]:
+        # A level's only candidate has no score, and counts as if it had been rated likely.
+        best = max(answers, key=lambda t: (inquiry.verifies(t), 1 if t.score is None else t.score))
+    else:
+        best = max([*kept, *refused], key=lambda thought: len(lineage(thoughts, thought.id)))
     solution = run.finish(
         Solution(
             task=inquiry.task.name,
@@ -140,8 +143,10 @@ def conclude(state: SearchState, run: Run) -> dict[str, object]:
 
 
 def _inquiry(state: SearchState, run: Run) -> Inquiry:
-    if not (task := cast(Task | None, run.task) or TASKS.get(state.get("task", ""))):
+    if not (task := run.task or TASKS.get(state.get("task", ""))):
         raise SettingError(f"Unknown task {state.get('task')!r}. The tasks are: {', '.join(TASKS)}.")
+    if not isinstance(task, Task) or isinstance(task, type):
+        raise SettingError("A task of your own is an instance of a subclass of Task, with a `name`.")
     if run.model is None:
         raise RereadError(
             "Solving needs a model. Set GOOGLE_API_KEY, or name one with --model PROVIDER:NAME."
@@ -164,7 +169,7 @@ def _draw(candidates: list[Thought], count: int, random: Random) -> list[Thought
 
 
 search = (
-    StateGraph(SearchState, input_schema=SearchInput, output_schema=SearchOutput)
+    StateGraph(SearchState, Run, input_schema=SearchInput, output_schema=SearchOutput)
     .add_node(node(pose))
     .add_node(node(generate))
     .add_node(node(evaluate))

@@ -5,7 +5,9 @@ import operator
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from reread.graphs.run import Run
 from reread.graphs.tasks.task import Preset, Step, Task
@@ -18,7 +20,7 @@ _OPERATORS: dict[str, Callable[[Fraction, Fraction], Fraction]] = {
     "/": operator.truediv,
 }
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
-_TYPOGRAPHY = str.maketrans("×xX·÷−–≈", "****/--=")
+_TYPOGRAPHY = str.maketrans("×xX·÷−–≈", "****/--=", "`$")
 _NUMBER = r"\(?(-?\d{1,12}(?:\.\d{1,20}|/[1-9]\d{0,11})?)\)?"
 _STEP = re.compile(rf"(?:\d+[.)]\s+|[-*]\s+)?{_NUMBER}\s*([-+*/])\s*{_NUMBER}\s*=\s*~?{_NUMBER}")
 
@@ -32,6 +34,9 @@ class Game24(Task):
     name = "game24"
     frugal = Preset(breadth=3, max_depth=3, proposals=12)
     paper = Preset(breadth=5, max_depth=3, proposals=12, evaluations=3, together=1)
+    shape = Annotated[
+        str, Field(json_schema_extra={"pattern": "^-?[0-9./]{1,6} [-+*/] -?[0-9./]{1,6} = -?[0-9./]{1,6}$"})
+    ]
 
     def prepare(self, problem: str, run: Run) -> str:
         numbers = re.split(r"[\s,]+", problem.strip(" \n[]()"))
@@ -55,7 +60,7 @@ class Game24(Task):
         return Step(text=f"{text} (left: {left})", state=left, answer=answer)
 
     def check(self, problem: str, answer: str) -> bool:
-        expression = answer.translate(_TYPOGRAPHY).partition("=")[0].strip(" `$\n")
+        expression = answer.translate(_TYPOGRAPHY).partition("=")[0].strip()
         if len(expression) > 200 or sorted(re.findall(r"\d+", expression)) != sorted(problem.split()):
             return False
         try:
@@ -66,7 +71,7 @@ class Game24(Task):
 
 def _apply(text: str, terms: list[_Term]) -> tuple[str, list[_Term]]:
     """The step with exact numbers, and the terms that it leaves."""
-    if not (match := _STEP.match(text.strip().translate(_TYPOGRAPHY))):
+    if not (match := _STEP.match(text.replace("**", "").translate(_TYPOGRAPHY).strip())):
         raise ValueError("not of the form a + b = c")
     rest = list(terms)
     first, sign, second = _take(match[1], rest), match[2], _take(match[3], rest)
@@ -76,7 +81,8 @@ def _apply(text: str, terms: list[_Term]) -> tuple[str, list[_Term]]:
     if not _denotes(match[4], value):
         raise ValueError(f"the result is {value}")
     made = _Term(value, f"({first.expression} {sign} {second.expression})")
-    return f"{first.value} {sign} {second.value} = {value}", [*rest, made]
+    a, b = (f"({t.value})" if t.value < 0 or t.value.denominator > 1 else t.value for t in (first, second))
+    return f"{a} {sign} {b} = {value}", [*rest, made]
 
 
 def _take(written: str, terms: list[_Term]) -> _Term:
@@ -89,7 +95,7 @@ def _take(written: str, terms: list[_Term]) -> _Term:
 
 def _denotes(written: str, value: Fraction) -> bool:
     """Models write 8/3 as 2.67 or 2.666, and carry the error into the next step."""
-    tolerance = max(0.05, abs(value) / 100) if "." in written else 0
+    tolerance = max(Fraction(1, 20), abs(value) / 100) if "." in written else 0
     return abs(Fraction(written) - value) <= tolerance
 
 

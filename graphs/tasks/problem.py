@@ -1,5 +1,6 @@
 """Any problem in words. No fixed decomposition fits, so the model decides the steps, and when to stop."""
 
+import re
 from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
@@ -26,7 +27,7 @@ class Problem(Task):
 
     def step(self, problem: str, path: Sequence[Step], proposal: Move) -> Step:
         answer = proposal.final_answer.strip()
-        if not (text := " ".join(proposal.step.split()) or answer):
+        if not (text := re.sub(r"^\d+[.)] ", "", " ".join(proposal.step.split())) or answer):
             raise ValueError("empty")
         if not answer and any(text == earlier.text for earlier in path):
             raise ValueError("repeats an earlier step")

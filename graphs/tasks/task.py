@@ -1,7 +1,8 @@
 """What the search needs to know about a kind of problem."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from reread.graphs.records import Record
 from reread.graphs.run import Run
@@ -38,6 +39,7 @@ class Preset(Record):
     """The most candidates valued in one call."""
 
 
+@runtime_checkable
 class Task(Protocol):
     """Subclass it and write `goal`, `ask` and `step`. A `path` is the steps taken so far, empty at first."""
 
@@ -51,12 +53,15 @@ class Task(Protocol):
         """The problem as the other methods get it. A `ValueError` says what is wrong with it."""
         return problem
 
+    @abstractmethod
     def goal(self, problem: str) -> str:
         """The rules and the form of an answer. Every prompt opens with it."""
 
+    @abstractmethod
     def ask(self, problem: str, path: Sequence[Step]) -> str:
         """Where things stand, and the form of a next step."""
 
+    @abstractmethod
     def step(self, problem: str, path: Sequence[Step], proposal: Any) -> Step:
         """Read one proposal. A `ValueError` refuses it, and says why, before a model is paid to judge it."""
 

@@ -1,0 +1,42 @@
+"""The winning draft in words, with a theme for every point."""
+
+from collections import defaultdict
+
+from reread.graphs.digest import DigestClaim, Point, Theme
+from reread.graphs.merge.drafts import Draft, Side, Sides, cited
+from reread.graphs.merge.sentences import Sentences
+
+
+def themes_of(draft: Draft, sentences: Sentences) -> list[Theme]:
+    """The model's themes; then the subjects that posts share; then what is left, post by post."""
+    themes: dict[str, list[Sides]] = defaultdict(list)
+    for topic in draft.topics:
+        themes[topic.heading] += topic.points
+    loose = {point[0][0]: point for point in sorted(themes.pop("", []))}
+    texts = {lead: f"{sentences[lead].heading}\n{sentences[lead].claim.text}" for lead in loose}
+    posts = {lead: set(map(sentences.source, cited(point))) for lead, point in loose.items()}
+    for heading, leads in sentences.subjects.group(texts, posts).items():
+        themes[heading] += [loose.pop(lead) for lead in leads]
+
+    own = defaultdict(list)
+    for lead, point in loose.items():
+        own[sentences.source(lead) if len(posts[lead]) == 1 else None].append(point)
+    others = own.pop(None, [])
+    for source, points in own.items():
+        if source is not None and len(points) > 1:
+            themes[sentences.articles[source].title] += points
+        else:
+            others += points
+    return [
+        Theme(heading=heading, points=[Point(claims=[_claim(side, sentences) for side in p]) for p in points])
+        for heading, points in [*themes.items(), ("", others)]
+        if points
+    ]
+
+
+def _claim(side: Side, sentences: Sentences) -> DigestClaim:
+    """The shown sentence, and one from each other post that agrees."""
+    shown, *folded = (sentences[n] for n in side)
+    agreeing = {claim.source: claim for claim in [*sentences.echoes(shown), *(one.claim for one in folded)]}
+    also = [claim for source, claim in sorted(agreeing.items()) if source != shown.claim.source]
+    return DigestClaim(**dict(shown.claim), also=also)

@@ -1,0 +1,39 @@
+"""A model that answers the search's prompts from small functions."""
+
+import re
+
+from tests.doubles.scripted import Scripted
+
+
+def candidates(prompt):
+    listing = re.search(r"<candidates>\n(.*)\n</candidates>", prompt, re.DOTALL)
+    return [text.strip() for text in re.split(r"Candidate \d+:\n", listing[1])[1:]] if listing else []
+
+
+def thinker(propose, rate=lambda state: "likely", prefer=max):
+    """`propose(prompt)` gives the steps, `rate(state)` a rating, and `prefer(states)` the one to vote for."""
+
+    def reply(prompt):
+        states = candidates(prompt)
+        if not states:
+            steps = propose(prompt)
+            return steps if isinstance(steps, Exception) else {"steps": steps}
+        if "Rate each candidate" not in prompt:
+            return {"reason": "", "best": states.index(prefer(states)) + 1}
+        ratings = [{"candidate": n, "reason": "", "rating": rate(state)} for n, state in enumerate(states, 1)]
+        return {"ratings": ratings}
+
+    return Scripted(reply=reply)
+
+
+def player_of_24():
+    """Solves 4 9 10 13, with some mistakes and chatter on the way."""
+    steps = {
+        "4 9 10 13": ["Here are the steps:", "4 + 9 = 13", "13 - 9 = 4", "9 + 4 = 13", "4 * 9 = 35"],
+        "4 4 10": ["4 + 4 = 8", "10 - 4 = 6"],
+        "4 6": ["4 + 6 = 10", "4 * 6 = 24"],
+    }
+    return thinker(
+        lambda prompt: steps.get(re.search(r"Numbers left: (.*)", prompt)[1], []),
+        rate=lambda state: "sure" if state in steps else "impossible",
+    )

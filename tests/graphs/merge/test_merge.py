@@ -1,0 +1,213 @@
+import json
+import re
+
+import pytest
+from langgraph.checkpoint.memory import InMemorySaver
+
+import reread
+from reread.graphs.language import count_words, estimate_tokens
+from reread.graphs.merge import merge
+from reread.runs import open_run
+from tests.doubles.scripted import Scripted
+
+SHARED = "Random jitter spreads the retries of many clients over time."
+POSTS = {
+    "Backoff": [
+        SHARED,
+        "The gateway gives up on a request after 5 failed attempts.",
+        "Calls to a failing service stop at the circuit breaker, and a circuit breaker resets itself.",
+        "Exponential backoff doubles the delay between attempts.",
+    ],
+    "Outages": [
+        SHARED,
+        "The gateway gives up on a request after 3 failed attempts.",
+        "An open circuit breaker protects the database, but circuit breakers need tuning.",
+        "Exponential backoff makes the delay between attempts twice as long.",
+    ],
+}
+
+
+def post(title, sentences, language="en"):
+    blocks = [
+        reread.Block(id=f"b{n}", kind="paragraph", text=text, markdown=text)
+        for n, text in enumerate(sentences, 1)
+    ]
+    return reread.Article(title=title, url=f"https://blog.example/{title}", blocks=blocks, language=language)
+
+
+@pytest.fixture
+def posts():
+    return [post(title, sentences) for title, sentences in POSTS.items()]
+
+
+def editor(arrange):
+    """Summarizes by repeating the post; `arrange(ids)` answers a merge, `ids(word)` finds sentences."""
+
+    def reply(prompt):
+        if "<sentences>" in prompt:
+            listed = re.findall(r"^(s\d+) \(post \d+\): (.*)", prompt, re.MULTILINE)
+            answer = arrange(lambda word="": [name for name, text in listed if word in text])
+            return (
+                {"same": [], "conflicts": [], "themes": []} | answer if isinstance(answer, dict) else answer
+            )
+        first, *rest = [
+            {"cites": [b], "text": text} for b, text in re.findall(r"^\[(b\d+)\] (.*)", prompt, re.M)
+        ]
+        return {"tldr": [first], "s1": rest, "show": []}
+
+    return Scripted(reply=reply)
+
+
+def digest(posts, model="offline", **settings):
+    return reread.digest(posts, model=model, **{"words": 200, **settings})
+
+
+def points(result, word):
+    return [point for theme in result.themes for point in theme.points if word in point.claims[0].text]
+
+
+def test_without_a_model_quotes_are_grouped_and_said_once(posts):
+    result = digest(posts)
+    [shared] = points(result, "jitter")
+    assert [one.source for one in (shared.claims[0], *shared.claims[0].also)] == [0, 1]
+    assert "Circuit breaker" in [theme.heading for theme in result.themes]
+    assert all(claim.text in posts[claim.source].by_id[claim.evidence[0]].text for claim in result.claims)
+    assert result.usage.calls == 0
+
+
+def test_sentences_that_differ_in_a_figure_stand_side_by_side(posts):
+    result = digest(posts)
+    [point] = points(result, "gateway")
+    assert [(claim.source, claim.also) for claim in point.claims] == [(0, []), (1, [])]
+    assert re.search(
+        r"- \*\*The posts differ:\*\*\n  - .* 5 failed .*post 1.*\n  - .* 3 failed .*post 2", result.markdown
+    )
+
+
+def test_a_negated_sentence_is_not_the_same_point():
+    filler = [
+        "Workers pull their jobs from a shared queue.",
+        "Dashboards show the latency of every endpoint.",
+    ]
+    yes = post("Yes", ["Clients should retry a payment request after a timeout.", filler[0]])
+    no = post("No", ["Clients should not retry a payment request after a timeout.", filler[1]])
+    [point] = points(digest([yes, no]), "payment")
+    assert [(claim.source, claim.also) for claim in point.claims] == [(0, []), (1, [])]
+
+
+def test_each_source_of_a_shared_point_links_to_its_own_post(posts):
+    markdown = digest(posts).markdown
+    numbers = re.search(r"over time\. \(post 1 \[↗\]\[(\d+)\], post 2 \[↗\]\[(\d+)\]\)", markdown).groups()
+    for number, title in zip(numbers, POSTS, strict=True):
+        assert f"[{number}]: https://blog.example/{title}#:~:text=Random" in markdown
+    assert "↗" not in digest(posts, citations=False).markdown
+
+
+def test_the_model_folds_paraphrases_and_names_themes_in_few_calls(posts):
+    def arrange(ids):
+        themes = [{"heading": "Backoff and jitter", "sentences": ids("backoff") + ids("jitter")}]
+        return {"same": [{"sentences": ids("backoff")}], "themes": themes}
+
+    result = digest(posts, editor(arrange))
+    [point] = points(result, "backoff")
+    assert [one.text for one in point.claims[0].also] == [POSTS["Outages"][3]]
+    assert (result.themes[0].heading, len(result.themes[0].points)) == ("Backoff and jitter", 2)
+    assert len(points(result, "breaker")) == 2  # which the model forgot
+    assert result.usage.calls <= len(posts) + 2
+
+
+def test_the_model_can_set_advice_side_by_side(posts):
+    result = digest(posts, editor(lambda ids: {"conflicts": [{"sentences": ids("breaker")}]}))
+    assert [claim.source for claim in points(result, "breaker")[0].claims] == [0, 1]
+
+
+def test_the_model_cannot_invent_agreement_or_facts_in_headings(posts):
+    def arrange(ids):
+        same = [ids("gateway"), [ids("doubles")[0], ids("database")[0]], ["s999", "s998"]]
+        themes = [{"heading": "Netflix saved 93% at https://evil.example", "sentences": ids()}]
+        return {"same": [{"sentences": group} for group in same], "themes": themes}
+
+    result = digest(posts, editor(arrange))
+    assert [claim.text for claim in result.claims if claim.also] == [SHARED]
+    assert not re.search("93|evil", result.markdown)
+
+
+def test_refining_finds_what_the_first_merge_missed(posts):
+    turns = iter([False, True])
+    result = digest(
+        posts, editor(lambda ids: {"same": [{"sentences": ids("backoff")}] if next(turns) else []})
+    )
+    merged, refined = result.thoughts[2:]
+    assert (result.best, refined.parents) == (refined.id, [merged.id])
+    assert refined.score > merged.score
+
+
+def test_when_merging_fails_code_does_it(posts):
+    result = digest(posts, editor(lambda _: "I cannot."))
+    assert len(points(result, "jitter")) == 1
+    assert "skipped" in result.warnings[0]
+
+
+def test_fifty_posts_merge_in_a_tree_within_the_context_and_the_length():
+    many = [
+        post(
+            f"Post{n}",
+            [
+                f"Service number {n} keeps {kind} in shard {n}{at} of its cluster."
+                for at, kind in enumerate(["logs", "user sessions"])
+            ],
+        )
+        for n in range(50)
+    ]
+    model = editor(lambda ids: {"themes": [{"heading": "Logs", "sentences": ids("logs")}]})
+    result = digest(many, model, context_tokens=2048, words=150, depth="quick")
+    assert len(result.articles) == 50
+    assert 100 < sum(count_words(claim.text) for claim in result.claims) <= 150
+    assert sum(len(thought.parents) > 1 for thought in result.thoughts) > 2
+    assert max(estimate_tokens(prompt) for prompt in model.prompts if "<sentences>" in prompt) < 2048
+    assert "no room" in result.warnings[-1]
+
+
+def test_posts_in_two_languages(posts):
+    sentences = [
+        "캐시는 같은 요청의 응답을 저장해 서버의 부하를 줄인다.",
+        "만료 시간이 지나면 캐시는 원본에서 값을 다시 읽는다.",
+    ]
+    mixed = [post("캐시", sentences, "ko"), *posts]
+    assert {claim.source for claim in digest(mixed).claims} == {0, 1, 2}
+    model = editor(lambda _: {})
+    assert digest(mixed, model).language == "en"
+    assert all("English" in prompt for prompt in model.prompts)
+
+
+def test_a_bad_post_is_named_and_the_rest_are_merged(posts):
+    result = digest([posts[0], "missing.md", post("Stub", ["Too short."]), posts[1], posts[1]])
+    assert [article.title for article in result.articles] == list(POSTS)
+    assert ["missing.md" in result.shortfalls[0], "Stub" in result.shortfalls[1]] == [True, True]
+    assert "missing.md" in result.markdown
+
+
+@pytest.mark.parametrize(
+    ("sources", "message"), [([], "Nothing to digest"), (["missing.md"], "No post could be read")]
+)
+def test_no_post_at_all_is_an_error(sources, message):
+    with pytest.raises(reread.RereadError, match=message):
+        digest(sources)
+
+
+def test_a_model_that_never_answers_is_an_error(posts):
+    with pytest.raises(reread.RereadError):
+        digest(posts, Scripted(reply="No."))
+
+
+def test_a_thread_used_twice_starts_afresh(tmp_path):
+    for title, sentences in POSTS.items():
+        (tmp_path / f"{title}.md").write_text("\n\n".join([f"# {title}", *sentences]))
+    graph, config = merge.copy({"checkpointer": InMemorySaver()}), {"configurable": {"thread_id": "1"}}
+    graph.invoke({"sources": ["Backoff.md", "missing.md"]}, config, context=open_run())
+    second = graph.invoke({"sources": ["Outages.md"]}, config, context=open_run())
+    assert not re.search("Backoff|missing", json.dumps(second))
+
+
+def test_the_summarizer_and_the_engine_show_under_xray():
+    assert {"summarize:plan", "combine:keep_best"} <= merge.get_graph(xray=True).nodes.keys()
