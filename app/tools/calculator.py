@@ -25,17 +25,14 @@ _SYMBOLS = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**"})
 
 def _power(base: Number, exponent: Number) -> Number:
     """Exact while that is cheap. `math.pow` takes constant time, and refuses what is too large."""
-    if (
-        isinstance(base, Fraction)
-        and exponent == int(exponent)
-        and _bits(base) * abs(exponent) < 4 * _MAX_BITS
-    ):
-        return base ** int(exponent)
+    whole = int(exponent)
+    if isinstance(base, Fraction) and whole == exponent and _bits(base) * abs(whole) < 4 * _MAX_BITS:
+        return base**whole
     return math.pow(base, exponent)
 
 
 def _round(value: Number, digits: Number = 0.0) -> Number:
-    return round(value, int(max(-300, min(300, digits))))
+    return round(Fraction(value), max(-300, min(300, int(digits))))
 
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
@@ -49,10 +46,9 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
-_FUNCTIONS: dict[str, Callable[..., Any]] = {"abs": abs, "min": min, "max": max, "round": _round} | {
-    name: getattr(math, name)
-    for name in ("sqrt", "exp", "log", "log2", "log10", "sin", "cos", "tan", "floor", "ceil")
-}
+_FROM_MATH = ("sqrt", "exp", "log", "log2", "log10", "sin", "cos", "tan", "floor", "ceil")
+_FUNCTIONS: dict[str, Callable[..., Any]] = {"abs": abs, "min": min, "max": max, "round": _round}
+_FUNCTIONS |= {name: getattr(math, name) for name in _FROM_MATH}
 
 
 @tool("Calculate")

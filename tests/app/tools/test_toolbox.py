@@ -124,7 +124,7 @@ def test_web_adds_wikipedia_search_and_pages_to_a_source(wiki):
     filler = "".join(
         f"<p>Paragraph {n} is about the weather, which was mild all through that week.</p>" for n in range(40)
     )
-    page = f"<title>Eels</title><article>{filler}<p>Eels swim to the Sargasso Sea.</p></article>"
+    page = f"<title>Eels</title><body><article>{filler}<p>Eels swim to the Sargasso Sea.</p></article>"
     with (
         Site({"/eels": page}) as site,
         Tavily([{"title": "Eels", "url": site.url, "content": "On eels."}]) as tavily,
