@@ -15,7 +15,7 @@ _WORDS_A_SENTENCE, _SENTENCES_A_PARAGRAPH = 17, 4
 
 
 def make_post(words: int, sections: int = 8, seed: int = 0) -> str:
-    """A web page whose article has about `words` words, a table and a figure, and as much text around it."""
+    """A web page whose article has about `words` words, a table and a figure, and as much in comments."""
     chance = random.Random(seed)
 
     def thing() -> str:
@@ -23,7 +23,7 @@ def make_post(words: int, sections: int = 8, seed: int = 0) -> str:
 
     def sentence() -> str:
         first, second = (f"{thing()} {chance.choice(_VERBS)} the {thing()}" for _ in range(2))
-        return f"The {first} {chance.choice(_JOINTS)} a {second} in turn."
+        return f"The {first} {chance.choice(_JOINTS)} each {second} in turn."
 
     count = round(words / _WORDS_A_SENTENCE / sections)
     article = []
@@ -39,13 +39,12 @@ def make_post(words: int, sections: int = 8, seed: int = 0) -> str:
             article.append(f"<table><tr><th>Part</th><th>Delay</th></tr>{rows}</table>")
             article.append(f'<figure><img src="/load.png"><figcaption>{sentence()}</figcaption></figure>')
     body = "\n".join(article)
-    links: list[str] = []
-    size = 0
-    while size < len(body):
-        links.append(f'<li><a href="/posts/{len(links)}">{sentence()}</a></li>')
-        size += len(links[-1]) - len('<li><a href=""></a></li>')
+    links = "".join(f'<li><a href="/tags/{number}">{thing()}</a></li>' for number in range(20))
+    comments = ""
+    while len(comments) < len(body):
+        comments += f'<div class="comment"><p>{" ".join(sentence() for _ in range(6))}</p></div>'
     title = f"Notes on the {thing()}"
     return (
-        f'<html lang="en"><head><title>{title}</title></head><body><nav><ul>{"".join(links[:20])}</ul></nav>'
-        f"<article><h1>{title}</h1>{body}</article><footer><ul>{''.join(links[20:])}</ul></footer></body></html>"
+        f'<html lang="en"><head><title>{title}</title></head><body><nav><ul>{links}</ul></nav>'
+        f'<article><h1>{title}</h1>{body}</article><section id="comments">{comments}</section></body></html>'
     )

@@ -128,15 +128,12 @@ class Gateway:
                     self._meter.answered(endpoint.name, from_cache=True)
                     return value
         try:
-            endpoint, message, value = self._insist(request, read)
+            return self._insist(request, read)
         except BudgetSpent as spent:
             self._note(self.shortfalls, str(spent))
             raise
-        self._meter.answered(endpoint.name, from_cache=False)
-        self._keep(endpoint, request, message)
-        return value
 
-    def _insist(self, request: Request, read: Callable[[AIMessage], T]) -> tuple[Endpoint, AIMessage, T]:
+    def _insist(self, request: Request, read: Callable[[AIMessage], T]) -> T:
         """Send `request` until a reply can be read, or some cause has been met too often."""
         shared, attempt = self._shared, request
         met: Counter[Cause] = Counter()
@@ -149,9 +146,14 @@ class Gateway:
                 try:
                     message = self._send(endpoint, attempt, in_flight)
                     check_finish(message)
-                    return endpoint, message, read(message)
+                    value = read(message)
                 except Fault as caught:
                     fault = caught
+                else:
+                    # Still within the turn, so that a kill loses only the calls that are in flight.
+                    self._keep(endpoint, request, message)
+                    self._meter.answered(endpoint.name, from_cache=False)
+                    return value
                 if fault.cause is Cause.RATE and shared.replies > replies:
                     met[Cause.RATE] = 0  # others got through, so this is a queue and not an outage
                 met[fault.cause] += 1

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from langchain_core.messages import BaseMessage
@@ -36,7 +37,7 @@ class Request:
         if self.schema is None:
             return {}
         dropped = {"title", "default"} | (set() if steering else _BOUNDS)
-        return _adapt(self.schema.model_json_schema(), dropped, self.choices if steering else {})
+        return _adapt(json.loads(_schema_text(self.schema)), dropped, self.choices if steering else {})
 
     def key(self, *endpoint: object) -> str:
         """A digest of all that the reply depends on. The ids of messages and tool calls are random."""
@@ -47,6 +48,12 @@ class Request:
         tools = [(tool.name, tool.description, tool.args) for tool in self.tools]
         settings = [self.json_schema(steering=True), tools, list(self.stop), self.limit, self.sample]
         return hashlib.sha256(json.dumps([endpoint, turns, settings], default=str).encode()).hexdigest()
+
+
+@lru_cache(maxsize=256)
+def _schema_text(schema: type[BaseModel]) -> str:
+    """Pydantic takes milliseconds over this, and as text no client can alter the cached copy."""
+    return json.dumps(schema.model_json_schema())
 
 
 def _adapt(
