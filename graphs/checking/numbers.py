@@ -21,16 +21,16 @@ def check_numbers(case: Case) -> Iterator[Fault]:
     ]
     if not claimed:
         return
-    given = [(figure, line) for line in case.evidence for figure in case.source.figures_in(line)]
+    given = [figure for line in case.evidence for figure in case.source.figures_in(line)]
     for figure in claimed:
-        if not any(figure.equals(other) or figure.rounds(other) for other, _ in given):
-            yield from _explain(figure, given, case)
+        if not any(figure.equals(other) or figure.rounds(other) for other in given):
+            yield from _explain(figure, case)
 
 
-def _explain(figure: Figure, given: list[tuple[Figure, str]], case: Case) -> Iterator[Fault]:
+def _explain(figure: Figure, case: Case) -> Iterator[Fault]:
     """Why a figure that the evidence lacks is there: misplaced, counted or invented."""
     lists = [case.source.by_block[block] for block in case.ids if _is_listing(case, block)]
-    rival = _rival(figure, given, case)
+    rival = _rival(figure, case)
     if not rival and figure.count in map(len, lists):
         return
     # Away from the evidence a bare 7 is no source for 7%.
@@ -51,14 +51,14 @@ def _explain(figure: Figure, given: list[tuple[Figure, str]], case: Case) -> Ite
         yield Fault(f"The post does not have the figure {figure.text}.", is_final)
 
 
-def _rival(figure: Figure, given: list[tuple[Figure, str]], case: Case) -> Figure | None:
-    """A figure of the best passage that counts the same thing and that the sentence leaves out."""
-    claimed, counted = figures(case.text, case.language), _counted(figure, case.text)
-    for other, line in given:
-        if other.is_implied or line != case.passages[0].text or any(f.equals(other) for f in claimed):
-            continue
-        if counted and counted == _counted(other, line):
-            return other
+def _rival(figure: Figure, case: Case) -> Figure | None:
+    """A figure of the best passage that measures the same thing and that the sentence leaves out."""
+    stated, counted = figures(case.text, case.language), _counted(figure, case.text)
+    for passage in case.passages[:1] if counted else ():
+        for other in figures(passage.text, case.source.language):
+            is_left_out = not (other.is_implied or any(f.equals(other) or f.rounds(other) for f in stated))
+            if is_left_out and counted == _counted(other, passage.text):
+                return other
     return None
 
 

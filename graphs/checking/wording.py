@@ -9,32 +9,36 @@ from reread.graphs.checking.names import names
 from reread.graphs.checking.polarity import NEGATION
 from reread.graphs.checking.words import Word, content, words
 
-LOOSE = 0.24
-"""The share of a sentence's terms that may be absent from the stretch of the post around its passages."""
-STITCHED = 0.3
-"""The share of a sentence with no word of its own that may come from outside its best passage."""
+LOOSE = 0.28
+"""The share of a sentence's terms that may lack an anchor."""
+STITCHED = 0.2
+"""The share of a short sentence with no word of its own that may come from outside its best passage."""
+_SHORT = 11  # terms; a longer sentence has room to join two points soundly
 _STRETCH = 20  # passages on either side
 _UNRELATED = 0.2
 _EDIT_WORDS = 3
 
 
 def loose_wording(case: Case) -> Fault | None:
-    """A long post has most words somewhere, so only those near the evidence anchor a sentence."""
+    """A term is anchored if the two best passages have it, and half anchored if it is anywhere near them."""
+    best = [passage.text for passage in case.passages[:2]]
+    best += [passage.block.text for passage in case.passages if passage.block.kind in ("list", "table")]
     near = [*case.evidence]
     for at in (passage.position for passage in case.passages):
         near += [passage.text for passage in case.source.passages[max(0, at - _STRETCH) : at + _STRETCH + 1]]
     said = set(content(case.text))
-    novel = said.difference(*map(content, near))
-    if len(novel) <= max(1, LOOSE * len(said)):
+    adrift = said.difference(*map(content, [*best, *case.source.context(case.ids)]))
+    novel = adrift.difference(*map(content, near))
+    if (len(adrift) + len(novel)) / 2 <= max(1, LOOSE * len(said)):
         return None
-    shown = dict.fromkeys(word.text for word in words(case.text) if novel.intersection(content(word.text)))
+    shown = dict.fromkeys(word.text for word in words(case.text) if adrift.intersection(content(word.text)))
     return Fault(f"Its wording goes beyond the passage: {', '.join(list(shown)[:6]) or case.text}.")
 
 
 def stitched_wording(case: Case) -> Fault | None:
     """Words copied from several sentences can say what none of them does."""
     said = set(content(case.text))
-    if len(case.passages) < 2 or not said <= case.source.terms:
+    if len(case.passages) < 2 or len(said) > _SHORT or not said <= case.source.terms:
         return None
     borrowed = said.difference(*map(content, [case.passages[0].text, *case.source.context(case.ids)]))
     if len(borrowed) <= STITCHED * len(said):

@@ -13,17 +13,28 @@ LETTERS = r"[^\W\d_가-힣぀-ヿ㐀-鿿]"
 _WORD = re.compile(rf"[가-힣]+|[぀-ヿ㐀-鿿]|\d+(?:[.,]\d+)*|{LETTERS}+(?:['’](?:t|s|re|ve|ll|d|m)\b)?")
 _DERIVED = re.compile(r".{4,}(?:ing|ed|ly|ions?|ity|ities|ments?|ness|[ai]ble|ive|ous|ical|i[sz]ers?|isms?)")
 
-# A summary speaks of its source in these words, which the source has no reason to contain.
-_FRAMING = frozenset(
-    terms(
-        """according additionally although article author argue blog concise conclude core cover describe detail
-        despite discuss emphasize explain finally following furthermore highlight however include information
-        key main meanwhile mention moreover note outline overall passage piece post provide reader recommend
-        report say said state suggest summary summarize text therefore thus whereas writer
-        글 글쓴이 저자 필자 작성자 포스트 설명 소개 요약 정리 강조 언급 또한 결론"""
-    )
-)
-_NOT_CONTENT = _FRAMING | set(terms(" ".join([*ONES, *TENS, "no not percent per cent"])))
+# A summary speaks of its source and links its points in these words, which the source need not contain.
+_FRAMING = """according additionally against along already although among another article author argue blog
+    concise conclude core cover currently describe despite detail discuss due emphasize even eventually explain
+    finally following furthermore highlight however include information key like main meanwhile mention
+    moreover multiple notably note otherwise outline overall particularly passage piece post previously provide
+    rather reader recently recommend regarding report say several since specifically state still suggest
+    summarize summary text th therefore though thus toward ultimately upon various via whereas whether within
+    writer yet 글 글쓴이 저자 필자 작성자 포스트 설명 소개 요약 정리 강조 언급 결론"""
+_NOT_CONTENT = frozenset(terms(" ".join([_FRAMING, *ONES, *TENS, "no not percent per cent"])))
+
+# What a stemmer cannot join.
+_BASE_FORMS = {
+    form: forms.split("/")[0]
+    for forms in """become/became begin/began/begun break/broke/broken bring/brought build/built buy/bought
+    catch/caught child/children choose/chose/chosen come/came die/died/death draw/drew/drawn drive/drove/driven
+    fall/fell/fallen feel/felt fight/fought find/found get/got give/gave/given go/went/gone grow/grew/grown
+    hide/hid/hidden hold/held keep/kept know/knew/known lead/led leave/left lose/lost make/made man/men
+    mean/meant meet/met pay/paid rise/rose/risen run/ran say/said see/saw/seen seek/sought sell/sold send/sent
+    shoot/shot show/shown speak/spoke/spoken spend/spent take/took/taken teach/taught tell/told think/thought
+    throw/threw/thrown win/won woman/women write/wrote/written""".split()  # noqa: SIM905
+    for form in forms.split("/")
+}
 
 
 class Word(NamedTuple):
@@ -48,7 +59,8 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=16384)
 def content(text: str) -> tuple[str, ...]:
     """The terms that say something about the subject. Numbers have a rule of their own."""
-    spaced = " ".join(word.folded for word in words(text) if not word.folded.endswith("'t"))
+    kept = (word.folded for word in words(text) if not word.folded.endswith("'t"))
+    spaced = " ".join(_BASE_FORMS.get(word, word) for word in kept)
     spaced = re.sub(r"(?<=[぀-ヿ㐀-鿿]) (?=[぀-ヿ㐀-鿿])|'\w+", "", spaced)
     return tuple(term for term in terms(spaced) if term not in _NOT_CONTENT and not term[0].isdecimal())
 
