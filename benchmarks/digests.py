@@ -8,8 +8,12 @@ import argparse
 import gzip
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
+
+from langchain_core.documents import Document
 
 import reread
 from benchmarks.data import print_table, rows
@@ -18,23 +22,23 @@ from reread.graphs.language import count_words
 from reread.graphs.terms import terms
 
 # Posts on one subject, chosen by their titles.
-GROUPS = {
-    "git": ["wcxb/0426", "wcxb/0437"],
-    "toddler sleep": ["wcxb/4175", "wcxb/4180"],
-    "puppy training": ["wcxb/4596", "wcxb/4597"],
-    "zero waste": ["wcxb/4611", "wcxb/4614"],
-    "housing": ["wcxb/4129", "wcxb/4132", "wcxb/0243"],
-    "nomads": ["wcxb/5621", "wcxb/5624", "wcxb/5627", "wcxb/5628"],
-    "seo": ["wcxb/0040", "wcxb/0041", "wcxb/0154", "wcxb/0171"],
-    "security": ["wcxb/4101", "wcxb/4103", "wcxb/0107", "wcxb/0208"],
-    "blockchain": [f"mingrammer/building-blockchain-in-go-part-{n}" for n in (1, 3, 6)],
-    "python": [
+GROUPS = [
+    ["wcxb/0426", "wcxb/0437"],
+    ["wcxb/4175", "wcxb/4180"],
+    ["wcxb/4596", "wcxb/4597"],
+    ["wcxb/4611", "wcxb/4614"],
+    ["wcxb/4129", "wcxb/0243"],
+    ["wcxb/5621", "wcxb/5624", "wcxb/5627", "wcxb/5628"],
+    ["wcxb/0040", "wcxb/0041", "wcxb/0154", "wcxb/0171"],
+    ["wcxb/4101", "wcxb/4103", "wcxb/0107", "wcxb/0208"],
+    [f"mingrammer/building-blockchain-in-go-part-{n}" for n in (1, 3, 6)],
+    [
         "mingrammer/introduce-comprehension-of-python",
         "mingrammer/translation-iterators-vs-generators",
         "mingrammer/understanding-the-asterisk-of-python",
         "mingrammer/tips-of-using-comma-in-python",
     ],
-}
+]
 
 
 def read_page(data: Path, row: dict) -> Article:
@@ -55,20 +59,32 @@ def measures(sentences: list[str], articles: list[Article]) -> list[float]:
     return [sum(map(count_words, sentences)), coverage, repeated / total]
 
 
+def related_posts(data: Path) -> Iterator[list[Article]]:
+    pages = {row["id"]: row for name in ("wcxb", "mingrammer") for row in rows(data, f"pages/{name}")}
+    for group in GROUPS:
+        if len(present := [pages[page] for page in group if page in pages]) > 1:
+            yield [read_page(data, row) for row in present]
+
+
+def agreements(data: Path) -> Iterator[list[Article]]:
+    """The Graph of Thoughts paper's merging task: four non-disclosure agreements that overlap."""
+    for row in rows(data, "got/doc_merge"):
+        yield [reread.read(Document(text)) for text in row["documents"]]
+
+
 def main() -> None:
+    sets = {"posts": related_posts, "agreements": agreements}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--model", default="offline")
     parser.add_argument("--base-url")
+    parser.add_argument("--set", default="posts", choices=list(sets))
     parser.add_argument("--words", type=int, default=300)
-    parser.add_argument("--groups", nargs="+", default=list(GROUPS), choices=list(GROUPS))
+    parser.add_argument("--count", type=int, help="take only the first groups")
     args = parser.parse_args()
     settings = {"model": args.model, "base_url": args.base_url}
-    pages = {row["id"]: row for name in ("wcxb", "mingrammer") for row in rows(args.data, f"pages/{name}")}
     joined, merged = [], []
-    for group in args.groups:
-        if not (articles := [read_page(args.data, pages[page]) for page in GROUPS[group] if page in pages]):
-            continue
+    for articles in islice(sets[args.set](args.data), args.count):
         share = args.words // len(articles)
         summaries = [
             reread.summarize(article, words=share, depth="quick", **settings) for article in articles

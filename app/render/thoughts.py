@@ -44,7 +44,7 @@ def render_mermaid(thoughts: Sequence[Thought], best: int) -> str:
     lines = ["flowchart LR"]
     for thought in thoughts:
         label = re.sub(
-            r"[^\w ,.()=+…-]|_|^[-+\d](?=[.)]? )", lambda sign: f"#{ord(sign[0])};", _label(thought)
+            r"[^\w ,.:/()=+…-]|_|^[-+]|^\d(?=[.)] )", lambda sign: f"#{ord(sign[0])};", _label(thought)
         )
         kind, arrow = ("best", "==>") if thought.id in path else ("kept", "-->")
         if thought.id not in path and thought.status != "kept":

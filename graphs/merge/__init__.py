@@ -137,8 +137,10 @@ def combine(state: MergeState, run: Run) -> dict[str, object]:
         thoughts=merged["thoughts"],
         best=best,
         warnings=[f"“{s.article.title}”: {warning}" for s in summaries for warning in s.warnings],
-        shortfalls=state["failures"]
-        + [f"“{s.article.title}”: {lack}" for s in summaries for lack in s.shortfalls],
+        shortfalls=[
+            *state["failures"],
+            *(f"“{s.article.title}”: {x}" for s in summaries for x in s.shortfalls),
+        ],
     )
     if not digest.claims:
         raise RereadError("No whole sentence fits the digest's length; raise --words.")

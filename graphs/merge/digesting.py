@@ -76,9 +76,8 @@ class Digesting:
     def _arranged(self, model: Model, pool: Draft, sample: int, remark: str) -> str:
         pool = listed = drafts.deduplicated(pool, self.sentences)
         while not self._has_room(listed):  # the sentences that the model cannot be shown stay where they are
-            listed = drafts.trimmed(
-                pool, self.sentences, sum(self.sentences[n].words for n in listed.shown) * 3 // 4
-            )
+            words = sum(self.sentences[n].words for n in listed.shown)
+            listed = drafts.trimmed(pool, self.sentences, words * 3 // 4)
         ids = {f"s{n}": n for n in listed.shown}
         request = prompt(
             "merge_arrange",
@@ -103,13 +102,9 @@ class Digesting:
         return drafts.trimmed(themed, self.sentences, self.words).model_dump_json()
 
     def _is_credible(self, first: int, other: int, agree: bool) -> bool:
-        """A shared point links to the other post too, so that post must bear out its figures and names."""
         a, b = self.sentences[first], self.sentences[other]
-        if a.claim.source == b.claim.source or a.likeness(b) < 0.2:
-            return False
-        return not agree or not (
-            self.sentences.verdict(a, b) == "unsupported" or self.sentences.contradicts(a, b)
-        )
+        is_related = a.claim.source != b.claim.source and a.likeness(b) >= 0.2
+        return is_related and (not agree or self.sentences.agree(a, b))
 
     def _themed(self, pool: Draft, themes: list[tuple[str, list[int]]]) -> Draft:
         """The model's themes. A point that it forgot, or put under an unsound heading, keeps its old one."""
@@ -117,13 +112,10 @@ class Digesting:
         placed: list[Sides] = []
         topics = []
         for heading, members in themes:
-            if heading and any(
-                self.sentences.bears_out(self.sentences[member], heading) for member in members
-            ):
-                start = len(placed)
-                for member in members:
-                    placed += [] if homes[member] in placed else [homes[member]]
-                topics.append(Topic(heading=heading, points=placed[start:]))
+            if heading and any(self.sentences.bears_out(member, heading) for member in members):
+                points = [homes[lead] for lead in dict.fromkeys(homes[member][0][0] for member in members)]
+                topics.append(Topic(heading=heading, points=[p for p in points if p not in placed]))
+                placed += points
         forgotten = pool.changed(lambda point: [] if point in placed else point)
         return Draft(topics=[*topics, *forgotten.topics])
 

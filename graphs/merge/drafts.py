@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from statistics import fmean
 
-from reread.graphs.merge.sentences import Sentences
+from reread.graphs.merge.sentences import Sentence, Sentences
 from reread.graphs.records import Record
 
 Side = list[int]
@@ -72,7 +72,7 @@ def deduplicated(draft: Draft, sentences: Sentences) -> Draft:
         for a, b in combinations(draft.shown, 2)
         if sentences.source(a) != sentences.source(b) and sentences[a].likeness(sentences[b]) >= 0.5
     ]
-    for agree, holds in ((True, sentences.repeats), (False, sentences.contradicts)):
+    for agree, holds in ((True, Sentence.repeats), (False, Sentence.contradicts)):
         for a, b in pairs:
             if holds(sentences[a], sentences[b]):
                 draft = related(draft, a, b, agree=agree)

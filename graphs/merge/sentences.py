@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from reread.graphs.article import Article, Block
 from reread.graphs.checking import Checker
 from reread.graphs.digest import SourcedClaim
-from reread.graphs.language import count_words, split_sentences
+from reread.graphs.language import count_words, detect_language, split_sentences
 from reread.graphs.merge.subjects import Subjects
-from reread.graphs.summary import Summary, Verdict
+from reread.graphs.summary import Summary
 from reread.graphs.terms import Index, terms
 from reread.graphs.writers.quotes import rate_quotes
 
@@ -30,6 +31,24 @@ class Sentence:
 
     def likeness(self, other: "Sentence") -> float:
         return _dice(self.terms, other.terms)
+
+    def repeats(self, other: "Sentence") -> bool:
+        """Whether it makes the other's point in nearly the same words."""
+        return self.likeness(other) >= 0.7 and len(self.terms) > 3 and self._follows_from(other)
+
+    def contradicts(self, other: "Sentence") -> bool:
+        """Whether the two have the same words but for a figure, a name or a negation."""
+        a, b = (frozenset(term for term in one.terms if not term.isdigit()) for one in (self, other))
+        is_alike = _dice(a, b) >= 0.8 and len(a) > 3
+        return is_alike and not self._follows_from(other) and not other._follows_from(self)
+
+    def _follows_from(self, other: "Sentence") -> bool:
+        """By the rules, against that sentence alone: the rest of its post may well have both figures."""
+        text, language = other.claim.text, detect_language(other.claim.text)
+        alone = Article(
+            title="", language=language, blocks=[Block(id="b1", kind="paragraph", text=text, markdown=text)]
+        )
+        return Checker(alone, language).check(self.claim.text, ["b1"]).verdict == "supported"
 
 
 class Sentences(list[Sentence]):
@@ -56,24 +75,14 @@ class Sentences(list[Sentence]):
     def source(self, sentence: int) -> int:
         return self[sentence].claim.source
 
-    def verdict(self, sentence: Sentence, other: Sentence) -> Verdict:
-        """What the rules make of a sentence when it is checked against another's passage."""
-        return self._checkers[other.claim.source].check(sentence.claim.text, other.claim.evidence).verdict
+    def agree(self, shown: Sentence, other: Sentence) -> bool:
+        """Whether `shown` may stand for `other`, whose post must then bear out its figures and names."""
+        checked = self._checkers[other.claim.source].check(shown.claim.text, other.claim.evidence)
+        return checked.verdict != "unsupported" and not shown.contradicts(other)
 
-    def bears_out(self, sentence: Sentence, heading: str) -> bool:
-        checked = self._checkers[sentence.claim.source].check_heading(heading, sentence.claim.evidence)
-        return checked.verdict != "unsupported"
-
-    def repeats(self, first: Sentence, second: Sentence) -> bool:
-        """Whether two posts make one point in nearly the same words."""
-        is_alike = first.likeness(second) >= 0.7 and len(first.terms) > 3
-        return is_alike and self.verdict(first, second) == "supported"
-
-    def contradicts(self, first: Sentence, second: Sentence) -> bool:
-        """Whether two posts use the same words but for a figure or a negation, which the rules notice."""
-        a, b = (frozenset(term for term in one.terms if not term.isdigit()) for one in (first, second))
-        is_alike = _dice(a, b) >= 0.8 and len(a) > 3
-        return is_alike and "supported" not in (self.verdict(first, second), self.verdict(second, first))
+    def bears_out(self, sentence: int, heading: str) -> bool:
+        claim = self[sentence].claim
+        return self._checkers[claim.source].check_heading(heading, claim.evidence).verdict != "unsupported"
 
     def echoes(self, sentence: Sentence) -> list[SourcedClaim]:
         """Where other posts say the same, whether or not their summaries kept it."""
@@ -84,7 +93,7 @@ class Sentences(list[Sentence]):
         ):
             if source != sentence.claim.source and _dice(sentence.terms, frozenset(terms(text))) >= 0.7:
                 quote = SourcedClaim(**dict(self._checkers[source].quote(text, block)), source=source)
-                found += [quote] if self.repeats(sentence, Sentence(quote)) else []
+                found += [quote] if sentence.repeats(Sentence(quote)) else []
         return found
 
     @cached_property

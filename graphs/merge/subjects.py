@@ -12,17 +12,18 @@ Phrase = tuple[tuple[str, ...], ...]
 """The terms of each of a few adjacent words, so that every form of the words is the same phrase."""
 
 _WORD_OR_BREAK = re.compile(r"[^\W\d_][\w'’-]*|[^\w\s]|\d+|\n")
-# A word is taken for a noun once it has been seen between an article and a break, or before a particle.
+# A word is taken for a noun if it is often seen between an article and a break, or before a particle.
 _NOUN = re.compile(
     r"(?i)\b(?:an?|the|your|our|their) (?:[a-z-]+ ){0,2}?([a-z-]+)"
-    r"(?=[.,;:]| (?:of|is|are|to|in|for|and|that|with)\b)|\b(\w{2,})[을를의]\s"
+    r"(?=[.,;:]| (?:of|is|are|in|for|and|with)\b)|\b(\w{2,})[을를의]\s"
 )
 _VAGUE = frozenset(
     terms(
         """good best better new first last next many every one two three top right way thing time lot use make
-        get need want know take keep start help work find look go see try set put give stay like well even
-        also never always without consider learn understand example introduction conclusion summary overview
-        tip step guide part post article blog question important different key basic
+        get need want know take keep start help work find look go see try set put give stay say said like well
+        even also never always without consider learn understand example introduction conclusion summary
+        overview tip step guide part post article blog question important different key basic
+        people day week month year monday tuesday wednesday thursday friday saturday sunday
         사용 경우 방법 소개 정리 결론 예제 이해 다음 우리 하나
         내용 포스트 번역 모든 모두"""
     )
@@ -45,16 +46,15 @@ class Subjects:
                     headed.update([phrase] if block.kind == "heading" else [])
             for phrase, count in counts.items():
                 mentions[phrase].append(count)
-        nouns = {tuple(terms(noun)) for noun in self._nouns}
-        # Words that recur together are a term of the trade. One word is only if it is in a heading.
-        self._shared = {
-            phrase
-            for phrase, counts in mentions.items()
-            if len(counts) > 1
-            and sum(counts) >= 4
-            and phrase[-1] in nouns
-            and (phrase in headed or phrase[1:])
-        }
+        nouns = Counter(tuple(terms(noun)) for noun in self._nouns.elements())
+
+        def is_subject(phrase: Phrase, counts: list[int]) -> bool:
+            """Words that recur together are a term. One word alone must be dwelt on, and in a heading."""
+            if len(counts) < 2 or nouns[phrase[-1]] * 8 < sum(counts):
+                return False
+            return sum(counts) >= 4 if phrase[1:] else phrase in headed and sorted(counts)[-2] >= 4
+
+        self._shared = {phrase for phrase, counts in mentions.items() if is_subject(phrase, counts)}
 
     def of(self, text: str) -> set[Phrase]:
         return self._shared.intersection(phrase for phrase, _ in _phrases(text))
@@ -85,7 +85,7 @@ class Subjects:
         common = set.intersection(*({found for found, _ in _phrases(text)} for text in texts))
         longest = max(sorted(p for p in common if set(p) >= set(phrase) and p in self._forms), key=len)
         forms = [form for form, _ in self._forms[longest].most_common()]
-        form = max(forms, key=lambda form: form.split()[-1].lower() in self._nouns)
+        form = max(forms, key=lambda form: self._nouns[form.split()[-1].lower()])
         if re.fullmatch("[가-힣]+", ending := longest[-1][-1]):  # a heading drops the particle after its noun
             form = form[: form.rindex(ending) + len(ending)]
         return form if form[:2] != form[:2].lower() else form[0].upper() + form[1:]

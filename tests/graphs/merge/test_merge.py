@@ -84,6 +84,13 @@ def test_sentences_that_differ_in_a_figure_stand_side_by_side(posts):
     )
 
 
+def test_a_figure_elsewhere_in_the_other_post_does_not_hide_a_disagreement():
+    five, three = POSTS["Backoff"][1], POSTS["Outages"][1]
+    first = post("A", [f"{five} Operators get a page after 3 minutes."])
+    second = post("B", [f"{three} Dashboards refresh every 5 seconds."])
+    assert [claim.text for claim in points(digest([first, second]), "gateway")[0].claims] == [five, three]
+
+
 def test_a_negated_sentence_is_not_the_same_point():
     filler = [
         "Workers pull their jobs from a shared queue.",
