@@ -119,7 +119,9 @@ def growth(data: Path) -> list[list[object]]:
     """The longest post of a set with its body repeated, as written and without its platform's markup."""
     row = max(rows(data, "pages/lilianweng"), key=lambda row: len(row["text"]))
     tree = lxml.html.fromstring(gzip.decompress((data / row["html"]).read_bytes()).decode())
-    body = "".join(lxml.html.tostring(each, encoding="unicode") for each in tree.find_class("post-content")[0])
+    body = "".join(
+        lxml.html.tostring(each, encoding="unicode") for each in tree.find_class("post-content")[0]
+    )
     lines = []
     for times in (1, 10):
         page = f"<html><body><nav>Home</nav><div>{body * times}</div></body></html>".encode()
@@ -142,7 +144,9 @@ def main() -> None:
     lines = [line for name in arguments.sets for line in measure(arguments.data, name, seconds)]
     print_table(["Set", "Reader", "Pages", "Text F1", "Listings intact", "Figures kept"], lines)
     print()
-    times = [[reader.__name__[3:], spent, spent / seconds[by_trafilatura]] for reader, spent in seconds.items()]
+    times = [
+        [reader.__name__[3:], spent, spent / seconds[by_trafilatura]] for reader, spent in seconds.items()
+    ]
     print_table(["Reader", "CPU seconds", "Against trafilatura"], times)
     print()
     print_table(["Copies of a long post", "Words", "CPU seconds", "Peak Python MB"], growth(arguments.data))

@@ -6,6 +6,7 @@ Each kind of source imports its libraries when it is first read, so a Markdown f
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 __all__ = ["Source", "looks_like_source", "read_source"]
 
 Source: TypeAlias = "str | os.PathLike[str] | Article | Document | Iterable[Document]"
+
+# trafilatura looks for an optional part of urllib3 as it is imported, and urllib3 complains.
+warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 
 def read_source(

@@ -45,8 +45,8 @@ def _encoding(data: bytes, content_type: str) -> str:
     # Other encodings all but never pass for UTF-8, and a saved page often keeps a label that is now wrong.
     if not data.isascii() and _decodes(data, "utf-8"):
         return "utf-8"
-    for encoding in (declared, _declared_inside(data)):
-        if encoding and _decodes(data, encoding):
+    for encoding in filter(None, (declared, _declared_inside(data))):
+        if _decodes(data, encoding):
             return encoding
     return "utf-8" if data.isascii() else _detect(data)
 

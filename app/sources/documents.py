@@ -51,16 +51,15 @@ def _draft(document: Any) -> Draft:
 
 def load(loader: str, source: str) -> Article:
     """Read `source` with the document loader of that name."""
-    # The package warns that it is being sunset, and its web loaders that they lack a user agent.
+    # The package warns that it is being sunset, and its web loaders that they lack a user agent and tqdm.
+    warnings.filterwarnings("ignore", message=".*(?:langchain.community|pip install tqdm)")
     logging.getLogger("langchain_community.utils.user_agent").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"):
-        from langchain_community import document_loaders
+    from langchain_community import document_loaders
 
     if loader not in document_loaders.__all__:
         raise SettingError(f"langchain-community has no loader {loader!r}. Try one such as AsyncHtmlLoader.")
     try:
-        with warnings.catch_warnings(action="ignore"):
-            kind = getattr(document_loaders, loader)
+        kind = getattr(document_loaders, loader)
         parameters = inspect.signature(kind).parameters
         takes_a_list = next(iter(parameters), "") in ("urls", "web_paths", "file_paths")
         documents = kind([source] if takes_a_list else source).load()

@@ -47,7 +47,11 @@ class Draft:
         levels = [block.level for block in self.blocks if block.kind == "heading"]
         for index, block in enumerate(self.blocks[:4]):
             if self.title:
-                is_title = block.kind in ("heading", "paragraph") and _bare(block.text) == _bare(self.title)
+                words, known = _words(block.text), _words(self.title)
+                # Sites word the headline a little differently for search engines.
+                is_headline = block.level == 1 and 2 * len(words & known) > len(words)
+                is_title = block.kind in ("heading", "paragraph") and words == known
+                is_title = is_title or (is_headline and levels.count(1) == 1)
             else:
                 is_top = block.level == 1 or (block.level and block.level < min(levels[1:], default=0))
                 is_title = bool(is_top) and not any(before.is_prose for before in self.blocks[:index])
@@ -56,8 +60,8 @@ class Draft:
         return self.title, self.blocks
 
 
-def _bare(text: str) -> str:
-    return re.sub(r"\W+", "", text).casefold()
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
 
 
 def _line(text: str) -> str:

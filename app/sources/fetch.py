@@ -64,7 +64,7 @@ def fetch(
             ) as client,
         ):
             return _follow(client, client.build_request("GET", url), guard)
-    except (httpx.InvalidURL, httpx.UnsupportedProtocol, ValueError):
+    except (httpx.InvalidURL, ValueError):
         raise RereadError(f"{url[:200]!r} does not lead to a valid web address. Check it.") from None
 
 
@@ -168,7 +168,7 @@ class _Guard(httpx.BaseTransport):
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         url = request.url
         if url.scheme not in ("http", "https") or not url.host:
-            raise httpx.UnsupportedProtocol(url.scheme)
+            raise httpx.InvalidURL(url.scheme)
         proxy = _proxy(url)
         if self._allow_local or _same_origin(url, self._origin):
             return self._send(request, url, proxy)

@@ -17,7 +17,8 @@ _FEED = re.compile(rf"{_PROLOGUE}(?:<!doctype[^>]*>\s*)?<(?:rss|(?:\w+:)?feed|rd
 _PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html|head|body|meta|title|frameset)[\s>]", re.I | re.S)
 _TAG = re.compile(r"</(?:p|div|h[1-6]|li|td|article|section|pre|body|script)>|<(?:p|br) ?/?>", re.IGNORECASE)
 _MARKDOWN = re.compile(
-    r"\A(?:---|\+\+\+)[ \t]*\n|^(?:#{1,6} \S|```|~~~|={3,}$|\|? ?:?-{3,}:? ?\|)|\]\([^\s()]+\)|\*\*\w[^*\n]*\*\*",
+    r"\A(?:---|\+\+\+)[ \t]*\n|^(?:#{1,6} \S|```|~~~|={3,}$|\|? ?:?-{3,}:? ?\|)"
+    r"|\]\([^\s()]+\)|\*\*\w[^*\n]*\*\*",
     re.MULTILINE,
 )
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")

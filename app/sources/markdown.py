@@ -1,4 +1,4 @@
-"""Markdown, with or without front matter. It is rendered and read as HTML, so any HTML in it is cleaned too."""
+"""Markdown and its front matter. It is rendered and read as HTML, so any HTML in it is cleaned too."""
 
 import re
 from functools import cache

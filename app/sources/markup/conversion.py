@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bs4 import BeautifulSoup, NavigableString, Tag
+from bs4.element import NavigableString, Tag
 from lxml.html import HtmlElement
 from markdownify import MarkdownConverter
 
@@ -46,13 +46,13 @@ def _block(piece: HtmlElement, converter: "_Converter") -> Block:
         # Empty braces keep a renderer without math from taking the line for a fence or a heading.
         line = re.sub(r"^(?=[~#>=])", "{}", _inert(tex.replace("`", "'")))
         return Block(id="", kind="math", text=f"$${tex}$$", markdown=f"$$\n{line}\n$$")
+    markdown = converter.markdown(piece)
     links = {(text_of(link), destination(link.get("href", ""))): None for link in piece.iter("a")}
-    soup = _soup(piece, converter.document)
     return Block(
         id="",
         kind=_KINDS[piece.tag],
         text="\n".join(filter(None, _text_lines(piece))),
-        markdown=converter.process_tag(soup, parent_tags=set()).strip(),
+        markdown=markdown,
         level=HEADINGS.index(piece.tag) + 1 if piece.tag in HEADINGS else 0,
         links=[Link(text=text, url=url) for text, url in links],
     )
@@ -75,13 +75,13 @@ def _text_lines(element: HtmlElement) -> list[str]:
     return lines
 
 
-def _soup(element: HtmlElement, document: BeautifulSoup) -> Tag:
+def _soup(element: HtmlElement) -> Tag:
     """markdownify walks Beautiful Soup's trees. Copying into one is much faster than parsing again."""
-    tag = Tag(name=str(element.tag), attrs=dict(element.items()), builder=document.builder)
+    tag = Tag(name=str(element.tag), attrs=dict(element.items()))
     if element.text:
         tag.append(NavigableString(re.sub(r"\s+", " ", element.text)))
     for child in element:
-        tag.append(_soup(child, document))
+        tag.append(_soup(child))
         if child.tail:
             tag.append(NavigableString(re.sub(r"\s+", " ", child.tail)))
     return tag
@@ -104,7 +104,8 @@ def _escaped(text: str) -> str:
 class _Converter(MarkdownConverter):
     """markdownify, with escaping that leaves TeX alone and lets nothing else become syntax."""
 
-    document = BeautifulSoup("", "html.parser")
+    def markdown(self, piece: HtmlElement) -> str:
+        return str(self.process_tag(_soup(piece))).strip()  # type: ignore[attr-defined]
 
     def process_text(self, el: Any, parent_tags: Any = None) -> str:
         if "code" in parent_tags:

@@ -25,15 +25,17 @@ _ICON_PIXELS = 32
 def tidy_images(tree: HtmlElement, base: str) -> None:
     for fallback in tree.xpath("//body//noscript[.//img]"):
         _use_fallback(fallback)
+    for image in tree.xpath("//*[@thumburl]"):
+        # Naver's older editor leaves the size for a script to append.
+        image.tag = "img"
+        image.set("src", re.sub(r"type=$", "type=w800", image.get("thumburl")))
     for image in list(tree.iter("img", "amp-img")):
         source, alt = _address(_source(image), base), image.get("alt", "").strip()
         sizes = [number(image.get(side), 1000) for side in ("width", "height")]
-        label = names(image)
+        label, is_icon = names(image), max(sizes) <= _ICON_PIXELS or min(sizes) <= 2
         if _EMOJI.search(label):
             replace(image, alt)
-        elif not source or max(sizes) <= _ICON_PIXELS or min(sizes) <= 2:
-            drop(image)
-        elif _NOT_A_FIGURE.search(label) or _TRACKER.search(source):
+        elif not source or is_icon or _NOT_A_FIGURE.search(label) or _TRACKER.search(source):
             drop(image)
         else:
             image.tag = "img"

@@ -7,8 +7,8 @@ from lxml.html import HtmlElement
 from reread.sources.markup.trees import drop, make, names, replace, text_of
 
 _GUTTER = re.compile(
-    r"(?:^| )(?:(?:rouge-|cm-|codemirror-)?gutters?|line-?nos?|line-?number|line-numbers-(?:rows|wrapper)|lnt?"
-    r"|hljs-ln-numbers|blob-num|(?:crayon|urvanov-syntax-highlighter)-nums|[\w-]*-line-number)(?: |$)"
+    r"(?:^| )(?:(?:rouge-|cm-|codemirror-)?gutters?|line-?nos?|line-?number|line-numbers-(?:rows|wrapper)"
+    r"|lnt?|hljs-ln-numbers|blob-num|(?:crayon|urvanov-syntax-highlighter)-nums|[\w-]*-line-number)(?: |$)"
 )
 _CONTROLS = re.compile(r"copy|clipboard|toolbar")
 _LISTING = re.compile(
@@ -17,16 +17,17 @@ _LISTING = re.compile(
 )
 _LINE = re.compile(r"(?:^| )(?:line|code-?line|token-line|cm-line|ec-line)(?: |$)")
 _LANGUAGE = re.compile(
-    r"(?:\b(?:language|lang|highlight-source|highlight)-|brush: ?|\b(?:sourcecode|hljs|highlight) (?!highlight))"
-    r"([a-z][\w+#]*)"
+    r"(?:\b(?:language|lang|highlight-source|highlight)-|brush: ?"
+    r"|\b(?:sourcecode|hljs|highlight) (?!highlight))([a-z][\w+#]*)"
 )
-_NO_LANGUAGE = {"plaintext", "text", "plain", "none", "nohighlight", "fallback", "default", "language", "js_"}
+_PREFORMATTED = ".//pre | .//code | .//*[contains(translate(@style, ' ', ''), 'white-space:pre')]"
+_NO_LANGUAGE = {"plaintext", "text", "plain", "none", "nohighlight", "fallback", "default", "language"}
 
 
 def tidy_listings(tree: HtmlElement) -> None:
     for table in list(tree.iter("table")):
         cells = table.xpath("(tr|*/tr)/td")
-        if 2 <= len(cells) <= 3 and _counts_lines(cells[0]) and cells[1].xpath(".//pre|.//code"):
+        if 2 <= len(cells) <= 3 and _counts_lines(cells[0]) and cells[1].xpath(_PREFORMATTED):
             replace(table, _listing(cells[1]))
     for element in tree.xpath("//div[@class]|//table[@class]|//code[not(ancestor::pre)]"):
         is_block_code = element.tag == "code" and _is_block(element)
@@ -56,6 +57,8 @@ def _counts_lines(cell: HtmlElement) -> bool:
 
 def _listing(element: HtmlElement) -> HtmlElement:
     language = _language(element)
+    for part in element.xpath(".//a[contains(@href, 'colorscripter.com')]"):
+        drop(part)
     for part in element.xpath(".//*[@class]|.//button"):
         label = names(part)
         is_gutter = _GUTTER.search(label) and not re.search(r"[^\d\s.:|]", part.text_content())
@@ -89,7 +92,7 @@ def _lines(listing: HtmlElement) -> str:
                 add(part)
             elif part and not (has_rows and part.isspace()):
                 pieces.append(part)
-        if is_line and not (element.tail or "").startswith("\n" if element.tag == "span" else "\0"):
+        if is_line and not (element.tag == "span" and (element.tail or "").startswith("\n")):
             if len(pieces) == start and element is not listing:
                 pieces.append("\n")
             end_line()
@@ -105,5 +108,5 @@ def _language(listing: HtmlElement) -> str:
         declared = [element.get(name) for name in attributes] + [element.tag == "pre" and element.get("lang")]
         for language in (*filter(None, declared), *_LANGUAGE.findall(element.get("class", "").lower())):
             if re.fullmatch(r"[\w+#.-]{1,24}", language) and language.lower() not in _NO_LANGUAGE:
-                return language.lower()
+                return str(language).lower()
     return ""

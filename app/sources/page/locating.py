@@ -5,25 +5,29 @@ The article is the page's own element that best fits those votes, less the clutt
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from lxml import etree
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import FORMULA, HEADINGS, drop, names
+from reread.sources.markup.trees import FORMULA, HEADINGS, drop, names, text_of
 from reread.sources.page.votes import Passage, vote
 
 # What a word adds to the elements around it, by (trafilatura's vote, readability's vote).
 _WORTH = {(True, True): 1.0, (True, False): 0.3, (False, True): 0.1, (False, False): -0.3}
 _SENTENCE = 12
-_CLUTTER = re.compile(
-    r"(?<![a-z])(?:shar(?:e|ing)|social|related|recommend\w*|comments?|newsletter|subscri\w+|signup|promo\w*"
-    r"|ads?|advert\w*|sidebar|breadcrumbs?|tags|author|byline|meta|nav|navigation|pagination|cta|cookie|popup"
-    r"|modal|toc|footer|banner)(?![a-z])"
-)
 _MATERIALS = frozenset({"pre", "table", "figure", "figcaption", "img", FORMULA})
-W = dict(hint=0.8, big=0.5, plain=1)
+_CLUTTER = re.compile(
+    r"(?<![a-z])(?:shar(?:e|ing)|social|related(?!.work)|recommend(?:ed)?|comments?|newsletter|subscri\w+|ads?"
+    r"|signup|promo|advert\w*|sidebar|breadcrumbs?|tags|author|byline|meta|nav|navigation|pagination|cta"
+    r"|cookie|popup|modal|toc|footer|banner)(?![a-z])"
+)
+_TEASER = re.compile(
+    r"(?i)\W*(?:related(?: posts| articles| stories)?|(?:read|see) (?:more|next)|also read|read also"
+    r"|you (?:may|might) also like|관련 ?(?:글|기사))\s*(?:[:.…\]]|$)"
+)
+_DATELINE = re.compile(r"(?i)\bmin(?:ute)?s? read\b|^\W*(?:posted|published|(?:last )?updated)\b.*\d{4}")
 
 
 def locate(page: HtmlElement, body: HtmlElement, hint: HtmlElement | None) -> HtmlElement:
@@ -31,26 +35,27 @@ def locate(page: HtmlElement, body: HtmlElement, hint: HtmlElement | None) -> Ht
     passages = vote(page, body)
     if not any(passage.votes for passage in passages):
         return body if hint is None else hint
-    worth = _totals(body, {p.element: p.words * _WORTH[p.by_trafilatura, p.by_readability] for p in passages})
-    for clutter in _clutter(body, passages, worth):
+    for clutter in list(_clutter(body, passages)):
         drop(clutter)
     passages = _inside(body, passages)
-    worth = _totals(body, {p.element: p.words * _WORTH[p.by_trafilatura, p.by_readability] for p in passages})
-    article = max(worth, key=worth.__getitem__, default=body)
-    if hint is not None and worth.get(hint, 0) >= W["hint"] * worth[article] > 0:
+    worth = _totals(body, passages, lambda p: p.words * _WORTH[p.by_trafilatura, p.by_readability])
+    leaves = {passage.element for passage in passages}
+    article = max((each for each in worth if each not in leaves), key=worth.__getitem__, default=body)
+    if hint is not None and worth.get(hint, 0) >= 0.8 * worth.get(article, 0) > 0:
         article = hint
-    for stray in _strays(article, _inside(article, passages)):
+    for stray in list(_strays(article, _inside(article, passages))):
         drop(stray.element)
     return article
 
 
-def _totals(body: HtmlElement, values: Mapping[HtmlElement, float]) -> dict[HtmlElement, float]:
-    """For each element around these ones, the sum of the values inside it. Inner elements come first."""
-    totals: dict[HtmlElement, float] = {}
-    for _, element in etree.iterwalk(body, events=("end",)):
-        inner = [totals.get(child, values.get(child)) for child in element]
-        if any(value is not None for value in inner):
-            totals[element] = sum(filter(None, inner))
+def _totals(
+    body: HtmlElement, passages: list[Passage], value: Callable[[Passage], float]
+) -> dict[HtmlElement, float]:
+    """For the passages and each element around them, the sum of the values inside. Inner ones come first."""
+    totals = {passage.element: value(passage) for passage in passages}
+    for _, element in etree.iterwalk(body):
+        if inner := [totals[child] for child in element if child in totals]:
+            totals[element] = sum(inner)
     return totals
 
 
@@ -59,54 +64,68 @@ def _inside(root: HtmlElement, passages: list[Passage]) -> list[Passage]:
     return [passage for passage in passages if passage.element in elements]
 
 
-def _clutter(body: HtmlElement, passages: list[Passage], worth) -> Iterator[HtmlElement]:
-    """Elements named like page furniture, unless the extractors find the article in them."""
-    words = {p.element: p.words for p in passages}
-    agreed = {p.element: p.words * (p.votes == 2) for p in passages}
-    voted = {p.element: p.words * p.votes**2 * (not p.is_link) for p in passages}
-    words, agreed, voted = ({**values, **_totals(body, values)} for values in (words, agreed, voted))
+def _clutter(body: HtmlElement, passages: list[Passage]) -> Iterator[HtmlElement]:
+    """Elements that are named like a site's furniture, unless the extractors find the article in them."""
+    words = _totals(body, passages, lambda p: p.words)
+    agreed = _totals(body, passages, lambda p: p.words * (p.votes == 2))
+    support = _totals(body, passages, lambda p: p.words * p.votes**2 * (not p.is_link))
+    beside_text = {passage.element.getparent() for passage in passages if passage.votes == 2}
     for element in words:
-        is_named = element.tag in ("nav", "aside", "footer", "form") or _CLUTTER.search(names(element))
-        is_minor = 2 * agreed[element] <= words[element] and voted[element] < W["big"] * voted[body]
-        if is_named and is_minor and element.tag not in HEADINGS:
+        tag = element.tag
+        is_named = (
+            tag in ("nav", "footer", "form")
+            or (
+                tag == "aside"
+                and (element.getparent() not in beside_text or element.xpath(".//li//a|.//img"))
+            )
+            or (tag == "article" and element.xpath("parent::article"))
+            or (tag not in HEADINGS and _CLUTTER.search(names(element)))
+        )
+        if is_named and 2 * agreed[element] <= words[element] and 2 * support[element] < support[body]:
             yield element
 
 
 def _strays(article: HtmlElement, passages: list[Passage]) -> Iterator[Passage]:
     """Bylines before the text, teasers after it, and the buttons and labels in between."""
-    core = [at for at, p in enumerate(passages) if p.votes == 2 and p.words >= _SENTENCE] or [
-        at for at, p in enumerate(passages) if p.votes and p.words >= _SENTENCE
+    sentences = {at: p for at, p in enumerate(passages) if p.words >= _SENTENCE and not _is_furniture(p)}
+    core = [at for at, p in sentences.items() if p.votes == 2] or [
+        at for at, p in sentences.items() if p.votes
     ]
     if not core:
         return
-    parents = {passages[at].element.getparent() for at in core}
+    parents = {article, *(passages[at].element.getparent() for at in core)}
+    labels = (at for at, p in enumerate(passages) if at > core[-1] and _TEASER.match(text_of(p.element)))
+    end = next(labels, len(passages))
+    yield from passages[end:]
     is_last = True
-    for at, passage in reversed(list(enumerate(passages))):
-        around = [
-            passage.element,
-            *takewhile(lambda e: e not in parents and e is not article, passage.element.iterancestors()),
-        ]
-        tags = {element.tag for element in around}
-        is_between = core[0] < at < core[-1]
-        is_beside_text = around[-1].getparent() in parents
-        is_heading = not tags.isdisjoint(HEADINGS)
-        if not tags.isdisjoint(_MATERIALS) or any("caption" in names(element) for element in around):
-            belongs = is_between or passage.votes > 0 or is_beside_text or "pre" in tags
-        elif is_heading and is_last:
-            belongs = False
-        elif passage.votes == 2:
-            belongs = True
-        elif is_between:
-            is_plain = is_beside_text and (len(around) == 1 or "li" in tags or "blockquote" in tags)
-            belongs = passage.votes > 0 or (
-                (is_heading or is_plain or passage.words >= _SENTENCE) and not passage.is_link
-            )
-        else:
-            is_text = passage.words >= _SENTENCE or is_heading or "li" in tags
-            is_plain = is_beside_text and (len(around) == 1 or "li" in tags or "blockquote" in tags)
-            belongs = passage.votes > 0 and (
-                (is_text and not passage.is_link) or (W["plain"] and is_plain and not is_heading)
-            )
-        is_last = is_last and not belongs
-        if not belongs:
+    for at, passage in reversed(list(enumerate(passages[:end]))):
+        wrappers = [passage.element, *takewhile(lambda e: e not in parents, passage.element.iterancestors())]
+        heads_nothing = is_last and any(wrapper.tag in HEADINGS for wrapper in wrappers)
+        if heads_nothing or not _belongs(passage, wrappers, is_amid_text=core[0] < at < core[-1]):
             yield passage
+        else:
+            is_last = False
+
+
+def _belongs(passage: Passage, wrappers: list[HtmlElement], *, is_amid_text: bool) -> bool:
+    """`wrappers` are the passage's element and those between it and the article's paragraphs."""
+    tags = {wrapper.tag for wrapper in wrappers}
+    if not tags.isdisjoint(_MATERIALS) or any("caption" in names(wrapper) for wrapper in wrappers):
+        return True
+    if _is_furniture(passage):
+        return False
+    if passage.votes == 2:
+        return True
+    is_heading = not tags.isdisjoint(HEADINGS)
+    is_plain = len(wrappers) == 1 or not tags.isdisjoint(("li", "blockquote", "aside"))
+    is_text = (is_heading or is_plain or passage.words >= _SENTENCE) and not passage.is_link
+    if is_amid_text:
+        return passage.votes > 0 or is_text
+    return passage.votes > 0 and (is_text or (is_plain and not is_heading))
+
+
+def _is_furniture(passage: Passage) -> bool:
+    if passage.words > 2 * _SENTENCE:
+        return False
+    text = text_of(passage.element)
+    return bool(_DATELINE.search(text) or (passage.is_link and _TEASER.match(text)))

@@ -16,15 +16,17 @@ _NOT_THE_POST = re.compile(
     r"youtube|vimeo|googletagmanager|doubleclick|captcha|challenge|incapsula|facebook|\bads?\b|menu|nav|banner"
 )
 _BOT_WALL = re.compile(
-    r"(?im)^\W*(?:just a moment\W*$|attention required|access (?:to this page has been )?denied\W*$"
+    r"(?im)^(?:just a moment\W*$|attention required|access (?:to this page has been )?denied\W*$"
     r"|security check\W*$|request unsuccessful|pardon our interruption|client challenge)"
-    r"|checking (?:your browser|if the site connection)|(?:verify(?:ing)?|confirm|prove|sure) (?:that )?you(?: are|.re) "
-    r"(?:a )?(?:human|not a (?:ro)?bot)|are you a (?:ro)?bot|unusual traffic from|enable javascript and cookies"
-    r"|complete the (?:captcha|security check)|you have been blocked|자동입력 ?방지|로봇이 아닙니다|비정상적인 접근"
+    r"|checking (?:your browser|if the site connection)|are you a (?:ro)?bot|unusual traffic from"
+    r"|(?:verify(?:ing)?|confirm|prove|sure) (?:that )?you(?: are|.re) (?:a )?(?:human|not a (?:ro)?bot)"
+    r"|enable javascript and cookies|complete the (?:captcha|security check)|you have been blocked"
+    r"|자동입력 ?방지|로봇이 아닙니다|비정상적인 접근"
 )
 _LOGIN = re.compile(
-    r"(?i)\b(?:(?:log|sign) ?(?:in|up)|subscribe|create an account)(?: or [\w ]{1,20})? to (?:continue|read|view|see|keep)"
-    r"|only (?:available )?(?:for|to) (?:paid |paying )?(?:members|subscribers)|is password.protected"
+    r"(?i)\b(?:(?:log|sign) ?(?:in|up)|subscribe|create an account)(?: or [\w ]{1,20})?"
+    r" to (?:continue|read|view|see|keep)|is password.protected"
+    r"|only (?:available )?(?:for|to) (?:paid |paying )?(?:members|subscribers)"
     r"|로그인(?:이 필요| 후|하셔야)|비공개 (?:글|포스트|블로그)입니다|보호되어 있는 글|멤버에게만 공개"
 )
 _NEEDS_SCRIPTS = re.compile(

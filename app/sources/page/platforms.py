@@ -16,7 +16,7 @@ class Platform:
     """Everything but `sign` is CSS."""
 
     sign: str
-    """A pattern that the source of its pages matches, also when they are saved or on a domain of their own."""
+    """A pattern in the source of its pages, also when they are saved or on a domain of their own."""
     body: tuple[str, ...]
     """The post itself. The first selector that matches counts."""
     is_exact: bool = True
@@ -65,7 +65,7 @@ PLATFORMS = {
         sign=r"wp-content/|wp-block-",
         body=(".entry-content", ".wp-block-post-content", ".post-content"),
         is_exact=False,
-        clutter=".sharedaddy, .jp-relatedposts, .yarpp-related, #ez-toc-container, .addtoany_share_save_container",
+        clutter=".sharedaddy, .jp-relatedposts, .yarpp-related, #ez-toc-container",
     ),
     "Hugo": Platform(sign=r"content=.?Hugo ", body=(".post-content", ".article-content"), is_exact=False),
     "Jekyll": Platform(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 
+from lxml.etree import _Element
 from lxml.html import HtmlElement
 from readability import Document
 from readability.readability import Unparseable
@@ -63,7 +64,7 @@ def _kept_by_readability(page: HtmlElement) -> list[str]:
     return _words(reader.html)
 
 
-def _words(element: HtmlElement) -> list[str]:
+def _words(element: _Element) -> list[str]:
     return _WORD.findall(" ".join(element.itertext()))
 
 
