@@ -20,6 +20,10 @@ class Source(Record):
     text: str
     """The block, or as much of the page or result as was read."""
 
+    @property
+    def is_block(self) -> bool:
+        return self.id.startswith("b")
+
 
 class Step(Record):
     """One action and what came of it. A turn has several when the model calls several tools at once."""

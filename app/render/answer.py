@@ -1,11 +1,14 @@
 """An answer as Markdown: its sentences with their citations, its sources, and how far to trust it."""
 
+from functools import partial
 from itertools import groupby
 
 from reread.graphs.answer import Answer, Source
 from reread.graphs.article import Article, Block
 from reread.graphs.checking import is_unjudged
+from reread.graphs.language import split_sentences
 from reread.graphs.summary import Claim
+from reread.graphs.terms import similarity
 from reread.render.citations import Citations
 from reread.render.text import escape, link
 
@@ -43,8 +46,7 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
     sources = {source.id: source for source in answer.sources}
 
     def mark(claim: Claim) -> str:
-        is_cited = claim.evidence and claim.verdict != "unsupported"
-        return cited.mark(claim, _as_article(sources[claim.evidence[0]])) if is_cited else ""
+        return "".join(cited.mark(*_citation(claim, sources[id_])) for id_ in _cited(claim))
 
     def sentence(claim: Claim) -> str:
         # The closing line speaks for the sentences that nothing could judge.
@@ -59,9 +61,7 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
         blocks = [passage(list(claims)) for _, claims in groupby(answer.claims, lambda claim: claim.evidence)]
     else:
         blocks = ["\n".join(map(sentence, answer.claims))]
-    used = [
-        sources[id_] for claim in answer.claims if claim.verdict != "unsupported" for id_ in claim.evidence
-    ]
+    used = [sources[id_] for claim in answer.claims for id_ in _cited(claim)]
     if entries := dict.fromkeys(f"- {link(source.title or source.url, source.url)}" for source in used):
         blocks += [say["list"], "\n".join(entries)]
     blocks += [f"*{_closing_line(answer, say)}*", cited.definitions()]
@@ -77,6 +77,16 @@ def _closing_line(answer: Answer, say: dict[str, str]) -> str:
     return " ".join(lines)
 
 
-def _as_article(source: Source) -> Article:
+def _cited(claim: Claim) -> list[str]:
+    """A link beside an unsupported sentence would look like support."""
+    return [] if claim.verdict == "unsupported" else claim.evidence
+
+
+def _citation(claim: Claim, source: Source) -> tuple[Claim, Article]:
+    """The claim and one of its sources, in the shape of a summary's claim and post."""
+    passage = claim.passage
+    if source.id != claim.evidence[0]:
+        passage = max(split_sentences(source.text), key=partial(similarity, claim.text), default="")
     block = Block(id=source.id, kind="paragraph", text=source.text, markdown="", page=source.page)
-    return Article(title=source.title, url=source.url, blocks=[block])
+    post = Article(title=source.title, url=source.url, blocks=[block])
+    return claim.but(evidence=[source.id], passage=passage), post

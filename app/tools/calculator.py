@@ -53,9 +53,12 @@ _FUNCTIONS |= {name: getattr(math, name) for name in _FROM_MATH}
 
 @tool("Calculate")
 def calculator(expression: str) -> Observation:
-    """Work out arithmetic, such as (1889 - 1883) * 12 or sqrt(2) ** 3."""
-    text = f"{expression.strip()} = {calculate(unquoted(expression))}"
-    return Observation(text=text, sources=[Source(title=f"Calculate[{expression.strip()}]", text=text)])
+    """Work out arithmetic, such as (1889 - 1883) * 12 or round(100 * 7 / 30, 1)."""
+    expression = unquoted(expression)
+    value = calculate(expression)
+    source = Source(title=f"Calculate[{expression}]", text=f"{expression} = {value}")
+    # A number that is merely repeated back would vouch for itself.
+    return Observation(text=source.text, sources=[] if value == expression.replace(",", "") else [source])
 
 
 def calculate(expression: str) -> str:

@@ -24,7 +24,7 @@ _OPENING_SENTENCES = 5
 _SIMILAR_TITLES = 5
 _LONGEST_WAIT = 30
 _HEADING = re.compile(r"^==.*==$", re.MULTILINE)
-# A title cannot hold these, and the API would read `|` as a list of titles.
+# No title has these. The API would read "a|b" as two titles, and "C#" as "C".
 _NOT_IN_TITLES = re.compile(r"[|#<>\[\]{}\x00-\x1f]")
 
 
@@ -64,30 +64,27 @@ class Wikipedia:
             if not isinstance(page, Page):
                 return Observation(text=f"No page is open. Use {search.name} first.")
             label, position = next_match(keyword, page.sentences, steps[opened[-1] :], lookup.name)
-            return (
-                Observation(text=label) if position is None else page.showing(page.sentences[position], label)
-            )
+            if position is None:
+                return Observation(text=label)
+            return page.showing(page.sentences[position], label)
 
-        search.metadata = {
-            "example": prompt("agent_example_wikipedia", search=search.name, lookup=lookup.name)
-        }
+        example = prompt("agent_example_wikipedia", search=search.name, lookup=lookup.name)
+        search.metadata = {"example": example}
         return [search, lookup]
 
     def _find(self, language: str, title: str) -> Page | list[str]:
         """The page with this title, or else the titles of similar ones."""
-        title = " ".join(_NOT_IN_TITLES.sub(" ", title).split())[:250]
+        title = " ".join(title.split())[:250]
         if not title:
             return []
-        if page := self._page(language, title):
+        if not _NOT_IN_TITLES.search(title) and (page := self._page(language, title)):
             return page
         hits = self._query(language, generator="search", gsrsearch=title, gsrlimit=_SIMILAR_TITLES + 1)
         titles = [hit["title"] for hit in sorted(hits, key=lambda hit: hit.get("index", 0))]
         # The API matches titles by case, and Wikipedia's own search box does not.
-        recased = next(
-            (each for each in titles if each != title and each.casefold() == title.casefold()), None
-        )
-        similar = [each for each in titles if each.casefold() != title.casefold()][:_SIMILAR_TITLES]
-        return (self._page(language, recased) if recased else None) or similar
+        similar = [each for each in titles if each.casefold() != title.casefold()]
+        recased = (self._page(language, each) for each in titles if each not in (title, *similar))
+        return next(filter(None, recased), None) or similar[:_SIMILAR_TITLES]
 
     def _page(self, language: str, title: str) -> Page | None:
         pages = self._query(

@@ -13,6 +13,7 @@ from langgraph.errors import GraphBubbleUp
 from pydantic import ValidationError
 
 from reread.graphs.agent.parser import FINISH, THINK, Action
+from reread.graphs.agent.passages import storable
 from reread.graphs.answer import Source
 from reread.graphs.errors import RereadError
 from reread.graphs.records import Record
@@ -50,16 +51,16 @@ def _call(tool: BaseTool, action: Action) -> Observation:
     except GraphBubbleUp:  # the tool asks a person, with interrupt()
         raise
     except Exception as error:
-        return Observation(text=f"{tool.name} failed: {_cause(error)}", failed=True)
+        return Observation(text=f"{tool.name} failed: {storable(_cause(error))}", failed=True)
     if isinstance(result, Observation):
         return result
-    text = (result.text if isinstance(result, ToolMessage) else str(result)).strip()
+    text = storable(result.text if isinstance(result, ToolMessage) else str(result))
     if isinstance(result, ToolMessage) and result.status == "error":
         return Observation(text=f"{tool.name} failed: {text}", failed=True)
     if not text:
         return Observation(text=f"{tool.name} returned no text.")
-    # A result such as "4" says nothing without what was asked.
-    source = Source(title=f"{tool.name}[{action.input}]", text=f"{tool.name} {action.input}: {text}")
+    # The input is the model's own wording, so it labels the result and is not part of it.
+    source = Source(title=f"{tool.name}[{action.input}]", text=text)
     return Observation(text=text, sources=[source], final=tool.return_direct)
 
 

@@ -12,6 +12,7 @@ from reread.graphs.checking import Checker, is_unjudged
 from reread.graphs.language import detect_language, split_sentences
 from reread.graphs.run import Judge, Run
 from reread.graphs.summary import Claim, Verdict
+from reread.graphs.terms import similarity
 
 _PASSAGES = 3
 _PASSAGE_SENTENCES = 5
@@ -32,12 +33,8 @@ def checked_answer(state: State, run: Run) -> Answer:
         is_copied = any(text in block.text for block in article.blocks)
         language = article.language if is_copied else detect_language(text, article.language)
         checkers.append(Checker(article, language, run.judge))
-    claims = [_judged(sentence, checkers) for sentence in _sentences(text)]
-    if not article:  # the checker's reasons speak of a post
-        claims = [
-            c if is_unjudged(c) else c.but(reason=c.reason.replace("he post", "he source")) for c in claims
-        ]
-    else:
+    claims = [_judged(sentence, checkers, sources) for sentence in _sentences(text)]
+    if article:
         unread = {id_ for claim in claims for id_ in claim.evidence} - {source.id for source in sources}
         sources = [*sources, *(as_source(article, block) for block in article.blocks if block.id in unread)]
     unsupported = sum(claim.verdict == "unsupported" for claim in claims)
@@ -118,14 +115,26 @@ def _sentences(text: str) -> list[str]:
     return [f"{first} {rest[0]}", *rest[1:]] if rest and _YES_OR_NO.fullmatch(first) else [first, *rest]
 
 
-def _judged(sentence: str, checkers: Sequence[Checker]) -> Claim:
+def _judged(sentence: str, checkers: Sequence[Checker], sources: Sequence[Source]) -> Claim:
     """The most favourable verdict, and among equals the first checker's."""
     reply = _YES_OR_NO.match(sentence)
     statement = sentence[reply.end() :] if reply else sentence
     if not checkers or not statement:
-        reason = (
-            "A bare yes or no cannot be checked." if checkers else "There was nothing to check it against."
-        )
+        reason = "A bare yes or no cannot be checked." if checkers else "No source was read."
         return Claim(text=sentence, evidence=[], verdict="doubtful", checked_by=[], reason=reason)
-    claims = [checker.check(statement) for checker in checkers]
-    return min(claims, key=lambda claim: get_args(Verdict).index(claim.verdict)).but(text=sentence)
+    claims = [checker.check(statement, _likely(statement, sources)) for checker in checkers]
+    claim = min(claims, key=lambda claim: get_args(Verdict).index(claim.verdict))
+    # The checker's reasons speak of a post, and a source may be any page or result.
+    reason = claim.reason if is_unjudged(claim) else re.sub(r"\b([Tt]he) post\b", r"\1 source", claim.reason)
+    return claim.but(text=sentence, reason=reason)
+
+
+def _likely(statement: str, sources: Sequence[Source]) -> list[str]:
+    """Evidence that shares too few words with the statement for the checker to find it unaided.
+
+    That is the latest source of a bare name or number, and a tool's result that it draws on.
+    """
+    bare = re.compile(rf"(?i)(?<!\w){re.escape(statement.rstrip('.'))}(?![A-Za-z0-9])")
+    results = [source for source in sources if not (source.url or source.is_block)]
+    used = [result.id for result in results if similarity(statement, result.text)]
+    return [source.id for source in sources if bare.search(source.text)][-1:] + used

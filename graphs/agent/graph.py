@@ -14,6 +14,7 @@ from langgraph.graph import END, START, StateGraph
 from reread.graphs.agent.conclusion import checked_answer, quoted_answer
 from reread.graphs.agent.loop import act, observe, think
 from reread.graphs.agent.memory import recall
+from reread.graphs.agent.passages import storable
 from reread.graphs.agent.state import AgentInput, AgentOutput, Exchange, State
 from reread.graphs.errors import RereadError, SettingError
 from reread.graphs.nodes import node, progress
@@ -35,7 +36,7 @@ def prepare(state: State, run: Run) -> dict[str, Any]:
         )
     return {
         **({"article": article} if article else {}),
-        "question": state["question"].strip(),
+        "question": storable(state["question"]),
         "read_from": source,
         "turn": 0,
         "replies": [],

@@ -61,7 +61,9 @@ def act(state: State, run: Run) -> dict[str, Any]:
     # Cut here, so that an outsize result never reaches a checkpoint.
     assert run.model
     limit = min(_OBSERVATION_TOKENS, run.model.context_tokens // 4)
-    sources = [each if each.id else each.but(text=clip(each.text, limit)) for each in observation.sources]
+    sources = [
+        each if each.is_block else each.but(text=clip(each.text, limit)) for each in observation.sources
+    ]
     return {"observation": observation.but(text=clip(observation.text, limit), sources=sources)}
 
 
@@ -110,8 +112,8 @@ def _filed(known: Sequence[Source], seen: Sequence[Source]) -> tuple[list[Source
     sources = {source.id: source for source in known}
     ids = []
     for source in seen:
-        if not source.id:
-            pages = [each for each in sources.values() if each.id.startswith("s")]
+        if not source.is_block:
+            pages = [each for each in sources.values() if not each.is_block]
             same = (page for page in pages if (page.url or page.title) == (source.url or source.title))
             page = next(same, source.but(id=f"s{len(pages) + 1}"))
             source = page if source.text in page.text else page.but(text=f"{page.text}\n{source.text}")

@@ -32,7 +32,8 @@ _FLAGS = re.IGNORECASE | re.MULTILINE
 
 _THOUGHT = re.compile(_LINE + _label("thought|생각|사고|추론"), _FLAGS)
 _OBSERVATION = re.compile(_LINE + _label("observation|obs|관찰|관측") + r"|\bObservation \d+:", _FLAGS)
-_LABELLED = re.compile(rf"{_ACTION}{_TOOL} ?(?P<opening>[\[(])", _FLAGS)
+_LABELLED = re.compile(rf"{_ACTION}{_TOOL} ?(?P<opening>\[)", _FLAGS)
+_CALLED = re.compile(rf"{_LINE}{_ACTION}{_TOOL} ?(?P<opening>\()", _FLAGS)
 _BARE = re.compile(rf"{_LINE}{_TOOL} ?(?P<opening>\[)", _FLAGS)
 # Many models were tuned on LangChain's variant of the form.
 _TWO_LINES = re.compile(rf"{_ACTION}{_TOOL}\s{{1,8}}{_label('action input')}(?P<input>(?s:.*))", _FLAGS)
@@ -48,7 +49,7 @@ def parse(reply: str, tools: Collection[str]) -> Action:
     reply = _OBSERVATION.split(_REASONING.sub("", reply), maxsplit=1)[0]
     known = {*tools, FINISH, THINK}
     bare = (match for match in _BARE.finditer(reply) if spelled(match["tool"], known) in known)
-    labelled = filter(None, (pattern.search(reply) for pattern in (_LABELLED, _TWO_LINES, _FINAL)))
+    labelled = filter(None, (pattern.search(reply) for pattern in (_LABELLED, _CALLED, _TWO_LINES, _FINAL)))
     found = min(labelled, key=re.Match.start, default=None) or next(bare, None)
     if not found:
         return Action(thought=_thought(reply))

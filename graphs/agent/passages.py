@@ -46,5 +46,10 @@ def clip(text: str, tokens: int) -> str:
     return f"{kept[:space] if space > 0 else kept} …"
 
 
+def storable(text: str) -> str:
+    """`text` without the lone surrogates that undecodable bytes leave, which JSON cannot hold."""
+    return text.encode(errors="replace").decode().strip()
+
+
 def as_source(article: Article, block: Block) -> Source:
     return Source(id=block.id, title=article.title, url=article.url, page=block.page, text=block.text)

@@ -30,7 +30,7 @@ _REMEMBERED_EXCHANGES = 6
 def text_prompt(state: State, tools: Sequence[BaseTool], options: Options, room: int) -> str:
     """The whole episode so far as one prompt, of about `room` tokens at most."""
     thinks = options.method != "act"
-    examples = "\n\n".join(filter(None, ((tool.metadata or {}).get("example") for tool in tools)))
+    examples = _examples(tools, thinks, room // 2)
     turn = state["turn"] + 1
 
     def written(steps: Sequence[Step]) -> str:
@@ -39,9 +39,7 @@ def text_prompt(state: State, tools: Sequence[BaseTool], options: Options, room:
             style=prompt("agent_style_react" if thinks else "agent_style_act"),
             tools="\n".join(map(_signature, tools)),
             rules=_rules(options),
-            examples=examples
-            if thinks
-            else re.sub(rf"(?m)^(?:Thought \d+:|.*{THINK}\[.*\n).*\n", "", examples),
+            examples=examples,
             context=context(state),
             question=state["question"],
             steps="\n".join(map(_lines, steps)),
@@ -85,7 +83,7 @@ def native_actions(reply: AIMessage, tools: Sequence[BaseTool]) -> list[Action]:
     if actions:
         return [actions[0].but(thought=text), *actions[1:]]
     written = parse(text, names)
-    return [written if written.tool in names else Action(tool=FINISH, input=text)]
+    return [written if written.tool else Action(tool=FINISH, input=text)]
 
 
 def context(state: State) -> str:
@@ -98,7 +96,7 @@ def context(state: State) -> str:
         parts.append(prompt("agent_post", title=clip(article.title, 60), headings=clip(headings, 400)))
     if history := state.get("history"):
         exchanges = [
-            f"Q: {clip(each['question'], 100)}\nA: {clip(each['answer'], 200) or 'NOT FOUND'}"
+            f"Q: {clip(each.question, 100)}\nA: {clip(each.answer, 200) or 'NOT FOUND'}"
             for each in history[-_REMEMBERED_EXCHANGES:]
         ]
         parts.append(prompt("agent_history", exchanges="\n".join(exchanges)))
@@ -111,6 +109,14 @@ def language_name(options: Options) -> str:
 
 def _rules(options: Options) -> str:
     return prompt("agent_rules", language=language_name(options))
+
+
+def _examples(tools: Sequence[BaseTool], thinks: bool, room: int) -> str:
+    """The worked examples of the tools on offer, unless they would crowd out the episode."""
+    examples = "\n\n".join(filter(None, ((tool.metadata or {}).get("example") for tool in tools)))
+    if not thinks:
+        examples = re.sub(rf"(?m)^(?:Thought \d+:|Action \d+: {THINK}\[.*\n).*\n", "", examples)
+    return examples if estimate_tokens(examples) <= room else ""
 
 
 def _signature(tool: BaseTool) -> str:

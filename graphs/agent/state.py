@@ -10,9 +10,10 @@ from reread.graphs.agent.calls import Observation
 from reread.graphs.agent.parser import Action
 from reread.graphs.answer import Answer, Source, Step
 from reread.graphs.article import Article
+from reread.graphs.records import Record
 
 
-class Exchange(TypedDict):
+class Exchange(Record):
     question: str
     answer: str
 

@@ -46,6 +46,7 @@ def test_out_of_steps_exits_with_3():
     ("arguments", "status", "expected"),
     [
         ([QUESTION, "--source", POST], 0, "24 hours"),
+        ([f"{QUESTION}\udce9", "--source", POST, "--format", "json"], 0, "24 hours"),
         ([QUESTION], 1, "GOOGLE_API_KEY"),
         ([QUESTION, "--source", "missing.md"], 1, "missing.md"),
         ([QUESTION, "--source", ""], 2, "empty"),

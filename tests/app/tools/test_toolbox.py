@@ -39,15 +39,16 @@ def wiki(monkeypatch):
         yield server
 
 
-@pytest.mark.parametrize("title", ["Lake Ohrid", '"Lake Ohrid"', "lake ohrid", "Ohridsko", "Lake|Ohrid"])
+@pytest.mark.parametrize("title", ["Lake Ohrid", '"Lake Ohrid"', "lake ohrid", "Ohridsko"])
 def test_search_gives_the_first_five_sentences(wiki, title):
     assert observations(f"Search[{title}]") == ["Deep. Old. It has trout. It has eels. It is clear."]
 
 
 def test_search_gives_similar_titles_for_a_missing_or_ambiguous_one(wiki):
-    assert observations("Search[trout]", "Search[Ohrid]", "Search[zzz]") == [
+    assert observations("Search[trout]", "Search[Ohrid]", "Search[Ohrid trout|x]", "Search[zzz]") == [
         "Could not find [trout]. Similar: Ohrid trout; Lake Ohrid.",
         "Could not find [Ohrid]. Similar: Ohrid trout; Lake Ohrid.",
+        "Could not find [Ohrid trout|x]. Similar: Ohrid trout; Lake Ohrid; Ohrid.",
         "Could not find [zzz]. No title is similar.",
     ]
 

@@ -51,6 +51,7 @@ def broken(word: str) -> str:
         (repeat, '{"other": 1}', '{"other": 1}' * 2),
         (total, "[1, 2]", '{"total": 3}'),
         (now, "", "noon"),
+        (Tool(name="raw", func=lambda _: "caf\udce9", description="Undecodable."), "", "caf?"),
         (slowly, "hi", "HI"),
         (stamped, "hi", "hi"),
         (Tool(name="old", func=str.title, description="The one-string kind."), "a b", "A B"),

@@ -1,4 +1,5 @@
 import pytest
+from langchain_core.tools import Tool
 
 import reread
 
@@ -18,9 +19,19 @@ def test_what_was_not_read_of_a_page_supports_nothing(ask, wiki):
     assert answer.claims[0].verdict == "unsupported"
 
 
-def test_a_computed_number_is_supported_by_the_calculation(ask, post):
-    answer = ask(["Search[crossing]", "Calculate[40 * 2]", "Finish[80]"], article=post)
-    assert (answer.claims[0].verdict, answer.claims[0].evidence[0]) == ("supported", "s1")
+@pytest.mark.parametrize("text", ["80", "The crossing takes 40 minutes, so a return takes 80 minutes."])
+def test_a_computed_number_cites_the_calculation(ask, post, text):
+    answer = ask(["Search[crossing]", "Calculate[40 * 2]", f"Finish[{text}]"], article=post)
+    assert answer.shortfalls == []
+    assert "40 \\* 2 = 80" in answer.markdown
+
+
+@pytest.mark.parametrize(
+    ("action", "text"), [("Calculate[55]", "55"), ("files[Dogs ride free]", "Dogs ride free.")]
+)
+def test_the_models_own_input_supports_nothing(ask, action, text):
+    files = Tool(name="files", func=lambda _: "Nothing matches.", description="Search files.")
+    assert ask([action, f"Finish[{text}]"], tools=[files]).claims[0].verdict != "supported"
 
 
 def test_an_answer_given_without_reading_is_still_checked_against_the_post(ask, post):
