@@ -41,7 +41,6 @@ def _draft(document: Any) -> Draft:
     if isinstance(page, int):
         from reread.sources.plain import plain_blocks
 
-        limits.CHARACTERS.enforce(len(document.page_content))
         # LangChain's PDF loaders count from zero.
         return Draft(
             [block.but(page=page + 1) for block in plain_blocks(document.page_content, wrapped=True)]

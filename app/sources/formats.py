@@ -57,8 +57,6 @@ def read_text(text: str, *, url: str = "", name: str = "", content_type: str = "
         from reread.sources.page import read_page
 
         return read_page(text, url)
-    limits.CHARACTERS.enforce(len(text))
-    limits.LINES.enforce(text.count("\n"))
     if marks or is_called_markdown:
         from reread.sources.markdown import read_markdown
 

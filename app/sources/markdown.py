@@ -22,7 +22,6 @@ _TAGS = defs.tags | {"details", "summary", "picture", "main", "template", "svg",
 
 
 def read_markdown(text: str, url: str = "") -> Draft:
-    limits.CHARACTERS.enforce(len(text))
     fields, text = _front_matter(text)
     tree = markup.parse(render(text))
     markup.tidy(tree, url)
@@ -37,7 +36,13 @@ def read_markdown(text: str, url: str = "") -> Draft:
 
 def render(text: str) -> str:
     """The HTML of Markdown that has no front matter."""
-    return str(_parser().render(text))
+    limits.CHARACTERS.enforce(len(text))
+    limits.LINES.enforce(text.count("\n"))
+    parser, footnotes = _parser(), dict[str, Any]()
+    tokens = parser.parse(text, footnotes)
+    # The parser would silently skip what lies deeper.
+    limits.MARKDOWN_DEPTH.enforce(max((token.level for token in tokens), default=0))
+    return str(parser.renderer.render(tokens, parser.options, footnotes))
 
 
 def _front_matter(text: str) -> tuple[dict[str, Any], str]:
@@ -66,7 +71,9 @@ def _field(fields: dict[str, Any], *names: str) -> str:
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": limits.DEPTH.most}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": limits.MARKDOWN_DEPTH.most + 2}).enable(
+        ["table", "strikethrough"]
+    )
     parser.use(footnote_plugin).use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False)
     parser.inline.ruler.at("math_inline", _tex)
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # `markup` drops unsafe ones

@@ -7,7 +7,7 @@ from unicodedata import east_asian_width
 
 from reread.graphs.article import Block
 from reread.graphs.language import URL, count_words
-from reread.sources import markup
+from reread.sources import limits, markup
 from reread.sources.drafts import Draft
 from reread.sources.lines import continues, ends_sentence
 
@@ -25,6 +25,8 @@ def read_plain(text: str) -> Draft:
 
 def plain_blocks(text: str, *, wrapped: bool = False) -> list[Block]:
     """`wrapped` says that lines end where the page does, however long they are."""
+    limits.CHARACTERS.enforce(len(text))
+    limits.LINES.enforce(text.count("\n"))
     lines = [line.rstrip() for line in text.expandtabs(4).splitlines()]
     paragraphs = _unwrap(lines, _margin(lines, wrapped))
     html: list[str] = []

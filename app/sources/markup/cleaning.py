@@ -11,6 +11,7 @@ from reread.sources.addresses import absolute
 from reread.sources.markup.figures import tidy_images
 from reread.sources.markup.formulas import tidy_formulas
 from reread.sources.markup.listings import tidy_listings
+from reread.sources.markup.tables import check_size
 from reread.sources.markup.trees import HEADINGS, drop, make, names, replace, text_of
 
 _UNSEEN = (
@@ -44,15 +45,14 @@ def parse(html: str) -> HtmlElement:
     if tree is None:
         return make("html")
     _check_depth(tree)
+    if tree.xpath(f"boolean(//@*[{limits.ATTRIBUTES.most + 1}])"):
+        raise limits.ATTRIBUTES.error
     return tree
 
 
 def _check_depth(tree: HtmlElement) -> None:
-    depth = deepest = 0
-    for event, _ in etree.iterwalk(tree, events=("start", "end")):
-        depth += 1 if event == "start" else -1
-        deepest = max(deepest, depth)
-    limits.DEPTH.enforce(deepest)
+    if tree.xpath(f"boolean({'/*' * (limits.DEPTH.most + 1)})"):
+        raise limits.DEPTH.error
 
 
 def tidy(tree: HtmlElement, url: str) -> None:
@@ -66,6 +66,7 @@ def tidy(tree: HtmlElement, url: str) -> None:
     etree.strip_elements(tree, *_UNSEEN, with_tail=False)
     _drop_hidden(tree)
     tidy_listings(tree)
+    check_size(tree)
     for button in list(tree.iter("button")):
         # Buttons also wrap images that zoom and questions that unfold.
         if button.find(".//img") is None and not button.get("aria-expanded") and len(text_of(button)) < 40:
@@ -100,10 +101,10 @@ def _drop_hidden(tree: HtmlElement) -> None:
     hidden = [
         element for element in tree.xpath("//body//*[@class or @style or @hidden]") if _is_hidden(element)
     ]
-    size = len(text_of(tree))
+    size = len(text_of(tree)) if hidden else 0
     for element in hidden:
         # Some sites hide the whole page until a script has run.
-        if len(text_of(element)) < 0.8 * size or len(element.findall(".//p")) < 3:
+        if len(element.findall(".//p")) < 3 or len(text_of(element)) < 0.8 * size:
             drop(element)
 
 

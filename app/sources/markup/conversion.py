@@ -142,14 +142,12 @@ class _Converter(MarkdownConverter):
 
     def convert_list(self, el: Any, text: str, parent_tags: Any) -> str:
         # Only a list that starts at 1 may follow a line of text directly.
-        return ("\n" if el["start"] == "1" or el.name == "ul" else "\n\n") + text.rstrip() + "\n\n"
+        return ("\n" if el.li["value"] == "1" or el.name == "ul" else "\n\n") + text.rstrip() + "\n\n"
 
     convert_ul = convert_ol = convert_list
 
     def convert_li(self, el: Any, text: str, parent_tags: Any) -> str:
-        """markdownify counts the items before each one, which takes quadratic time."""
-        before = el.previous_sibling
-        el["value"] = before["value"] + 1 if before else int(el.parent["start"])
+        """markdownify would count the items before each one, which takes quadratic time."""
         marker = f"{el['value']}. " if el.parent.name == "ol" else "- "
         text = re.sub(r"\n\n(?=(?:-|1\.) )", "\n", text.strip(), count=1)
         return marker + re.sub(r"\n(?=.)", "\n" + " " * len(marker), text) + "\n"

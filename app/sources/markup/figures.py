@@ -10,9 +10,9 @@ from reread.sources.markup.trees import drop, names, number, replace
 
 _LAZY = ("data-lazy-src", "data-src", "data-original", "data-lazy", "data-actualsrc", "data-original-src")
 _SETS = ("data-lazy-srcset", "data-srcset", "srcset")
-_CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:,|\s+([\d.]+)[wx]|\s|$)")
+_CANDIDATE = re.compile(r"([^\s,]\S*?),*+(?:\s+([\d.]+)[wx]|(?=\s)|$)")
 _PLACEHOLDER = re.compile(
-    r"^data:|(?:placeholder|spacer|blank|lazy|loading|transparent)[^/]*\.(?:gif|svg|png)"
+    r"^data:|(?:placeholder|spacer|blank|lazy|loading|transparent)[^/]{0,80}\.(?:gif|svg|png)"
 )
 _NOT_A_FIGURE = re.compile(r"avatar|author[-_]?(?:photo|image|img|pic)|profile[-_]?(?:photo|image|img|pic)\b")
 _TRACKER = re.compile(
@@ -61,10 +61,10 @@ def _source(image: HtmlElement) -> str:
     largest = [
         max(found, key=lambda each: number(each[1]))[0]
         for each in sets
-        if (found := _CANDIDATE.findall(each or ""))
+        if (found := _CANDIDATE.findall((each or "")[:10_000]))
     ]
     # The fallback beside a set is often its smallest member; in a `picture` it is the original.
-    own = sum(bool(_CANDIDATE.match(image.get(name, ""))) for name in _SETS)
+    own = sum(bool(_CANDIDATE.search(image.get(name, ""))) for name in _SETS)
     choices = [*map(image.get, _LAZY), *largest[:own], image.get("src"), *largest[own:]]
     sources = [choice.strip() for choice in choices if choice and choice.strip()]
     return next((each for each in sources if not _PLACEHOLDER.search(each)), sources[-1] if sources else "")

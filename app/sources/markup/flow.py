@@ -7,7 +7,6 @@ from itertools import groupby
 from lxml import etree
 from lxml.html import HtmlElement
 
-from reread.sources import limits
 from reread.sources.markup import tables
 from reread.sources.markup.formulas import split_raw_formulas
 from reread.sources.markup.phrases import as_phrase
@@ -51,7 +50,6 @@ class Flow:
     def __init__(self, root: HtmlElement) -> None:
         self._root = root
         self._holders = wrap_loose_text(root)
-        self._cells = 0
 
     def __iter__(self) -> Iterator[HtmlElement]:
         return iter(_with_captions(self._inside(self._root)))
@@ -91,8 +89,6 @@ class Flow:
         return pieces
 
     def _table(self, table: HtmlElement) -> list[HtmlElement]:
-        self._cells += tables.count_cells(table)
-        limits.CELLS.enforce(self._cells)
         grid = tables.as_grid(table)
         for cell in list(grid.iter("td", "th")):
             as_phrase(cell, one_line=True)
@@ -112,8 +108,8 @@ class Flow:
                 current[-1].extend(inner[:prose])  # editors nest a list beside its item, not in it
             elif prose:
                 if current is None:
-                    pieces.append(current := make(str(source.tag), start=str(position)))
-                current.append(item := make("li"))
+                    pieces.append(current := make(str(source.tag)))
+                current.append(item := make("li", value=str(position)))
                 item.extend(inner[:prose])
             position += child.tag == "li"
             if inner[prose:]:

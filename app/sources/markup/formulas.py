@@ -4,6 +4,7 @@ import contextlib
 import html
 import json
 import re
+from itertools import takewhile
 from urllib.parse import unquote
 
 from lxml import etree
@@ -37,7 +38,8 @@ def tidy_formulas(tree: HtmlElement) -> None:
     scripts = tree.xpath("//script[starts-with(@type, 'math/tex')]")
     for script in scripts:
         # MathJax 2 puts what it typeset just before the source.
-        while (typeset := script.getprevious()) is not None and _TYPESET.search(names(typeset)):
+        before = script.itersiblings(preceding=True)
+        for typeset in list(takewhile(lambda element: _TYPESET.search(names(element)), before)):
             drop(typeset)
         tex = re.sub(r"%\s*<!\[CDATA\[|%\s*\]\]>", "", script.text or "")
         _put(script, tex, "display" in script.get("type"))

@@ -1,8 +1,9 @@
 """Tables as full grids, so that each value stands under its own column."""
 
+from collections import Counter
 from copy import deepcopy
 
-from lxml.html import HtmlElement
+from lxml.html import HtmlElement, tostring
 
 from reread.sources import limits
 from reread.sources.markup.trees import HEADINGS, make, number, text_of
@@ -25,9 +26,15 @@ def holds_data(table: HtmlElement) -> bool:
     return not is_one_story
 
 
-def count_cells(table: HtmlElement) -> int:
-    """How many cells it has once spans are filled in. Refuses a table that has too many."""
-    return sum(map(len, _grid(_rows(table))))
+def check_size(tree: HtmlElement) -> None:
+    """Refuse a page whose tables are too large once their spans are filled in."""
+    limits.CELLS.enforce(sum(1 for _ in tree.iter("td", "th")))
+    count = characters = 0
+    for table in filter(holds_data, tree.xpath("//table[.//*[@colspan or @rowspan]]")):
+        cells = Counter(cell for row in _grid(_rows(table)) for cell in row)
+        limits.CELLS.enforce(count := count + cells.total())
+        sizes = (n * len(tostring(cell)) for cell, n in cells.items() if cell is not None and n > 1)
+        limits.CHARACTERS.enforce(characters := characters + sum(sizes))
 
 
 def as_grid(table: HtmlElement) -> HtmlElement:
@@ -68,7 +75,7 @@ def _cells(row: HtmlElement) -> list[HtmlElement]:
 def _grid(rows: list[HtmlElement]) -> list[list[HtmlElement | None]]:
     """For each row and column, the cell that covers it."""
     covered: list[dict[int, HtmlElement]] = [{} for _ in rows]
-    width = characters = 0
+    width = 0
     for top, row in enumerate(rows):
         left = 0
         for cell in _cells(row):
@@ -77,9 +84,7 @@ def _grid(rows: list[HtmlElement]) -> list[list[HtmlElement | None]]:
             across = min(number(cell.get("colspan"), 1) or 1, 1000)
             down = covered[top : top + (number(cell.get("rowspan"), 1) or len(rows))]
             width = max(width, left + across)
-            characters += across * len(down) * (len(cell.text_content()) + len(cell.findall(".//*")))
             limits.CELLS.enforce(width * len(rows))
-            limits.CHARACTERS.enforce(characters)
             for line in down:
                 line.update(dict.fromkeys(range(left, left + across), cell))
             left += across

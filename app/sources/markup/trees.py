@@ -38,8 +38,10 @@ def number(value: str | None, default: int = 0) -> int:
 
 def drop(element: HtmlElement) -> None:
     """Remove it, but not the text that follows it."""
-    if element.getparent() is not None:
-        element.drop_tree()
+    if element.tail:
+        replace(element, "")
+    elif (parent := element.getparent()) is not None:
+        parent.remove(element)
 
 
 def replace(element: HtmlElement, new: HtmlElement | str) -> None:

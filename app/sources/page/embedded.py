@@ -8,7 +8,7 @@ from typing import Any
 from lxml.html import HtmlElement
 
 from reread.graphs.article import Block
-from reread.sources import limits, markup
+from reread.sources import markup
 
 _BODY_KEY = re.compile(
     r"(?i)(?:article|post|raw)?_?(?:body|content|html|markdown|text|rendered)_?(?:html|md|markdown)?"
@@ -26,8 +26,6 @@ def embedded_article(page: HtmlElement, base: str, title: str) -> list[Block]:
         return []
     _, body = max(found, key=lambda each: (bool(each[0]) and each[0] in title, len(each[1])))
     body = body.encode(errors="ignore").decode()  # JSON can spell half a character
-    limits.CHARACTERS.enforce(len(body))
-    limits.LINES.enforce(body.count("\n"))
     if not body.lstrip().startswith("<"):
         from reread.sources.markdown import render
 

@@ -1,6 +1,5 @@
 """Where each blog platform keeps the parts of a post."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -13,10 +12,10 @@ from reread.sources.markup.trees import text_of
 
 @dataclass(frozen=True)
 class Platform:
-    """Everything but `sign` is CSS."""
+    """Everything but `signs` is CSS."""
 
-    sign: str
-    """A pattern in the source of its pages, also when they are saved or on a domain of their own."""
+    signs: tuple[str, ...]
+    """One of these is in the source of its pages, also when they are saved or on a domain of their own."""
     body: tuple[str, ...]
     """The post itself. The first selector that matches counts."""
     is_exact: bool = True
@@ -32,9 +31,8 @@ class Platform:
 
 PLATFORMS = {
     "Naver": Platform(
-        sign=r"se-main-container|se_component_wrap|postViewArea|viewTypeSelector",
+        signs=("se-main-container", "se_component_wrap", "postViewArea", "viewTypeSelector"),
         body=(".se-main-container", ".se_component_wrap.sect_dsc", "#postViewArea", "#viewTypeSelector"),
-        clutter=".se-sticker, .se_sticker",
         roles={
             ".se-sectionTitle, .se_sectionTitle": "h2",
             ".se-caption, .se_mediaCaption": "figcaption",
@@ -44,42 +42,42 @@ PLATFORMS = {
         date=".blog_date, .se_publishDate, .se_date, ._postAddDate",
     ),
     "Tistory": Platform(
-        sign=r"tt_article_useless_p_margin|tistory_admin|tistory\.com",
+        signs=("tt_article_useless_p_margin", "tistory_admin", "tistory.com"),
         body=(".tt_article_useless_p_margin", ".contents_style"),
         clutter=".another_category, .container_postbtn, .revenue_unit_wrap, .btn-toggle-moreless",
         author="meta[property='og.article.author'], meta[name='by']",
     ),
-    "velog": Platform(sign=r"velog\.io|velcdn\.com", body=("div.atom-one",)),
-    "brunch": Platform(sign=r"brunch\.co\.kr", body=(".wrap_body",), roles={"h4.item_type_text": "p"}),
+    "velog": Platform(signs=("velog.io", "velcdn.com"), body=("div.atom-one",)),
+    "brunch": Platform(signs=("brunch.co.kr",), body=(".wrap_body",), roles={"h4.item_type_text": "p"}),
     "Substack": Platform(
-        sign=r"substackcdn\.com",
+        signs=("substackcdn.com",),
         body=(".available-content",),
         clutter=".subscription-widget-wrap, .subscribe-widget, .button-wrapper, .captioned-button-wrap",
     ),
     "Medium": Platform(
-        sign=r"pw-post-body-paragraph",
+        signs=("pw-post-body-paragraph",),
         body=("article section",),
         clutter=".speechify-ignore, [role='button'] > span",
     ),
     "WordPress": Platform(
-        sign=r"wp-content/|wp-block-",
+        signs=("wp-content/", "wp-block-"),
         body=(".entry-content", ".wp-block-post-content", ".post-content"),
         is_exact=False,
         clutter=".sharedaddy, .jp-relatedposts, .yarpp-related, #ez-toc-container",
     ),
-    "Hugo": Platform(sign=r"content=.?Hugo ", body=(".post-content", ".article-content"), is_exact=False),
+    "Hugo": Platform(signs=('content="Hugo ',), body=(".post-content", ".article-content"), is_exact=False),
     "Jekyll": Platform(
-        sign=r"content=.?Jekyll|highlighter-rouge|<d-article",
+        signs=('content="Jekyll', "highlighter-rouge", "<d-article"),
         body=("d-article", ".post-content", ".page__content"),
         is_exact=False,
     ),
 }
-_NONE = Platform(sign="", body=(), is_exact=False)
+_NONE = Platform(signs=(), body=(), is_exact=False)
 
 
 def recognize(html: str, tree: HtmlElement) -> Platform:
-    """The platform of a page. One that only links to a platform has its sign but not its body."""
-    signed = (each for each in PLATFORMS.values() if re.search(each.sign, html))
+    """The platform of a page. One that only links to a platform has its signs but not its body."""
+    signed = (each for each in PLATFORMS.values() if any(sign in html for sign in each.signs))
     return next((each for each in signed if find_body(each, tree) is not None), _NONE)
 
 

@@ -55,8 +55,14 @@ def _kept_by_trafilatura(page: HtmlElement) -> list[str]:
     return [] if found is None or isinstance(found, dict) else _words(found.body)
 
 
+class _Readability(Document):  # type: ignore[misc]
+    def _parse(self, page: HtmlElement) -> HtmlElement:
+        """The page is tidy already, and cleaning it again is slow."""
+        return deepcopy(page)
+
+
 def _kept_by_readability(page: HtmlElement) -> list[str]:
-    reader = Document(deepcopy(page))
+    reader = _Readability(page)
     try:
         reader.summary()
     except Unparseable:

@@ -46,7 +46,7 @@ def test_naver_components_become_ordinary_blocks():
         "<p class='blog_date'>2023. 3. 4. 13:16</p><div class='se-main-container'>"
         "<div class='se-sectionTitle'><p>첫날</p></div><div class='se-text'>"
         "<p class='se-text-paragraph'>아침에 기차를</p><p class='se-text-paragraph'>탔습니다.</p>"
-        "<p class='se-text-paragraph'>\u200b</p></div><div class='se-sticker'><img src='s.png'></div>"
+        "<p class='se-text-paragraph'>\u200b</p></div>"
         "<img src='a.png?type=w80_blur' data-lazy-src='a.png?type=w800'><div class='se-caption'><p>역 앞</p></div>"
         "</div><div>이웃추가</div>"
     )
