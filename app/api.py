@@ -1,7 +1,8 @@
-"""The functions that `import reread` offers.
+"""The functions and types that `import reread` offers.
 
-Each takes any setting as a keyword: `model` (a name, a list of names or a LangChain chat model), `words`,
-`language`, `base_url` and the rest of `Options` and `Environment`. Failures raise `RereadError`.
+Each function takes any setting as a keyword: `model` (a name, a list of names or a LangChain chat model),
+`words`, `language`, `base_url` and the rest of `Options` and `Environment`.
+Failures raise `RereadError`.
 """
 
 from __future__ import annotations
@@ -15,17 +16,18 @@ from langchain_core.tools import BaseTool
 
 from reread.execution import Graph, execute
 from reread.graphs.agent import agent
-from reread.graphs.answer import Answer
-from reread.graphs.article import Article
+from reread.graphs.answer import Answer as Answer
+from reread.graphs.article import Article as Article, Block as Block
 from reread.graphs.checking import check_summary
-from reread.graphs.digest import Digest
-from reread.graphs.errors import SettingError
+from reread.graphs.digest import Digest as Digest
+from reread.graphs.errors import RereadError as RereadError, SettingError
 from reread.graphs.merge import merge
+from reread.graphs.options import Options as Options
 from reread.graphs.search import search
-from reread.graphs.solution import Solution
+from reread.graphs.solution import Solution as Solution
 from reread.graphs.summarizer import summarizer
-from reread.graphs.summary import Report, Summary
-from reread.graphs.tasks import Task
+from reread.graphs.summary import Claim as Claim, Report as Report, Summary as Summary
+from reread.graphs.tasks import Preset as Preset, Step as Step, Task as Task
 from reread.runs import Services
 from reread.sources import Source
 

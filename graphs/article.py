@@ -53,6 +53,7 @@ class Block(Record):
 class Article(Record):
     """A post as it was read."""
 
+    format_version: Literal[1] = 1
     title: str
     url: str = ""
     """Where it is on the web. Empty for a file or standard input."""
