@@ -61,7 +61,12 @@ def open_case(source: Source, text: str, language: str, cited: Sequence[str]) ->
     mine, theirs = ({key for passage in found for key in held[passage]} for found in (chosen, best))
     if chosen:
         mine |= theirs.intersection(term for line in source.context(ids) for term in content(line))
-    if search.weight(theirs) > _RECITE * search.weight(mine) or search.facts & (theirs - mine):
+    missing = search.facts & (theirs - mine)
+    if search.is_translation and own:
+        is_better = any(isinstance(key, Figure) for key in missing) or len(theirs) > 2 * max(1, len(mine))
+    else:
+        is_better = bool(missing) or search.weight(theirs) > _RECITE * search.weight(mine)
+    if is_better:
         chosen = best
 
     # Few words survive translation, so there a block that shares none may still be the right one.

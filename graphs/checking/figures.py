@@ -82,7 +82,7 @@ _FIGURE = re.compile(
         \{{?(?P<exponent>[-+−]?\d\d?)\}}?(?![\da-z]))
     |(?P<implied>(?<![^\W\d_]){any_of(units.IMPLIED)})
     |(?P<amount>
-        (?:(?:{_NUMBER}){_EASTERN}{{1,3}}(?:\ ?(?=\d[\d,]*{_EASTERN}|\d,\d{{3}}|\d{{3}}))?){{1,5}}(?:{_NUMBER})?
+        (?:(?:{_NUMBER}){_EASTERN}{{1,3}}(?:\ (?=\d[\d,]*{_EASTERN}|\d,?\d\d))?){{1,5}}(?:{_NUMBER})?
         |(?:{_NUMBER})(?:[ -]?{_SCALE})?
         |\b(?:{_TENS}-)?{any_of(units.ORDINALS)}
         |\b(?:{_SMALL}|an?(?=\ {_SCALE}))(?:[ -]{_SCALE}(?:\ (?:and\ )?{_SMALL})?){{0,3}}
@@ -98,6 +98,10 @@ _WORD_VALUES |= units.KOREAN_ONES | units.KOREAN_TENS | units.KOREAN_DIGITS
 _UNIT = re.compile(rf"[여+]?[ -]?(?P<unit>{any_of(UNITS)})(?![\d$]|의 ?\d)", re.IGNORECASE)
 _CURRENCY = re.compile(r"([$€£₩]) ?$")
 _RANGE = re.compile(r" ?(?:[-–—~]+|to|and|or|에서) ?[$€£₩]?")
+_SHARE = re.compile(r" (?:in|out of)(?: every)? |(?P<reversed>분의 ?| ?[가-힣]{1,2} 중 ?)")
+_BEFORE_MONTH = re.compile(
+    r"(?i)\b(?:in|of|on|by|to|and|since|until|from|last|this|next|early|late|mid)[ -]$"
+)
 _VERSIONED = re.compile(r"(?:\b[vV]|[Vv]ersion |버전 ?|\b[A-Z][A-Za-z]+[ -]?)$")
 _HEDGES: dict[Hedge, tuple[str, str]] = {
     "over": (r"over|more than|at least|above|exceed\w*|upwards of", r"\+|\S* ?(?:이상|넘|남짓)|여"),
@@ -121,6 +125,8 @@ def figures(text: str, language: str) -> tuple[Figure, ...]:
         for figure in _read(match, language):
             if found and _RANGE.fullmatch(text, found[-1].end, figure.start):
                 found[-1], figure = _as_range(found[-1], figure)
+            elif found and (share := _SHARE.fullmatch(text, found[-1].end, figure.start)):
+                found[-1], figure = _as_share(found[-1], figure, bool(share["reversed"]))
             found.append(figure)
     return tuple(found)
 
@@ -138,12 +144,13 @@ def _read(match: re.Match[str], language: str) -> list[Figure]:
         return [replace(figure, readings=(part,)) for part in parts]
     if match["month"]:
         month = int(word[:-1]) if word[0].isdecimal() else units.MONTHS.get(word, 0)
-        around = match.string[max(0, match.start() - 3) : match.end() + 2]
-        is_named = match[0].istitle() and match.start() > 0 and len(word) > 3
-        is_date = is_named or bool(re.search(r"\d|^in [A-Z]", around))
-        if not is_date and word in ("may", "mar"):
-            return []
-        return [replace(figure, readings=(Reading(month, MONTH),), is_implied=not is_date)]
+        around = match.string[max(0, match.start() - 6) : match.end() + 3]
+        is_date = re.search(rf"\d(?:th)? {word}|{word}\.? \d|\d ?[월月]", around.lower()) or (
+            match[0].istitle()
+            and _BEFORE_MONTH.search(match.string[max(0, match.start() - 9) : match.start()])
+        )
+        is_verb = match[0] == "may" and not is_date
+        return [] if is_verb else [replace(figure, readings=(Reading(month, MONTH),), is_implied=not is_date)]
     if match["power"]:
         value = float(f"{match['lead'] or 1}e{match['exponent'].replace('−', '-')}")
         return [replace(figure, readings=(Reading(value),))]
@@ -224,6 +231,19 @@ def _as_range(low: Figure, high: Figure) -> tuple[Figure, Figure]:
         scaled = Reading(first.value * last.value / written, first.unit or last.unit)
         return replace(low, readings=(first, scaled)), high
     return low, high
+
+
+def _as_share(first: Figure, second: Figure, is_reversed: bool) -> tuple[Figure, Figure]:
+    """Both numbers of "6 in 10" or "10명 중 6명" also stand for about 60%."""
+    part, whole = (
+        figure.readings[0].value for figure in ((second, first) if is_reversed else (first, second))
+    )
+    if not 0 < part < whole <= 100 or first.unit or second.unit:
+        return first, second
+    share = Reading(100 * part / whole, UNITS["%"], step=10)
+    return replace(first, readings=(*first.readings, share)), replace(
+        second, readings=(*second.readings, share)
+    )
 
 
 def _is_rounding(mine: Reading, exact: float, hedge: Hedge) -> bool:

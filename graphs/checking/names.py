@@ -14,23 +14,20 @@ _OPENING = re.compile(r"(?:^\W*|[:.!?;–—-]\W*\s|[\"“‘'(`]\s?)$")
 _LABEL = re.compile(r"\b(?:[A-Z][A-Za-z]*|[A-Z]{2,}-)\d+(?![\d.,]?\d)", re.ASCII)
 _NATIONAL = "(?:ians?|e?ans?|ese|ish|is?|i?a|y|e|o|ns?)"
 _ABBREVIATION = re.compile(r"\b(?:[A-Z]\.?){2,6}(?![A-Za-z])")
+_RARE = 3
 _OTHER_SCRIPT = ("ko", "ja", "zh")
 _CAPITALISED_RUN = re.compile(r"[A-Z][\w']*(?:[ -](?:(?:of|and|for|the|on|&) ){0,2}[A-Z][\w']*)+")
 
 # Capitals that name nothing in particular.
-_GENERIC = frozenset(
-    """ai api apis ceo cli cpu cpus db dna dr faq gpu gpus http id ide ids io ip it json llm llms ml mr mrs ms
-    nlp ok os pc pdf ram sdk sql tl tv ui url urls usd ux kb mb gb tb pm am jr sr st inc internet web"""
-    .split()
-)  # fmt: skip
-_SAME_PLACE = [
-    set(group.split())
-    for group in """us usa america american americans states, uk britain british briton kingdom, france french,
-    netherlands dutch holland, spain spanish, switzerland swiss, greece greek, ireland irish, wales welsh,
-    england english, scotland scottish, denmark danish, poland polish, finland finnish, norway norwegian,
-    portugal portuguese, thailand thai, turkey turkish, sweden swedish, belgium belgian, eu europe european,
-    afghanistan afghan, philippines filipino""".split(",")
-]
+_GENERIC = re.compile(
+    "ai|apis?|ceo|cli|[cg]pus?|db|dna|dr|faq|http|ide?s?|io|ip|it|json|llms?|ml|mrs?|ms|nlp|ok|os|pc|pdf|ram|sdk"
+    "|sql|tl|tv|ui|urls?|usd|ux|[kmgt]b|[ap]m|[js]r|st|inc|internet|web"
+)
+_PLACES = """us/usa/america/american/americans/states uk/britain/british/briton/kingdom france/french
+    netherlands/dutch/holland spain/spanish switzerland/swiss greece/greek ireland/irish wales/welsh
+    england/english scotland/scottish denmark/danish poland/polish finland/finnish norway/norwegian
+    portugal/portuguese thailand/thai belgium/belgian eu/europe/european afghanistan/afghan"""
+_SAME_PLACE = [set(forms.split("/")) for forms in _PLACES.split()]
 
 
 def names(text: str, language: str, *, is_heading: bool = False) -> list[Word]:
@@ -41,14 +38,12 @@ def names(text: str, language: str, *, is_heading: bool = False) -> list[Word]:
         bare = re.sub(r"['’].*", "", word.text)
         if bare.islower() or not re.match(LETTERS, bare) or len(bare) < 2 or not any(map(str.isupper, bare)):
             continue
-        if word.folded in _GENERIC or word.folded in MONTHS:
+        if _GENERIC.fullmatch(word.folded) or word.folded in MONTHS:
             continue
         # German gives every noun a capital. Elsewhere a first word has one whatever it is.
         is_expected = is_heading or language == "de" or _OPENING.search(plain[: word.start][-8:])
-        if is_expected and bare.istitle() and not (language in _OTHER_SCRIPT and bare.isascii()):
-            if language != "en" or is_common(fold(bare)):
-                continue
-        if bare.istitle() and word.folded in STOPWORDS:
+        is_ordinary = is_common(fold(bare)) if language == "en" else language not in _OTHER_SCRIPT
+        if bare.istitle() and (word.folded in STOPWORDS or (is_expected and is_ordinary)):
             continue
         found.append(word._replace(text=bare, folded=fold(bare)))
     return found
@@ -63,7 +58,7 @@ def check_names(case: Case, *, is_heading: bool = False) -> Iterator[Fault]:
             yield Fault(f"The post does not name {label}.", is_final=not case.is_translation)
     for name in names(case.text, case.language, is_heading=is_heading):
         if _is_known(name, case):
-            if not (case.is_translation or is_heading) and _is_misplaced(name, case):
+            if not is_heading and _is_misplaced(name, case):
                 yield Fault(f"The post names {name.text}, but not in a passage about this.")
         elif alike := sounds_alike(name.text, evidence):
             yield Fault(f"The post does not name {name.text}, unless that is its {alike}.")
@@ -96,9 +91,9 @@ def _is_known(name: Word, case: Case) -> bool:
 
 
 def _is_misplaced(name: Word, case: Case) -> bool:
-    """Whether the post names it once or twice, far from the evidence. What it often names needs no citing."""
+    """Whether the post names it seldom, and far from the evidence. What it often names needs no citing."""
     spaced = f" {name.folded} "
-    if not 0 < case.source.folded.count(spaced) <= 2 or is_common(name.folded):
+    if not 0 < case.source.folded.count(spaced) <= _RARE or is_common(name.folded):
         return False
     run = set(content(_run_around(name, case.text) or name.text))
     return all(run.isdisjoint(content(line)) for line in case.evidence)

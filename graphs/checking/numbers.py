@@ -41,7 +41,8 @@ def _explain(figure: Figure, case: Case) -> Iterator[Fault]:
     if rival:
         yield Fault(f"It says {figure.text} where the post says {rival.text}.", is_final=not is_elsewhere)
     elif is_elsewhere:
-        yield Fault(f"The post has {figure.text}, but not in a passage about this.")
+        if case.ids or not case.is_translation:
+            yield Fault(f"The post has {figure.text}, but not in a passage about this.")
     elif figure.count is not None and figure.count <= _most_items(case):
         yield Fault(f"The post does not state the number {figure.text}; it may be a count of things listed.")
     else:

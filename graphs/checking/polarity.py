@@ -7,22 +7,24 @@ from reread.graphs.checking.case import Case, Fault
 from reread.graphs.checking.words import content, words
 
 NEGATION = re.compile(
-    r"(?i)(?:\b(?:not(?! (?:only|just)\b)|no(?![.-]| \d| doubt| matter)|never|cannot|neither|nor|none|nothing|nobody|without)|\Bn['’]t)\b"
-    r"|않|없|못[하했한할합해함 ]|아[니닌닙님닐]|(?<![가-힣])안(?: |[되된됩돼됨])"
+    r"(?i)\b(?:not(?! (?:only|just)\b)|no(?![.-]| \d| doubt| matter)|never|cannot|neither|nor|none|nothing"
+    r"|nobody|without)\b|\Bn['’]t\b|않|없|못[하했한할합해함 ]|아[니닌닙님닐]|(?<![가-힣])안(?: |[되된됩돼됨])"
 )
 # Other ways to deny, any of which may be what a "not" paraphrases.
 _DENIAL = re.compile(
-    r"(?i)\b(?:fail|lack|avoid|prevent|refus|den[yi]|declin|reject|stop|remov|eliminat|miss|ignor|skip|ban)\w*"
-    r"|\b(?:instead|rather|hardly|barely|little|few|free|yet|only|zero|absen\w+|against|un\w{4,}|non\w*|\w{3,}less)\b"
-    r"|\b(?:im(?:poss|mut|prac)|in(?:abil|eff|corr|val|suff|comp|cons|dep|acc)|ir(?:rel)|dis(?:ab|ag|al|lik))\w+"
-    r"|대신|말고|어렵|어려|힘들|실패|금지|불가|불필|부족|제거|방지|막[는아기을]|[비무미불][가-힣]{2}|[가-힣]만\b|뿐|모[르른릅]"
+    r"(?i)\b(?:fail|lack|avoid|prevent|refus|den[yi]|declin|reject|stop|remov|eliminat|miss|ignor|skip|ban\b"
+    r"|un\w{4}|non|im(?:poss|mut|prac)|in(?:abil|eff|corr|val|suff|comp|cons|dep|acc)|irrel|dis(?:ab|ag|al|lik))"
+    r"|\b(?:instead|rather|hardly|barely|little|few|free|yet|only|zero|absen\w+|against|\w{3,}less)\b"
+    r"|대신|말고|어렵|어려|힘들|실패|금지|불가|불필|부족|제거|방지|막[는아기을]|\b[비무미불][가-힣]{2}|[가-힣]만\b|뿐|모[르른릅]"
 )
 _DIRECTIONS = [
     (
-        r"r[io]s(?:e[sn]?|ing)|rais(?:e[sd]?|ing)|increas\w+|gr[eo]w(?:s|n|ing|th)?|climb\w*|soar\w*|surg(?:e[sd]?|ing)"
-        r"|jump\w*|boost\w*|doubl\w+|higher|up (?:by|from)|증가|상승|늘[어었리렸린립고]|[올오][랐른려렸]|높[아였인이]",
-        r"f[ae]ll(?:s|en|ing)?|drop\w*|decreas\w+|declin\w+|reduc\w+|shr[iau]nk\w*|plung\w+|cuts?|cutting|halv\w+"
-        r"|lower\w*|down (?:by|from|to)|감소|하락|줄[어었이였인입고]|내[렸려린]|떨어|낮[아췄춘추]",
+        r"r[io]s(?:e[sn]?|ing)|rais(?:e[sd]?|ing)|increas\w+|gr[eo]w(?:s|n|ing|th)?|climb\w*|soar\w*|jump\w*"
+        r"|surg(?:e[sd]?|ing)|boost\w*|doubl\w+|higher|up (?:by|from)"
+        r"|증가|상승|늘[어었리렸린립고]|[올오][랐른려렸]|높[아였인이다습]",
+        r"f[ae]ll(?:s|en|ing)?|drop\w*|decreas\w+|declin\w+|reduc\w+|shr[iau]nk\w*|plung\w+|cuts?|cutting"
+        r"|halv\w+|lower\w*|down (?:by|from|to)"
+        r"|감소|하락|줄[어었이였인입고]|내[렸려린]|떨어|낮[아췄춘추다습]",
     ),
     (r"faster|quicker|fastest|speeds? up|sped up|빠[르른릅]|빨라|빨랐", r"slow\w*|느[리린립려렸]"),
     (
@@ -31,7 +33,7 @@ _DIRECTIONS = [
     ),
     (
         r"more|larger|bigger|greater|longer|largest|많[다이은아습]",
-        r"less|fewer|smaller|shorter|smallest|적[다게은습]",
+        r"less|fewer|small\w+|shorter|적[다게은습]",
     ),
     (r"w[io]n|wins|winning|succe\w+|성공|승리", r"los[et]|loses|losing|fail\w*|실패|패배"),
     (r"enabl\w+|(?<!비)활성화", r"disabl\w+|비활성화"),
@@ -60,11 +62,12 @@ def check_negation(case: Case) -> Iterator[Fault]:
 
 
 def _negated(text: str, language: str) -> set[str]:
-    """The terms next to each negation: before it in Korean, after it in English."""
+    """The terms of the word next to each negation: before it in Korean, after it in English."""
     found: set[str] = set()
     for cue in NEGATION.finditer(text):
         is_postfix = language == "ko" and cue[0][0] != "안"
-        found.update(content(text[: cue.start()])[-2:] if is_postfix else content(text[cue.end() :])[:2])
+        scope = words(text[: cue.start()])[::-1] if is_postfix else words(text[cue.end() :])
+        found.update(next(filter(None, (content(word.text) for word in scope)), ()))
     return found
 
 
@@ -94,4 +97,4 @@ def _around(word: re.Match[str]) -> set[str]:
 
 def _whole(match: re.Match[str]) -> str:
     """The match, with the Korean ending that follows it."""
-    return max(match[0], *(w.text for w in words(match.string) if w.start <= match.start() < w.end), key=len)
+    return match[0] + re.split("[^가-힣]", match.string[match.end() :], maxsplit=1)[0]

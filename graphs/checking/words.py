@@ -20,8 +20,13 @@ _FRAMING = """according additionally against along already although among anothe
     moreover multiple notably note otherwise outline overall particularly passage piece post previously provide
     rather reader recently recommend regarding report say several since specifically state still suggest
     summarize summary text th therefore though thus toward ultimately upon various via whereas whether within
-    writer yet 글 글쓴이 저자 필자 작성자 포스트 설명 소개 요약 정리 강조 언급 결론"""
-_NOT_CONTENT = frozenset(terms(" ".join([_FRAMING, *ONES, *TENS, "no not percent per cent"])))
+    writer yet almost approximately around nearly neither nor roughly versus
+    글쓴이 저자 필자 작성자 포스트 설명 소개 요약 정리 강조 언급 결론 따르면 대신 함께 훨씬 모두 매우 가장 먼저 특히 결국
+    또는 이를 이런 이러한 그런 같은 위한 대해서 때문 경우 덕분 했다 하며 하고 하여 해야 하던 하면 하지 한다고 있고 있어 있으며
+    되어 되고 된다고 것은 것이 것을 것으로 않는다 않고 않았다 않은 없다 없어 없는 못한다 못하게 아니라 아니다"""
+_NOT_CONTENT = frozenset(
+    terms(" ".join([_FRAMING, *ONES, *TENS, "no not percent per cent thousand million billion"]))
+)
 
 # What a stemmer cannot join.
 _BASE_FORMS = {
