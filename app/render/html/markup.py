@@ -37,11 +37,7 @@ def sentence_html(text: str) -> Markup:
 
 
 def block_html(block: Block) -> Markup:
-    rendered = Markup(_markdown().render(block.markdown).strip())
-    # Some figures have their caption only as the picture's description, which a browser does not show.
-    if block.kind == "figure" and block.text and not rendered.striptags():
-        return rendered + Markup("<p>{}</p>").format(sentence_html(block.text))
-    return rendered
+    return Markup(_markdown().render(block.markdown).strip())
 
 
 def _code(text: str) -> Markup:

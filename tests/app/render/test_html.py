@@ -9,8 +9,11 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect, sync_playwright
 
 from reread.graphs.article import Article, Block
+from reread.graphs.parts import split_long_blocks
+from reread.graphs.records import Usage
 from reread.graphs.summary import Change, Claim, Finding, Gap, Report, Section, Summary
 from reread.render.html import render_html
+from reread.render.wording import closing_line, labels
 
 FILLER = "The team also discussed the office plants, which has nothing to do with the queue. " * 6
 BLOCKS = [
@@ -150,6 +153,26 @@ def test_shows_materials_background_warnings_and_shortfalls():
     assert "Checked is not proven" in texts(page, "header")[0]
 
 
+def test_a_written_summary_sets_quotes_and_gaps_apart():
+    sections = [
+        Section(heading="Quoted", claims=[LATENCY.but(quoted=True)], fell_back=True),
+        Section(heading="Missing", claims=[], fell_back=True),
+    ]
+    written = SUMMARY.but(sections=sections, usage=Usage(models=["a-model"]))
+    page = parse(written)
+    assert texts(page, ".claim .text") == [LATENCY.text, f"“{LATENCY.text}”"]
+    assert texts(page, "section .notice") == [labels("en")["quotes"], labels("en")["gap"]]
+    assert texts(page, "footer") == [closing_line(written)]
+
+
+def test_a_piece_of_a_block_that_was_cut_is_shown_in_the_whole():
+    article = split_long_blocks(ARTICLE, room=100)
+    page = parse(REPORT.but(article=article, claims=[LATENCY.but(evidence=["b5-2"])]))
+    assert page.xpath("//*[@class='marks']/a/@href") == ["#b5"]
+    assert texts(page, ".cited") == [FILLER.strip()]
+    assert len(page.cssselect("article .block")) == len(ARTICLE.blocks)
+
+
 def test_a_change_shows_the_words_that_went_and_came():
     page = parse(SUMMARY)
     assert texts(page, ".changes del") == ["90%.", "Sales doubled."]
@@ -285,6 +308,17 @@ def test_dimmed_text_is_fainter_but_readable(visit, scheme):
     )
     assert (ground < 0.5) == (scheme == "dark")
     assert 4.5 <= dimmed < cited / 2
+
+
+def test_a_figure_that_does_not_load_leaves_its_description(browser, tmp_path):
+    (tmp_path / "here.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+    figure = Block(id="b1", kind="figure", text="", markdown="![Here](here.svg) ![Gone](gone.svg)")
+    report = Report(article=Article(title="Figures", blocks=[figure]), language="en", claims=[])
+    (tmp_path / "report.html").write_text(render_html(report), encoding="utf-8")
+    with browser.new_page() as page:
+        page.goto((tmp_path / "report.html").as_uri())
+        expect(page.get_by_alt_text("Here")).to_have_js_property("naturalWidth", 9)
+        expect(page.locator(".missing")).to_have_attribute("alt", "Gone")
 
 
 def test_the_policy_stops_any_other_script(browser):
