@@ -18,6 +18,7 @@ _FILE_SUFFIX = re.compile(
     r"|tex|log|py|zip|gz|png|jpe?g",
     re.IGNORECASE,
 )
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
@@ -57,7 +58,8 @@ def web_address(text: str) -> str | None:
 def absolute(reference: str, base: str) -> str:
     """`reference` resolved against `base`. Empty unless that gives a well-formed HTTP(S) address."""
     try:
-        url = urljoin(base or "https:", re.sub(r"[\x00-\x1f\x7f-\x9f]", "", reference).strip())
+        url = _CONTROL.sub("", reference).strip()
+        url = url if url.startswith(("https://", "http://")) else urljoin(base or "https:", url)
         parts = urlsplit(url)
         return url if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 else ""
     except ValueError:

@@ -18,7 +18,7 @@ _PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html|head|body|meta|title|f
 _TAG = re.compile(r"</(?:p|div|h[1-6]|li|td|article|section|pre|body|script)>|<(?:p|br) ?/?>", re.IGNORECASE)
 _MARKDOWN = re.compile(
     r"\A(?:---|\+\+\+)[ \t]*\n|^(?:#{1,6} \S|```|~~~|={3,}$|\|? ?:?-{3,}:? ?\|)"
-    r"|\]\([^\s()]+\)|\*\*\w[^*\n]*\*\*",
+    r"|\]\([^\s()]+\)|\*\*\w[^*\n]*\*\*|`[^`\n]+`",
     re.MULTILINE,
 )
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")
@@ -57,7 +57,8 @@ def read_text(text: str, *, url: str = "", name: str = "", content_type: str = "
         from reread.sources.page import read_page
 
         return read_page(text, url)
-    if marks or is_called_markdown:
+    # One stray `#` line does not make a text file Markdown.
+    if is_called_markdown or marks > (suffix == ".txt") or start.lstrip().startswith("# "):
         from reread.sources.markdown import read_markdown
 
         return read_markdown(text, url)

@@ -18,6 +18,11 @@ _UNSEEN = (
     *("script", "style", "template", "noscript", "svg", "canvas", "iframe", "object", "embed", "audio"),
     *("video", "select", "textarea", "input", "dialog", "title", "meta", "link", "noframes", "rt", "rp"),
 )
+# One that was never closed holds the rest of the page.
+_MENUS = (
+    "(//nav | //footer[not(ancestor::blockquote or ancestor::article)])"
+    "[not(.//h1 or .//article or (.//p)[5])]"
+)
 _HIDING_STYLE = re.compile(
     r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|opacity\s*:\s*0(?:\.0+)?\s*(?:[;!]|$)"
     r"|(?:left|top|text-indent)\s*:\s*-\d{4})",
@@ -31,16 +36,17 @@ _HIDING_CLASSES = frozenset(
 _SHOWING_CLASS = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
 _BACKLINK = re.compile(r"backref|reversefootnote|footnote-(?:back|return)|backlink")
 _CHARACTER_REFERENCE = re.compile(r"&#(?:x0*([\da-f]{1,6})|0*(\d{1,7}));?", re.IGNORECASE)
-_NOT_IN_XML = re.compile("[\ufffe\uffff]")
 
 
 def parse(html: str) -> HtmlElement:
     limits.ELEMENTS.enforce(html.count("<") - html.count("</"))
     # lxml parses control characters but refuses to have them written back.
-    html = _NOT_IN_XML.sub("", printable(_CHARACTER_REFERENCE.sub(_printable_reference, html)))
+    html = _writable(_CHARACTER_REFERENCE.sub(_printable_reference, html))
     # Browsers read on after a stray end tag, where libxml2 may stop.
     html = re.sub(r"(?i)</(?:body|html)\s*>", "", html)
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # lxml would pick each element's class in Python, for form helpers that nothing here uses.
+    parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
     tree = etree.fromstring(html.encode(), parser) if html.strip() else None
     if tree is None:
         return make("html")
@@ -59,6 +65,8 @@ def tidy(tree: HtmlElement, url: str) -> None:
     """Formulas and images come first, because pages keep their sources in scripts and hidden elements."""
     base = next((absolute(href, url) for href in tree.xpath("//base/@href")), "") or url
     _place_streamed(tree)
+    for menu in tree.xpath(_MENUS):
+        drop(menu)
     tidy_formulas(tree)
     tidy_images(tree, base)
     for box in tree.xpath("//li//input[@type='checkbox']"):
@@ -75,11 +83,15 @@ def tidy(tree: HtmlElement, url: str) -> None:
         _tidy_link(link, base)
 
 
+def _writable(text: str) -> str:
+    return printable(text).replace("\ufffe", "").replace("\uffff", "")
+
+
 def _printable_reference(reference: re.Match[str]) -> str:
     code = int(reference[1], 16) if reference[1] else int(reference[2])
     if 0x80 <= code < 0xA0:  # browsers take these for Windows-1252
         return bytes([code]).decode("cp1252", "ignore")
-    is_printable = code > 0x10FFFF or printable(_NOT_IN_XML.sub("", chr(code)))
+    is_printable = code > 0x10FFFF or _writable(chr(code))
     return reference[0] if is_printable else ""
 
 
@@ -120,9 +132,9 @@ def _is_hidden(element: HtmlElement) -> bool:
 
 
 def _tidy_link(link: HtmlElement, base: str) -> None:
-    href, label = link.get("href", ""), text_of(link)
-    parent = link.getparent()
-    if "#" in href and parent is not None:
+    href = link.get("href", "")
+    if "#" in href and (parent := link.getparent()) is not None:
+        label = text_of(link)
         is_permalink = label in ("#", "¶", "§", "🔗") or (parent.tag in HEADINGS and label == "Permalink")
         if is_permalink or label.startswith(("↩", "↑")) or label == "^" or _BACKLINK.search(names(link)):
             return drop(link)

@@ -25,7 +25,8 @@ _KINDS: dict[object, BlockKind] = {
     "figure": "figure",
     **dict.fromkeys(HEADINGS, "heading"),
 }
-_SYNTAX = re.compile(r"[\\`*\[\]]|<(?![\s=])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|~")
+_SYNTAX = re.compile(r"[\\`*\[\]~]|<(?![\s=])|&(?=#?\w+;)|_(?:(?<![^\W_]_)|(?![^\W_]))")
+_SPACES = re.compile(r"\s\s+|[^\S ]")
 _LINE_START = re.compile(r"(?m)^ *(?:(\d+)(?=[.)](?:\s|$))|(?=[#>|=]|[+-](?:[\s|:-]|$)|:-))")
 
 
@@ -75,15 +76,20 @@ def _text_lines(element: HtmlElement) -> list[str]:
     return lines
 
 
+class _Tag(Tag):
+    def find_parent(self, *_: Any, **__: Any) -> None:
+        """markdownify searches above every tag for a `pre`, and listings never get here."""
+
+
 def _soup(element: HtmlElement) -> Tag:
     """markdownify walks Beautiful Soup's trees. Copying into one is much faster than parsing again."""
-    tag = Tag(name=str(element.tag), attrs=dict(element.items()))
+    tag = _Tag(name=str(element.tag), attrs=dict(element.items()))
     if element.text:
-        tag.append(NavigableString(re.sub(r"\s+", " ", element.text)))
+        tag.append(NavigableString(_SPACES.sub(" ", element.text)))
     for child in element:
         tag.append(_soup(child))
         if child.tail:
-            tag.append(NavigableString(re.sub(r"\s+", " ", child.tail)))
+            tag.append(NavigableString(_SPACES.sub(" ", child.tail)))
     return tag
 
 
@@ -94,7 +100,7 @@ def _inert(tex: str) -> str:
 
 def _escaped(text: str) -> str:
     pieces, end = [], 0
-    for formula in TEX.finditer(text):
+    for formula in TEX.finditer(text) if "$" in text else ():
         if "`" not in formula[0]:
             pieces += [_SYNTAX.sub(r"\\\g<0>", text[end : formula.start()]), _inert(formula[0])]
             end = formula.end()
@@ -105,6 +111,8 @@ class _Converter(MarkdownConverter):
     """markdownify, with escaping that leaves TeX alone and lets nothing else become syntax."""
 
     def markdown(self, piece: HtmlElement) -> str:
+        if piece.tag == "p" and not len(piece):  # most are plain, and need no tree
+            return self.convert_p(None, _escaped(text_of(piece)), None).strip()
         return str(self.process_tag(_soup(piece))).strip()  # type: ignore[attr-defined]
 
     def process_text(self, el: Any, parent_tags: Any = None) -> str:
@@ -124,12 +132,15 @@ class _Converter(MarkdownConverter):
 
     def convert_strong(self, el: Any, text: str, parent_tags: Any) -> str:
         marker = {"strong": "**", "em": "*", "del": "~~"}[el.name]
+        before, after = el.previous_sibling, el.next_sibling
         # CommonMark would show the markers in `**"word"**은`, and across a line break.
-        before, after = str(el.previous_sibling or " ")[-1], str(el.next_sibling or " ")[0]
-        is_stuck = (before.isalnum() and re.match(r"[^\w\s]", text)) or (
-            after.isalnum() and re.search(r"[^\w\s]$", text)
-        )
-        return text if is_stuck or "\n" in text else _around(text, marker, marker)
+        cannot_open = isinstance(before, str) and before[-1].isalnum() and re.match(r"[^\w\s]", text)
+        cannot_close = isinstance(after, str) and after[0].isalnum() and re.match(r"[^\w\s]", text[-1:])
+        if not (cannot_open or cannot_close or "\n" in text):
+            return _around(text, marker, marker)
+        # Code spans that touched would pair their backticks wrongly, and expose what is in them.
+        opening = " " * (text.startswith("`") and not isinstance(before, str))
+        return opening + text + " " * (text.endswith("`") and not isinstance(after, str))
 
     convert_em = convert_del = convert_strong
 

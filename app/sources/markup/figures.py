@@ -23,7 +23,7 @@ _ICON_PIXELS = 32
 
 
 def tidy_images(tree: HtmlElement, base: str) -> None:
-    for fallback in tree.xpath("//body//noscript[.//img]"):
+    for fallback in tree.xpath("//body//noscript[.//img][not(ancestor::noscript)]"):
         _use_fallback(fallback)
     for image in tree.xpath("//*[@thumburl]"):
         # Naver's older editor leaves the size for a script to append.
@@ -48,8 +48,8 @@ def _use_fallback(noscript: HtmlElement) -> None:
     images = [] if twin is None else list(twin.iter("img"))
     if len(images) == 1 and not _PLACEHOLDER.search(_source(images[0]) or "data:"):
         drop(noscript)
-    else:
-        replace(noscript, noscript.findall(".//img")[0])
+    elif (image := noscript.find(".//img")) is not None:
+        replace(noscript, image)
 
 
 def _source(image: HtmlElement) -> str:

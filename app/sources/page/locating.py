@@ -5,10 +5,10 @@ The article is the page's own element that best fits those votes, less the clutt
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 
-from lxml import etree
 from lxml.html import HtmlElement
 
 from reread.sources.markup.trees import FORMULA, HEADINGS, drop, names, text_of
@@ -53,9 +53,12 @@ def _totals(
 ) -> dict[HtmlElement, float]:
     """For the passages and each element around them, the sum of the values inside. Inner ones come first."""
     totals = {passage.element: value(passage) for passage in passages}
-    for _, element in etree.iterwalk(body):
-        if inner := [totals[child] for child in element if child in totals]:
-            totals[element] = sum(inner)
+    sums: dict[HtmlElement | None, float] = defaultdict(float)
+    for element in reversed(list(body.iter())):
+        if element in sums:
+            totals[element] = sums[element]
+        if element in totals:
+            sums[element.getparent()] += totals[element]
     return totals
 
 
@@ -71,6 +74,8 @@ def _clutter(body: HtmlElement, passages: list[Passage]) -> Iterator[HtmlElement
     support = _totals(body, passages, lambda p: p.words * p.votes**2 * (not p.is_link))
     beside_text = {passage.element.getparent() for passage in passages if passage.votes == 2}
     for element in words:
+        if 2 * agreed[element] > words[element] or 2 * support[element] >= support[body]:
+            continue
         tag = element.tag
         is_named = (
             tag in ("nav", "footer", "form")
@@ -81,7 +86,7 @@ def _clutter(body: HtmlElement, passages: list[Passage]) -> Iterator[HtmlElement
             or (tag == "article" and element.xpath("parent::article"))
             or (tag not in HEADINGS and _CLUTTER.search(names(element)))
         )
-        if is_named and 2 * agreed[element] <= words[element] and 2 * support[element] < support[body]:
+        if is_named:
             yield element
 
 

@@ -59,6 +59,7 @@ PLATFORMS = {
         body=("article section",),
         clutter=".speechify-ignore, [role='button'] > span",
     ),
+    "Distill": Platform(signs=("<d-article",), body=("d-article",), clutter="d-contents"),
     "WordPress": Platform(
         signs=("wp-content/", "wp-block-"),
         body=(".entry-content", ".wp-block-post-content", ".post-content"),
@@ -67,8 +68,8 @@ PLATFORMS = {
     ),
     "Hugo": Platform(signs=('content="Hugo ',), body=(".post-content", ".article-content"), is_exact=False),
     "Jekyll": Platform(
-        signs=('content="Jekyll', "highlighter-rouge", "<d-article"),
-        body=("d-article", ".post-content", ".page__content"),
+        signs=('content="Jekyll', "highlighter-rouge"),
+        body=(".post-content", ".page__content"),
         is_exact=False,
     ),
 }

@@ -13,6 +13,7 @@ from readability.readability import Unparseable
 from trafilatura import bare_extraction
 
 from reread.sources.markup.flow import wrap_loose_text
+from reread.sources.markup.trees import text_of
 
 _WORD = re.compile(r"[぀-ヿ㐀-鿿]|[^\W぀-ヿ㐀-鿿]+")
 _RUN = 4
@@ -43,9 +44,11 @@ def vote(page: HtmlElement, body: HtmlElement) -> list[Passage]:
         each for each in body.iterdescendants() if each not in holders and each.getparent() in holders
     ]
     texts = [_words(element) for element in elements]
+    runs = list(_runs([word for text in texts for word in text]))
+    by_one, by_other = (_among(texts, runs, set(_runs(words))) for words in kept)
     return [
         Passage(element, len(words), _is_link(element, len(words)), one, other)
-        for element, words, one, other in zip(elements, texts, *(_among(texts, k) for k in kept), strict=True)
+        for element, words, one, other in zip(elements, texts, by_one, by_other, strict=True)
     ]
 
 
@@ -60,6 +63,11 @@ class _Readability(Document):  # type: ignore[misc]
         """The page is tidy already, and cleaning it again is slow."""
         return deepcopy(page)
 
+    def get_link_density(self, element: HtmlElement) -> float:
+        """The same measure, without three regular expressions over the text of every candidate."""
+        linked = sum(len(text_of(link)) for link in element.iterdescendants("a"))
+        return linked and linked / len(text_of(element))
+
 
 def _kept_by_readability(page: HtmlElement) -> list[str]:
     reader = _Readability(page)
@@ -71,7 +79,7 @@ def _kept_by_readability(page: HtmlElement) -> list[str]:
 
 
 def _words(element: _Element) -> list[str]:
-    return _WORD.findall(" ".join(element.itertext()))
+    return _WORD.findall(" ".join(element.itertext()) if len(element) else element.text or "")
 
 
 def _is_link(element: HtmlElement, words: int) -> bool:
@@ -79,14 +87,11 @@ def _is_link(element: HtmlElement, words: int) -> bool:
     return linked > 0.7 * words or any(link.get("href") for link in element.iterancestors("a"))
 
 
-def _among(texts: list[list[str]], kept: list[str]) -> Iterator[bool]:
+def _among(texts: list[list[str]], runs: list[int], kept: set[int]) -> Iterator[bool]:
     """For each text, whether most of its words lie in runs that an extractor kept."""
-    runs = set(_runs(kept))
-    words = [word for text in texts for word in text]
-    covered = bytearray(len(words))
-    for start, run in enumerate(_runs(words)):
-        if run in runs:
-            covered[start : start + _RUN] = b"\1" * _RUN
+    starts = bytes(map(kept.__contains__, runs)) + bytes(_RUN)
+    # A run that starts at one word covers the next few too.
+    covered = bytes(map(max, *(bytes(shift) + starts for shift in range(_RUN))))
     end = 0
     for text in texts:
         start, end = end, end + len(text)

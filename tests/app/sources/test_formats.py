@@ -7,8 +7,7 @@ import textwrap
 import unicodedata
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
@@ -99,7 +98,8 @@ def test_front_matter(front):
 
 def test_markdown_keeps_its_structure_and_loses_its_scripts():
     source = (
-        "# Title\n\nUse $a_i * b_i * c$ in a List<String>[^n], [not this](javascript:x).<script>x()</script>\n\n"
+        "# Title\n\nUse $a_i * b_i * c$ in a List<String>[^n], [not this](javascript:x)."
+        "<script>x()</script>\n\n"
         "![Load](img/load.png)\n\n$$\nx_1\n$$\n\n```c++\nint a;\n\n  b;\n```\n\n[^n]: A note.\n"
     )
     assert [block.markdown for block in read_bytes(source.encode()).blocks] == [

@@ -1,8 +1,7 @@
 """HTML that is already known to be the article, as blocks."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from markdown_it import MarkdownIt
 
 from reread.graphs.errors import RereadError

@@ -8,10 +8,11 @@ from reread.graphs.errors import RereadError
 from reread.sources.formats import read_bytes
 
 SENTENCES = [
-    f"On day {day} the team measured the queue again, wrote the result down, and compared it with the week before."
+    f"On day {day} the team measured the queue again, wrote the result down, and compared it with the last."
     for day in range(1, 9)
 ]
 PROSE = "".join(f"<p>{sentence}</p>" for sentence in SENTENCES)
+LINES, MARKDOWN = "\n".join(SENTENCES), "\n\n".join(SENTENCES)
 
 
 def read(body, head="<title>Queues</title>"):
@@ -24,9 +25,9 @@ def test_the_post_is_kept_whole_and_the_site_around_it_is_not():
     article = read(
         f"<nav><ul>{links}</ul></nav><article><h1>Queues</h1><div>4 min read</div>{PROSE}<h2>Code</h2>"
         "<div class='highlight'><pre>a = 1\n  b = 2</pre></div><div><img src='/chart.png'></div>"
-        f"<p>Related: <a href='/x'>Ten things about stacks that will surprise you</a></p><p>{SENTENCES[0]}</p>"
+        f"<p>Related: <a href='/x'>Ten surprising things about stacks</a></p><p>{SENTENCES[0]}</p>"
         f"<div class='related-posts'><h3>More</h3><ul>{links}</ul></div></article>"
-        "<section id='comments'><p>Thank you for this post, which I read twice and sent to my team.</p></section>",
+        "<section id='comments'><p>Thanks for this, which I read twice and sent to my team.</p></section>",
         "<title>Queues | A Blog</title><meta name='author' content='작성자'>"
         "<meta property='article:published_time' content='2024-05-06T10:00:00Z'>",
     )
@@ -47,7 +48,8 @@ def test_naver_components_become_ordinary_blocks():
         "<div class='se-sectionTitle'><p>첫날</p></div><div class='se-text'>"
         "<p class='se-text-paragraph'>아침에 기차를</p><p class='se-text-paragraph'>탔습니다.</p>"
         "<p class='se-text-paragraph'>\u200b</p></div>"
-        "<img src='a.png?type=w80_blur' data-lazy-src='a.png?type=w800'><div class='se-caption'><p>역 앞</p></div>"
+        "<img src='a.png?type=w80_blur' data-lazy-src='a.png?type=w800'>"
+        "<div class='se-caption'><p>역 앞</p></div>"
         "</div><div>이웃추가</div>"
     )
     assert [block.markdown for block in article.blocks] == [
@@ -68,7 +70,8 @@ def test_naver_components_become_ordinary_blocks():
         "<div class='subscription-widget-wrap'>Thanks for reading!</div></div>",
         "<article><section><div class='speechify-ignore'>Follow</div>"
         "<div class='pw-post-body-paragraph'>{}</div></section></article>",
-        "<link href='/wp-content/a.css'><div class='entry-content'>{}<div class='sharedaddy'>Like this</div></div>",
+        "<link href='/wp-content/a.css'><div class='entry-content'>{}"
+        "<div class='sharedaddy'>Like this</div></div>",
         "<meta name='generator' content='Hugo 0.1'><div class='post-content'>{}</div>",
         "<meta name='generator' content='Jekyll v4'><div class='post-content'>{}</div>",
     ],
@@ -82,9 +85,9 @@ def test_platforms(body):
 @pytest.mark.parametrize(
     "script",
     [
-        f"<script type='application/ld+json'>{json.dumps({'articleBody': chr(10).join(SENTENCES)})}</script>",
+        f"<script type='application/ld+json'>{json.dumps({'articleBody': LINES})}</script>",
         f"<script id='__NEXT_DATA__'>{json.dumps({'props': {'post': {'contentHtml': PROSE}}})}</script>",
-        f"<script>window.__APOLLO_STATE__={json.dumps({'Post:1': {'body': (chr(10) * 2).join(SENTENCES)}})};</script>",
+        f"<script>window.__APOLLO_STATE__={json.dumps({'Post:1': {'body': MARKDOWN}})};</script>",
     ],
     ids=["JSON-LD", "Next.js", "Apollo"],
 )

@@ -112,7 +112,8 @@ def test_markdown_imports_no_extractor_and_no_http_client():
 
 def test_feeds_list_their_web_links_once():
     links = ("/a", "/a", "file:///post.html", "https://blog.example/b", "/c")
-    rss = f"<rss version='2.0'><channel>{''.join(f'<item><link>{x}</link></item>' for x in links)}</channel></rss>"
+    items = "".join(f"<item><link>{link}</link></item>" for link in links)
+    rss = f"<rss version='2.0'><channel>{items}</channel></rss>"
     atom = "<feed xmlns='http://www.w3.org/2005/Atom'><entry><link href='https://blog.example/d'/></entry></feed>"
     Path("atom.xml").write_text(atom)
     assert feed_links("atom.xml", Environment()) == ["https://blog.example/d"]
