@@ -14,6 +14,8 @@ Side = list[int]
 Sides = list[Side]
 """A point: one side, or several that disagree."""
 
+_MOST_SIDES = 3  # posts made from one template differ endlessly, and a point must stay small enough to keep
+
 
 class Topic(Record):
     heading: str = ""
@@ -62,6 +64,8 @@ def related(draft: Draft, first: int, second: int, *, agree: bool) -> Draft:
         joined += [side for side in guest if side != joining]
     else:
         joined = host + guest
+    if len(joined) > _MOST_SIDES:
+        return draft
     return draft.changed(lambda point: joined if point == host else [] if point == guest else point)
 
 

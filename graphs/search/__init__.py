@@ -148,9 +148,7 @@ def _inquiry(state: SearchState, run: Run) -> Inquiry:
     if not isinstance(task, Task) or isinstance(task, type):
         raise SettingError("A task of your own is an instance of a subclass of Task, with a `name`.")
     if run.model is None:
-        raise RereadError(
-            "Solving needs a model. Set GOOGLE_API_KEY, or name one with --model PROVIDER:NAME."
-        )
+        raise RereadError("Solving needs a model. Set GOOGLE_API_KEY, or choose a --model.")
     preset = task.frugal if run.options.preset == "frugal" else task.paper
     if preset is None:
         raise SettingError(f"The task {task.name} has no paper preset. Leave the preset unset.")

@@ -98,23 +98,18 @@ def _read(inquiry: Inquiry, path: list[Step], proposal: Any, child: Thought) -> 
     try:
         step = inquiry.task.step(inquiry.problem, path, proposal)
     except ValueError as error:
-        shown = (
-            " ".join(map(str, proposal.model_dump().values()))
-            if isinstance(proposal, BaseModel)
-            else proposal
-        )
-        return child.but(text=str(shown), status="invalid", note=str(error))
-    return inquiry.checked(
-        child.but(text=step.text, state=step.state, answer=step.answer, score=step.merit or None)
-    )
+        fields = proposal.model_dump().values() if isinstance(proposal, BaseModel) else [proposal]
+        return child.but(text=" ".join(map(str, fields)), status="invalid", note=str(error))
+    child = child.but(text=step.text, state=step.state, answer=step.answer, score=step.merit or None)
+    return inquiry.checked(child)
 
 
 def _variation(sample: int) -> str:
     """Some models have no temperature, so independent samples need prompts that differ."""
+    if not sample:
+        return ""
     angles = prompt("search_angles").splitlines()
-    return (
-        prompt("search_vary", number=sample + 1, angle=angles[(sample - 1) % len(angles)]) if sample else ""
-    )
+    return prompt("search_vary", number=sample + 1, angle=angles[(sample - 1) % len(angles)])
 
 
 @cache

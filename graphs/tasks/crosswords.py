@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from reread.graphs.run import Run
 from reread.graphs.tasks.task import Preset, Step, Task
@@ -20,14 +20,14 @@ _CONFIDENCE = {"certain": 1.0, "high": 0.5, "medium": 0.2, "low": 0.1}
 
 class Entry(BaseModel):
     slot: Literal["h1", "h2", "h3", "h4", "h5", "v1", "v2", "v3", "v4", "v5"]
-    word: str
+    word: str = Field(json_schema_extra={"pattern": "^[A-Za-z]{5}$"})
     confidence: Literal["certain", "high", "medium", "low"]
 
 
 class Crosswords(Task):
     name = "crosswords"
     frugal = Preset(strategy="dfs", breadth=3, max_depth=len(SLOTS), max_expansions=10)
-    paper = frugal.but(samples=8, max_expansions=100, together=1)
+    paper = frugal.but(samples=8, max_expansions=100)
     shape = Entry
 
     def prepare(self, problem: str, run: Run) -> str:

@@ -24,14 +24,9 @@ def search_outlines(state: PlannedArticle, run: Run) -> dict[str, Outline]:
     progress("Comparing outlines")
     # Settings meant for a puzzle, such as a baseline's strategy, have no say here.
     unset = dict.fromkeys(Preset.model_fields.keys() & type(run.options).model_fields.keys())
-    searching = replace(
-        run,
-        task=Outlining((article, plain)),
-        options=run.options.but(preset="frugal", **unset),
-        failure=lambda: (
-            None
-        ),  # whether the whole run failed is for the summarizer to say, after its own calls
-    )
+    options = run.options.but(preset="frugal", **unset)
+    # Whether the whole run failed is for the summarizer to say, after its own calls.
+    searching = replace(run, task=Outlining((article, plain)), options=options, failure=lambda: None)
     found = search.invoke({"task": Outlining.name, "problem": article.title or "The post"}, context=searching)
     solution = typed(SearchOutput, found)["solution"]
     best = solution.thoughts[solution.best]

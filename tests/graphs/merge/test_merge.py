@@ -91,6 +91,12 @@ def test_a_figure_elsewhere_in_the_other_post_does_not_hide_a_disagreement():
     assert [claim.text for claim in points(digest([first, second]), "gateway")[0].claims] == [five, three]
 
 
+def test_posts_from_one_template_do_not_make_one_endless_disagreement():
+    note = "The weekly release of the gateway fixes {} bugs in the parser of its configuration files."
+    result = digest([post(f"Week{n}", [note.format(n)]) for n in range(2, 10)])
+    assert max(len(point.claims) for point in points(result, "weekly")) == 3
+
+
 def test_a_negated_sentence_is_not_the_same_point():
     filler = [
         "Workers pull their jobs from a shared queue.",
@@ -156,18 +162,12 @@ def test_when_merging_fails_code_does_it(posts):
 
 
 def test_fifty_posts_merge_in_a_tree_within_the_context_and_the_length():
-    many = [
-        post(
-            f"Post{n}",
-            [
-                f"Service number {n} keeps {kind} in shard {n}{at} of its cluster."
-                for at, kind in enumerate(["logs", "user sessions"])
-            ],
-        )
-        for n in range(50)
-    ]
+    def sentence(kind, n):
+        return f"Service {n} keeps {kind} for tenant{n}{kind} and partner{n}{kind} in zone{n}{kind}."
+
+    many = [post(f"Post{n}", [sentence("logs", n), sentence("sessions", n)]) for n in range(50)]
     model = editor(lambda ids: {"themes": [{"heading": "Logs", "sentences": ids("logs")}]})
-    result = digest(many, model, context_tokens=2048, words=150, depth="quick")
+    result = digest(many, model, context_tokens=2048, words=150, depth="quick", cache=False)
     assert len(result.articles) == 50
     assert 100 < sum(count_words(claim.text) for claim in result.claims) <= 150
     assert sum(len(thought.parents) > 1 for thought in result.thoughts) > 2
