@@ -14,8 +14,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import httpx
 from langchain_google_genai import ChatGoogleGenerativeAI
@@ -42,51 +42,67 @@ def summarize(server: Gemini, url: str, **settings: object) -> Summary:
     return summary
 
 
-def measure(server: Gemini, reply: object, contender: Callable[[], object]) -> tuple[float, int, int, int]:
-    """Seconds, calls, tokens in and tokens out, after a run without latency has warmed the imports."""
+def texts(summary: Summary) -> list[str]:
+    """Each section's heading and sentences, with the TL;DR in the first."""
+    sections = [" ".join([s.heading, *(claim.text for claim in s.claims)]) for s in summary.sections]
+    return [" ".join([*(claim.text for claim in summary.tldr), sections[0]]), *sections[1:]]
+
+
+class Measured(NamedTuple):
+    seconds: float
+    calls: int
+    read: int
+    written: int
+    words: int
+
+
+def measure(server: Gemini, reply: object, contender: Callable[[], str]) -> Measured:
+    """One run, after another without latency has warmed the imports."""
     server.reply, server.delay, server.speed = reply, 0, float("inf")
     contender()
     server.delay, server.speed = DELAY, SPEED
     server.requests.clear()
     server.input_tokens = server.output_tokens = 0
     began = time.perf_counter()
-    contender()
-    return time.perf_counter() - began, server.calls, server.input_tokens, server.output_tokens
+    words = len(contender().split())
+    return Measured(
+        time.perf_counter() - began, server.calls, server.input_tokens, server.output_tokens, words
+    )
 
 
 def speed() -> None:
     """A 4,000-word post in eight sections, on a page twice its size, with one revision allowed."""
     with Site({"/post": make_post(4000)}) as site, Gemini(Faithful()) as server:
         url = f"{site.url}/post"
-        ours = summarize(server, url, parallel=8)
-        sections = [" ".join([s.heading, *(claim.text for claim in s.claims)]) for s in ours.sections]
-        sections[0] = " ".join([*(claim.text for claim in ours.tldr), sections[0]])
+        rivals = replying_with(texts(summarize(server, url, parallel=8)))
         model = ChatGoogleGenerativeAI(model=MODEL, api_key="test-key", base_url=server.url, vertexai=False)
-        rivals, run = replying_with(sections), partial(summarize, server, url)
+
+        def ours(writer: Faithful, **settings: object) -> Measured:
+            return measure(server, writer, lambda: " ".join(texts(summarize(server, url, **settings))))
+
+        base = measure(server, rivals, lambda: published(model, url))
         results = {
-            "published design": measure(server, rivals, lambda: published(model, url)),
-            "single call": measure(server, rivals, lambda: single_call(model, url)),
-            "reread, a fix in every section": measure(server, Careless(), run),
-            "reread, clean drafts": measure(server, Faithful(), run),
-            "--parallel 8, a fix in every section": measure(server, Careless(), partial(run, parallel=8)),
-            "--parallel 8, clean drafts": measure(server, Faithful(), partial(run, parallel=8)),
-            "--depth quick": measure(server, Faithful(), partial(run, depth="quick")),
+            "The published design": base,
+            "One plain call": measure(server, rivals, lambda: single_call(model, url)),
+            "Default, a fix in every section": ours(Careless()),
+            "Default, clean drafts": ours(Faithful()),
+            "`--parallel 8`, a fix in every section": ours(Careless(), parallel=8),
+            "`--parallel 8`, clean drafts": ours(Faithful(), parallel=8),
+            "`--depth quick`": ours(Faithful(), depth="quick"),
         }
-    slowest, _, most_read, _ = results["published design"]
-    print(f"Simulated latency; a summary of {len(' '.join(sections).split())} words\n")
     print_table(
-        ["Contender", "Seconds", "Speed-up", "Calls", "Tokens in", "Share of tokens in", "Tokens out"],
+        ["Contender", "Simulated seconds", "Speed-up", "Calls", "Tokens in", "Tokens out", "Summary words"],
         [
             [
                 name,
-                f"{seconds:.1f}",
-                f"{slowest / seconds:.2f}×",
-                calls,
-                read,
-                f"{read / most_read:.0%}",
-                wrote,
+                f"{run.seconds:.1f}",
+                f"{base.seconds / run.seconds:.2f}×",
+                run.calls,
+                f"{run.read:,} ({run.read / base.read:.0%})",
+                f"{run.written:,}",
+                run.words,
             ]
-            for name, (seconds, calls, read, wrote) in results.items()
+            for name, run in results.items()
         ],
     )
 

@@ -75,7 +75,7 @@ def diagnose(error: BaseException) -> Fault:
     text = " ".join(f"{link} {getattr(link, 'body', '')}" for link in chain)
     classes = " ".join(kind.__name__ for link in chain for kind in type(link).__mro__)
     status = next(filter(None, map(_status, chain)), 0)
-    root = chain[-1] if isinstance(chain[-1], OSError) else error
+    root = chain[-1] if re.search("OSError|TransportError", classes) else error
     message = next(filter(None, map(_message, chain)), str(root) or type(root).__name__)
     detail = f"{status}: {message}" if status else message
     wait = _wait(chain, text)
@@ -130,8 +130,8 @@ def _message(error: BaseException) -> str:
 
 def _wait(chain: list[BaseException], text: str) -> float | None:
     """The seconds that Gemini's `retryDelay` or a `Retry-After` header asks for."""
-    if delay := re.search(r"retryDelay\W+(\d+(?:\.\d+)?)s", text):
-        return float(delay[1])
+    if delays := re.findall(r"(?:retryDelay\W+|retry in )(\d+(?:\.\d+)?)s", text):
+        return max(map(float, delays))  # the field is rounded down, and the message is not
     for error in chain:
         header = getattr(getattr(error, "response", None), "headers", {}).get("retry-after", "")
         if re.fullmatch(r"\d+(?:\.\d+)?", header):

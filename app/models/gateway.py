@@ -171,6 +171,7 @@ class Gateway:
             return 0
         if cause is Cause.RATE:
             shared.limiter.slow_down(wait)
+            _announce(f"{endpoint.name} is at its rate limit. Waiting {wait:.0f} s")
         if cause is Cause.SCHEMA:
             endpoint.takes_schemas = False
         # While the service is down, each call tries once: a search must not wait out every backoff.
@@ -239,6 +240,14 @@ class Gateway:
         with self._noting:
             if note not in notes:
                 notes.append(note)
+
+
+def _announce(message: str) -> None:
+    """A minute's silence would look like a hang."""
+    from reread.graphs.nodes import progress
+
+    with suppress(RuntimeError, KeyError):  # outside a graph, nobody listens
+        progress(message)
 
 
 def _key(endpoint: Endpoint, request: Request) -> str:

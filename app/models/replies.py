@@ -44,7 +44,7 @@ def check_finish(message: AIMessage) -> None:
         raise Fault(Cause.BLOCKED, getattr(block, "name", str(block)))
     if refusal := message.additional_kwargs.get("refusal"):
         raise Fault(Cause.BLOCKED, str(refusal))
-    reason = str(metadata.get("finish_reason") or metadata.get("done_reason") or "")
+    reason = str(next(filter(None, map(metadata.get, ("finish_reason", "done_reason", "stop_reason"))), ""))
     if cause := _FINISHES.get(metadata.get("normalized_finish_reason") or reason.lower()):
         raise Fault(cause, reason)
     if message.invalid_tool_calls:

@@ -80,6 +80,14 @@ def test_replies_stay_out_of_a_callers_message_stream(connect):
     ]
 
 
+def test_a_wait_for_the_rate_limit_shows_as_progress(connect):
+    with OpenAI([Status(429, wait=0.01), "Hello"]) as server:
+        gateway = connect(server)
+        graph = StateGraph(MessagesState).add_node("ask", lambda _: {"messages": gateway.text("Hello")})
+        [event] = graph.add_edge(START, "ask").compile().stream({"messages": []}, stream_mode="custom")
+    assert "rate limit" in event["progress"]
+
+
 def test_exactly_concurrency_calls_run_at_once(connect):
     together = threading.Barrier(3, timeout=20)
     with OpenAI(lambda _: f"Arrived {together.wait()}", delay=0.02) as server:
