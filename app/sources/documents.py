@@ -13,6 +13,7 @@ from reread.render.text import printable
 from reread.sources import limits
 from reread.sources.addresses import absolute
 from reread.sources.drafts import Draft
+from reread.sources.errors import refuse_error_page
 from reread.sources.formats import read_text
 
 
@@ -67,5 +68,5 @@ def load(loader: str, source: str) -> Article:
         raise RereadError(f"{loader} failed: {cause}. Fix that, or read without the loader.") from error
     if not any(document.page_content.strip() for document in documents):
         raise RereadError(f"{loader} returned no text. Read the source without the loader.")
-    article = read_documents(documents)
+    article = refuse_error_page(read_documents(documents))
     return article.but(warnings=[*article.warnings, f"Read with langchain-community's {loader}."])

@@ -1,8 +1,16 @@
-"""Sources that are not themselves a post, but lead to one or more."""
+"""Sources that were read, and turn out not to be a post."""
 
+import re
+
+from reread.graphs.article import Article, prose_words
 from reread.graphs.errors import RereadError
 
 SAVE_IT = "Save the page from your browser and read the file, or try --via tavily."
+_ERROR_PAGE = re.compile(
+    r"(?i)(?:error\W*)?(?:[45]\d\d\W*)?(?:(?:page |file )?not found|forbidden|bad gateway|service unavailable"
+    r"|internal server error|error response|404"
+    r"|페이지를 찾을 수 없습니다|존재하지 않는 (?:페이지|게시물)입니다)\W*"
+)
 
 
 class IsFeed(RereadError):
@@ -18,3 +26,11 @@ class IsShell(RereadError):
     def __init__(self, url: str) -> None:
         super().__init__(f"This page only leads to another. Read that one: {url!r}")
         self.url = url
+
+
+def refuse_error_page(article: Article) -> Article:
+    """Some servers send their error page with HTTP 200, and some loaders never look at the status."""
+    notices = [article.title, *(block.text for block in article.blocks[:1])]
+    if prose_words(article.blocks) < 50 and any(map(_ERROR_PAGE.fullmatch, notices)):
+        raise RereadError("The site answered with an error page instead of the post. Check the address.")
+    return article

@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from reread.graphs.article import Article
 from reread.graphs.errors import RereadError
+from reread.render.text import printable
 from reread.sources import limits
 from reread.sources.charsets import decode
 from reread.sources.drafts import Draft
@@ -21,6 +22,7 @@ _MARKDOWN = re.compile(
     r"|\]\([^\s()]+\)|\*\*\w[^*\n]*\*\*|`[^`\n]+`",
     re.MULTILINE,
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")
 
 
@@ -57,6 +59,8 @@ def read_text(text: str, *, url: str = "", name: str = "", content_type: str = "
         from reread.sources.page import read_page
 
         return read_page(text, url)
+    # Text copied from a terminal or an editor brings colour codes and no-break spaces along.
+    text = printable(_COLOUR.sub("", text)).replace("\xa0", " ")
     # One stray `#` line does not make a text file Markdown.
     if is_called_markdown or marks > (suffix == ".txt") or start.lstrip().startswith("# "):
         from reread.sources.markdown import read_markdown

@@ -3,7 +3,7 @@
 from reread.environment import Environment
 from reread.graphs.article import Article
 from reread.graphs.errors import RereadError
-from reread.sources.errors import SAVE_IT, IsShell
+from reread.sources.errors import SAVE_IT, IsShell, refuse_error_page
 from reread.sources.fetch import fetch
 from reread.sources.formats import read_bytes
 
@@ -14,7 +14,7 @@ def read_url(url: str, environment: Environment, *, origin: str | None) -> Artic
     for _ in range(_SHELLS + 1):
         page = fetch(url, environment, origin=origin)
         try:
-            return read_bytes(page.data, url=page.url, content_type=page.content_type)
+            return refuse_error_page(read_bytes(page.data, url=page.url, content_type=page.content_type))
         except IsShell as shell:
             url = shell.url
     raise RereadError(f"The page leads from frame to frame without end. {SAVE_IT}")

@@ -72,6 +72,7 @@ def _source(image: HtmlElement) -> str:
 
 def _address(source: str, base: str) -> str:
     """Absolute where that is possible. The image beside a local file keeps its relative path."""
-    if not source or base or re.match(r"[^/]*:|[/\\]{2}", source):
+    is_saved_by_a_browser = re.match(r"\./[^/]+_files/", source)
+    if not source or (base and not is_saved_by_a_browser) or re.match(r"[^/]*:|[/\\]{2}", source):
         return source and absolute(source, base)
     return quote(source, safe="%/?=&")

@@ -111,6 +111,7 @@ def _inline(tex: str) -> str:
 
 
 def _put(element: HtmlElement, tex: str, is_display: bool) -> None:
+    tex = re.sub(r"(?s)\A\{\\displaystyle (.*)\}\Z", r"\1", tex.strip())  # MediaWiki wraps every formula so
     replace(element, make(FORMULA, tex) if is_display else _inline(tex))
 
 

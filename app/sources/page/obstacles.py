@@ -30,8 +30,8 @@ _LOGIN = re.compile(
     r"|로그인(?:이 필요| 후|하셔야)|비공개 (?:글|포스트|블로그)입니다|보호되어 있는 글|멤버에게만 공개"
 )
 _NEEDS_SCRIPTS = re.compile(
-    r"(?i)(?:enable|turn on|requires?|needs?) javascript|javascript (?:is (?:required|disabled)|enabled)"
-    r"|자바스크립트를 (?:활성화|켜)|^\W*loading\W*$"
+    r"(?im)(?:enable|turn on|requires?|needs?) javascript|javascript (?:is (?:required|disabled)|enabled)"
+    r"|자바스크립트를 (?:활성화|켜)|^loading\W*$"
 )
 
 

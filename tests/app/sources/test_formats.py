@@ -55,9 +55,22 @@ def pdf(*pages, password=None):
         *(KOREAN.encode(encoding) for encoding in ("utf-8-sig", "cp949", "utf-16", "utf-16-le", "utf-16-be")),
         KOREAN.replace("\n", "\r\n").encode(),
         unicodedata.normalize("NFD", KOREAN).encode(),
+        KOREAN.replace(" ", "\xa0").encode(),
+        KOREAN.replace("캐시", "\x1b[32m캐시\x1b[0m").encode(),
         gzip.compress(KOREAN.encode(), mtime=0),
     ],
-    ids=["BOM", "CP949", "UTF-16", "UTF-16LE", "UTF-16BE", "CRLF", "NFD", "gzip"],
+    ids=[
+        "BOM",
+        "CP949",
+        "UTF-16",
+        "UTF-16LE",
+        "UTF-16BE",
+        "CRLF",
+        "NFD",
+        "no-break spaces",
+        "colours",
+        "gzip",
+    ],
 )
 def test_however_it_was_saved_it_reads_the_same(data):
     assert read_bytes(data) == read_bytes(KOREAN.encode())

@@ -94,6 +94,8 @@ def test_documents():
 def test_a_langchain_loader():
     with Site({"/": POST}) as site:
         article = read(site.url, loader="AsyncHtmlLoader")
+        with pytest.raises(RereadError, match="error page"):
+            read(f"{site.url}/gone", loader="AsyncHtmlLoader")
         with pytest.raises(RereadError, match="no loader 'Nope'"):
             read(site.url, loader="Nope")
     assert article.blocks[0].text == "The queue grew all morning."
