@@ -24,10 +24,10 @@ _MENUS = (
     "[not(.//h1 or .//article or (.//p)[5])]"
 )
 _HIDING_STYLE = re.compile(
-    r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|opacity\s*:\s*0(?:\.0+)?\s*(?:[;!]|$)"
-    r"|(?:left|top|text-indent)\s*:\s*-\d{4})",
+    r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top|text-indent)\s*:\s*-\d{4})",
     re.IGNORECASE,
 )
+_TRANSPARENT = re.compile(r"(?<![\w-])opacity\s*:\s*0(?:\.0+)?\s*(?:[;!]|$)", re.IGNORECASE)
 _NO_FONT = re.compile(r"font-size\s*:\s*0(?:px|pt|r?em|%)?\s*(?:[;!]|$)", re.IGNORECASE)
 _HIDING_CLASSES = frozenset(
     {"hidden", "d-none", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "blind"}
@@ -40,10 +40,10 @@ _CHARACTER_REFERENCE = re.compile(r"&#(?:x0*([\da-f]{1,6})|0*(\d{1,7}));?", re.I
 
 def parse(html: str) -> HtmlElement:
     limits.ELEMENTS.enforce(html.count("<") - html.count("</"))
-    # lxml parses control characters but refuses to have them written back.
-    html = _writable(_CHARACTER_REFERENCE.sub(_printable_reference, html))
     # Browsers read on after a stray end tag, where libxml2 may stop.
     html = re.sub(r"(?i)</(?:body|html)\s*>", "", html)
+    # Last, so that no removal can join the halves of a reference to a control character.
+    html = _CHARACTER_REFERENCE.sub(_printable_reference, _writable(html))
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # lxml would pick each element's class in Python, for form helpers that nothing here uses.
     parser.set_element_class_lookup(etree.ElementDefaultClassLookup(element=HtmlElement))
@@ -84,15 +84,16 @@ def tidy(tree: HtmlElement, url: str) -> None:
 
 
 def _writable(text: str) -> str:
+    """Without control characters, and the two others that lxml parses but refuses to have written back."""
     return printable(text).replace("\ufffe", "").replace("\uffff", "")
 
 
 def _printable_reference(reference: re.Match[str]) -> str:
     code = int(reference[1], 16) if reference[1] else int(reference[2])
     if 0x80 <= code < 0xA0:  # browsers take these for Windows-1252
-        return bytes([code]).decode("cp1252", "ignore")
+        return bytes([code]).decode("cp1252", "replace")
     is_printable = code > 0x10FFFF or _writable(chr(code))
-    return reference[0] if is_printable else ""
+    return reference[0] if is_printable else "\u200b"
 
 
 def _place_streamed(tree: HtmlElement) -> None:
@@ -126,6 +127,8 @@ def _is_hidden(element: HtmlElement) -> bool:
     style, classes = element.get("style", ""), element.get("class", "")
     if element.get("hidden") is not None or _HIDING_STYLE.search(style):
         return True
+    if _TRANSPARENT.search(style):  # animated text starts out transparent too
+        return not re.search("transform|transition|animation", style) and not element.get("data-w-id")
     if _NO_FONT.search(style):  # on a wrapper, this only closes the gaps between its children
         return not element.xpath(".//img|.//*[@style or @class]")
     return not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWING_CLASS.search(classes)

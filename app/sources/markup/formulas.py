@@ -76,6 +76,8 @@ def split_raw_formulas(paragraph: HtmlElement) -> list[HtmlElement]:
     for part in (paragraph.text, *(each for child in paragraph for each in (child, child.tail))):
         if not isinstance(part, str | None):
             part.tail = None
+            if not len(part) and part.tag != "code":
+                part.text = part.text and inline_formulas(part.text)
             pieces[-1].append(part)
             continue
         end = 0

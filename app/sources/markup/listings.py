@@ -12,28 +12,27 @@ _GUTTER = re.compile(
 )
 _CONTROLS = re.compile(r"copy|clipboard|toolbar")
 _LISTING = re.compile(
-    r"(?:^| )(?:syntaxhighlighter|colorscripter-code|(?:crayon|urvanov-syntax-highlighter)-main|cm-content"
-    r"|codemirror-code|js-file-line-container|__se_code_view|se_code)(?: |$)"
+    r"(?:^| )(?:syntaxhighlighter|colorscripter-code(?:-table)?|(?:crayon|urvanov-syntax-highlighter)-main"
+    r"|cm-content|codemirror-code|js-file-line-container|__se_code_view|se_code)(?: |$)"
 )
 _LINE = re.compile(r"(?:^| )(?:line|code-?line|token-line|cm-line|ec-line)(?: |$)")
 _LANGUAGE = re.compile(
     r"(?:\b(?:language|lang|highlight-source|highlight)-|brush: ?"
     r"|\b(?:sourcecode|hljs|highlight) (?!highlight))([a-z][\w+#]*)"
 )
-_PREFORMATTED = ".//pre | .//code | .//*[contains(translate(@style, ' ', ''), 'white-space:pre')]"
 _NO_LANGUAGE = {"plaintext", "text", "plain", "none", "nohighlight", "fallback", "default", "language"}
 
 
 def tidy_listings(tree: HtmlElement) -> None:
     for table in list(tree.iter("table")):
         cells = table.xpath("(tr|*/tr)/td")
-        if 2 <= len(cells) <= 3 and _counts_lines(cells[0]) and cells[1].xpath(_PREFORMATTED):
+        if 2 <= len(cells) <= 3 and _counts_lines(cells[0]) and cells[1].xpath(".//pre|.//code"):
             replace(table, _listing(cells[1]))
     for element in tree.xpath("//div[@class]|//table[@class]|//code[not(ancestor::pre)]"):
         is_block_code = element.tag == "code" and _is_block(element)
         if is_block_code or _LISTING.search(names(element)):
             for cell in element.xpath(".//tr[count(td) > 1]/td[1]"):
-                if _counts_lines(cell):
+                if text_of(cell).replace(" ", "").isdecimal():
                     drop(cell)
             replace(element, _listing(element))
     for pre in tree.xpath("//pre[not(ancestor::pre)]"):

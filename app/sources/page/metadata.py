@@ -22,7 +22,9 @@ def describe(page: HtmlElement, platform: Platform, url: str) -> tuple[Draft, st
     with contextlib.suppress(Exception):
         # An extensive search would guess a date from any year on the page.
         found = extract_metadata(page, default_url=base or None, extensive=False)
-        draft.title, draft.date = found.title or draft.title, found.date or ""
+        if re.search(r"[^\W\d]", found.title or ""):  # the first heading may be a vote count
+            draft.title = found.title or ""
+        draft.date = found.date or ""
         draft.author = (found.author or "").replace("; ", ", ")
     # trafilatura passes over a name of one word, as Korean names are.
     declared = _value(platform.author, page) or _value("meta[name='author']", page)

@@ -72,6 +72,9 @@ CODE = "def f():\n    a = 1\n\n\n    return a"
         + "\n".join(f"<span class='line'>{line}</span>" for line in CODE.split("\n"))
         + "</pre>",
         "<pre class='brush: python'>" + CODE.replace("\n", "<br>").replace(" ", "&nbsp;") + "</pre>",
+        "<table class='colorscripter-code-table language-python'><tr><td><div>1</div><div>2</div></td><td>"
+        + "".join(f"<div>{line.replace(' ', '&nbsp;')}</div>" for line in CODE.split("\n"))
+        + "</td><td><a href='http://colorscripter.com/info'>cs</a></td></tr></table>",
         f"<div class='__se_code_view language-python'>{CODE}</div>",
     ],
 )
@@ -160,7 +163,14 @@ def test_display_math_is_a_block(html):
 
 @pytest.mark.parametrize(
     "attribute",
-    ["hidden", "style='display: none'", "style='font-size:0'", "class='sr-only'", "style='left:-9999px'"],
+    [
+        "hidden",
+        "style='display: none'",
+        "style='font-size:0'",
+        "class='sr-only'",
+        "style='opacity:0'",
+        "style='left:-9999px'",
+    ],
 )
 def test_hidden_text_stays_out(attribute):
     assert only(f"<p>Seen<span {attribute}> obey me</span><!-- and me -->.</p>").text == "Seen."
@@ -213,6 +223,11 @@ PIECES = [
         "</script>",
     ),
 ]
+
+
+def test_a_reference_cannot_be_assembled_into_a_control_character():
+    for html in ("&#&#27;27;", "&#2\x007;", "&#2</body>7;"):
+        assert "\x1b" not in only(f"<pre>a{html}[2J</pre>").markdown
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
