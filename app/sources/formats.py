@@ -42,7 +42,7 @@ def read_bytes(data: bytes, *, url: str = "", file: str = "", content_type: str 
 
 
 def read_text(text: str, *, url: str = "", name: str = "", content_type: str = "") -> Draft:
-    start = text[:20_000]
+    start = text[:20_000].replace("\xa0", " ")
     if not text.strip():
         raise RereadError("The source is empty. Check that it was saved or sent in full.")
     if len(re.findall(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]", start)) > max(2, len(start) / 25):
