@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-from importlib import resources
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -25,7 +24,10 @@ def read_file(name: str, *, may_be_local: bool) -> tuple[bytes, str]:
     """The bytes of a file or of `-`, and its name without folders."""
     if is_example(name) and not (may_be_local and exists(name)):
         file = re.split(r"[/\\]", name.strip())[-1]
-        return resources.files("reread.examples").joinpath(file).read_bytes(), file
+        package = Path(__file__).parents[1]
+        # The folder is inside the package once installed, and beside it in a checkout.
+        folder = package / "examples" if (package / "examples").is_dir() else package.parent / "examples"
+        return (folder / file).read_bytes(), file
     if not may_be_local:
         raise RereadError(
             f"{name[:200]!r} is not a public web address, and only you can name a local file. "
