@@ -39,6 +39,7 @@ _BARE = re.compile(rf"{_LINE}{_TOOL} ?(?P<opening>\[)", _FLAGS)
 _TWO_LINES = re.compile(rf"{_ACTION}{_TOOL}\s{{1,8}}{_label('action input')}(?P<input>(?s:.*))", _FLAGS)
 _FINAL = re.compile(rf"{_LINE}{_label('final answer|최종 ?답변?')}(?P<input>(?s:.*))", _FLAGS)
 _REASONING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_TAG = re.compile(r"<(thought|action|observation)>|</(?:thought|action)>", _FLAGS)
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _KOREAN = {"검색": "Search", "조회": "Lookup", "찾기": "Lookup", "읽기": "Read", "계산": "Calculate"}
 _KOREAN |= {"생각": THINK, "종료": FINISH, "완료": FINISH}
@@ -46,7 +47,8 @@ _KOREAN |= {"생각": THINK, "종료": FINISH, "완료": FINISH}
 
 def parse(reply: str, tools: Collection[str]) -> Action:
     """The first action in `reply`. An observation that the model wrote itself goes, with all that follows."""
-    reply = _OBSERVATION.split(_REASONING.sub("", reply), maxsplit=1)[0]
+    reply = _TAG.sub(lambda tag: f"\n{tag[1]}: " if tag[1] else "\n", _REASONING.sub("", reply))
+    reply = _OBSERVATION.split(reply, maxsplit=1)[0]
     known = {*tools, FINISH, THINK}
     bare = (match for match in _BARE.finditer(reply) if spelled(match["tool"], known) in known)
     labelled = filter(None, (pattern.search(reply) for pattern in (_LABELLED, _CALLED, _TWO_LINES, _FINAL)))

@@ -32,6 +32,8 @@ def text_prompt(state: State, tools: Sequence[BaseTool], options: Options, room:
     thinks = options.method != "act"
     examples = _examples(tools, thinks, room // 2)
     turn = state["turn"] + 1
+    # A small model often stops after its thought. As in the paper, it is then asked for the action alone.
+    owes_action = any(not step.tool for step in state["steps"][-1:])
 
     def written(steps: Sequence[Step]) -> str:
         return prompt(
@@ -44,7 +46,7 @@ def text_prompt(state: State, tools: Sequence[BaseTool], options: Options, room:
             question=state["question"],
             steps="\n".join(map(_lines, steps)),
             last_turn=prompt("agent_last_turn") if 1 < turn == options.max_steps else "",
-            cue=f"Thought {turn}:" if thinks else f"Action {turn}:",
+            cue=prompt("agent_cue_react" if thinks and not owes_action else "agent_cue_act", turn=turn),
         )
 
     return written(_fitted(state["steps"], room - estimate_tokens(written([]))))
@@ -129,8 +131,8 @@ def _signature(tool: BaseTool) -> str:
 def _lines(step: Step) -> str:
     # Indented, so that no line of a page can pass for a step.
     observation = textwrap.indent(step.observation, "  ").lstrip()
-    thought = f"Thought {step.turn}: {step.thought}\n" if step.thought else ""
-    return f"{thought}Action {step.turn}: {step.action or '(none)'}\nObservation {step.turn}: {observation}"
+    parts = {"Thought": step.thought, "Action": step.action, "Observation": observation}
+    return "\n".join(f"{label} {step.turn}: {text}" for label, text in parts.items() if text)
 
 
 def _fitted(steps: Sequence[Step], room: int) -> list[Step]:

@@ -66,6 +66,13 @@ def test_native_faults_each_get_a_result(ask, wiki):
     assert [step.failed for step in answer.steps] == [True, True, False, False]
 
 
+def test_a_thought_without_an_action_is_kept_and_only_the_action_is_asked_for(ask, wiki):
+    model = Scripted(reply=["I will read about it.", SEARCH, FINISH])
+    ask(model)
+    assert "Thought 1: I will read about it." in model.prompts[1]
+    assert ["Thought" in each.splitlines()[-1] for each in model.prompts] == [True, False, True]
+
+
 def test_think_changes_only_the_context(ask, wiki):
     model = Scripted(reply=["Action: Think[Rivers end in seas.]", "Finish[NOT FOUND]"])
     ask(model)

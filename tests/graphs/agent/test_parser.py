@@ -26,6 +26,8 @@ TOOLS = ["Search", "Lookup", "get_weather"]
         ("Action 1: Search(Rio (film))", "", "Search", "Rio (film)"),
         ("Action 1: Search[Danube\n\nThat should do.", "", "Search", "Danube"),
         ("My action: look (once).\nAction 1: Search[Danube]", "My action: look (once).", "Search", "Danube"),
+        ("<thought>Look.</thought><action>Search[Danube]</action>", "Look.", "Search", "Danube"),
+        ("<observation>Peru.</observation><action>Finish[Peru]</action>", "", "", ""),
         ("Action 1: GetWeather[Oslo]", "", "get_weather", "Oslo"),
         ("Action 1: Browse[Danube]", "", "Browse", "Danube"),
         ("Action 1: Search[a]\nAction 2: Finish[b]", "", "Search", "a"),
