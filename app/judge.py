@@ -62,7 +62,8 @@ class EntailmentModel:
         except (OSError, ValueError) as error:
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise RereadError(
-                f"Cannot load the entailment model {self._name}: {cause}. Check the network and REREAD_NLI_MODEL."
+                f"Cannot load the entailment model {self._name}: {cause}. "
+                "Check the network and REREAD_NLI_MODEL."
             ) from None
         labels = {label.lower(): index for index, label in model.config.id2label.items()}
         if "entailment" not in labels:

@@ -22,7 +22,8 @@ POSTS_A_SET = 12
 SENTENCES_A_KIND = 6
 
 FOREIGN_NAMES = ["Oracle", "Lisbon", "Hoffmann", "Samsung", "Erlang", "Amazon", "Okafor", "Toronto", "IBM"]
-HANGUL_NAMES = "파이썬 도커 구글 비트코인 네이버 쿠버네티스 리눅스 안드로이드 아이폰 레디스 깃헙 서울 한국 러스트".split()  # noqa: SIM905
+HANGUL_NAMES = """파이썬 도커 구글 비트코인 네이버 쿠버네티스 리눅스
+    안드로이드 아이폰 레디스 깃헙 서울 한국 러스트""".split()  # noqa: SIM905
 NEGATIONS = {
     "en": [
         (r"\b(is|are|was|were|does|do|did|will|should|has|have) not\b(?! only)", r"\1"),
@@ -36,7 +37,8 @@ NEGATIONS = {
         (r"하지 않습니다", "합니다"), (r"하지 않는다", "한다"), (r"되지 않습니다", "됩니다"),
         (r"없(습니다|다)", r"있\1"), (r"있(습니다|다)", r"없\1"), (r"(?<=\w)합니다", "하지 않습니다"),
         (r"(?<=\w)한다", "하지 않는다"), (r"(?<=\w)됩니다", "되지 않습니다"), (r"(?<=\w)된다", "되지 않는다"),
-        (r"(?<=\w)했(습니다|다)", r"하지 않았\1"), (r"(?<=\w)입니다", "이 아닙니다"), (r"(?<=\w)이다", "이 아니다"),
+        (r"(?<=\w)했(습니다|다)", r"하지 않았\1"), (r"(?<=\w)입니다", "이 아닙니다"),
+        (r"(?<=\w)이다", "이 아니다"),
     ],
 }  # fmt: skip
 FRAMES = {"en": "According to the post, {}", "ko": "글에 따르면 {}"}

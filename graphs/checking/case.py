@@ -63,7 +63,9 @@ def open_case(source: Source, text: str, language: str, cited: Sequence[str]) ->
         mine |= theirs.intersection(term for line in source.context(ids) for term in content(line))
     missing = search.facts & (theirs - mine)
     if search.is_translation and own:
-        is_better = any(isinstance(key, Figure) for key in missing) or len(theirs) > 2 * max(1, len(mine))
+        is_better = len(theirs) > 2 * max(1, len(mine)) or any(
+            _is_miscited(key, own, source) for key in missing
+        )
     else:
         is_better = bool(missing) or search.weight(theirs) > _RECITE * search.weight(mine)
     if is_better:
@@ -71,8 +73,22 @@ def open_case(source: Source, text: str, language: str, cited: Sequence[str]) ->
 
     # Few words survive translation, so there a block that shares none may still be the right one.
     kept = [block for block in ids if search.is_translation or any(held[p] for p in source.by_block[block])]
-    ids = list(dict.fromkeys([*(passage.block.id for passage in chosen), *kept])) or ids
-    return Case(text, language, source, ids, chosen or own[:1])
+    chosen = chosen or own[:1] or (source.passages[:1] if _is_about_byline(text, stated, source) else [])
+    ids = list(dict.fromkeys([*(passage.block.id for passage in chosen), *kept]))
+    return Case(text, language, source, ids, chosen)
+
+
+def _is_miscited(key: str | Figure, cited: list[Passage], source: Source) -> bool:
+    """Whether a translation's figure belongs to another block, and is not just a wrong one for these."""
+    if not isinstance(key, Figure) or key.count is not None:
+        return False
+    given = (figure.unit for passage in cited for figure in source.figures_in(passage.text))
+    return not (key.unit and any(unit and unit.dimension == key.unit.dimension for unit in given))
+
+
+def _is_about_byline(text: str, stated: list[Figure], source: Source) -> bool:
+    is_dated = any(figure.equals(given) for figure in stated for given in source.figures_in(source.byline))
+    return is_dated or not set(content(text)).isdisjoint(content(source.byline))
 
 
 def _holdings(
@@ -82,7 +98,11 @@ def _holdings(
     held: dict[Passage, Keys] = {passage: set() for passage in candidates}
     for given, passage in source.figures if stated else ():
         for figure in stated:
-            if figure.equals(given) or (figure.unit == given.unit and figure.rounds(given)):
+            if not (figure.equals(given) or (figure.unit == given.unit and figure.rounds(given))):
+                continue
+            # With no word in common, a bare 7 somewhere is no source for 7%.
+            is_bare = figure.unit and not any(reading.unit for reading in given.readings)
+            if not is_bare or passage in held or said.intersection(content(passage.text)):
                 held.setdefault(passage, set()).add(figure)
     for passage, keys in held.items():
         keys |= said.intersection(content(passage.text))

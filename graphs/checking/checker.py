@@ -8,7 +8,7 @@ from reread.graphs.checking.case import Case, Fault, open_case
 from reread.graphs.checking.edits import check_edits
 from reread.graphs.checking.literals import check_addresses, check_code, check_quotations
 from reread.graphs.checking.names import check_names
-from reread.graphs.checking.numbers import check_numbers
+from reread.graphs.checking.numbers import check_changes, check_numbers
 from reread.graphs.checking.polarity import check_direction, check_negation
 from reread.graphs.checking.source import Source, bare
 from reread.graphs.checking.wording import check_anchoring, loose_wording, stitched_wording
@@ -16,7 +16,7 @@ from reread.graphs.language import split_sentences
 from reread.graphs.run import Judge
 from reread.graphs.summary import Claim, Verdict
 
-ACROSS_LANGUAGES = (check_addresses, check_code, check_numbers, check_names)
+ACROSS_LANGUAGES = (check_addresses, check_code, check_numbers, check_changes, check_names)
 WITHIN_A_LANGUAGE = (check_quotations, check_edits, check_negation, check_direction, check_anchoring)
 
 ENTAILED = 0.1

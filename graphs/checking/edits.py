@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from reread.graphs.checking.case import Case, Fault
 from reread.graphs.checking.figures import Figure, figures
 from reread.graphs.checking.names import names
-from reread.graphs.checking.polarity import NEGATION
+from reread.graphs.checking.polarity import NEGATION, REVERSED
 from reread.graphs.checking.words import Word, content, words
 
 _EDIT_WORDS = 3
@@ -49,7 +49,7 @@ def check_edits(case: Case) -> Iterator[Fault]:
                 new = _Stretch(case.text, case.language, mine[i:j])
                 old = _Stretch(passage.text, case.language, theirs[k:m])
                 if is_copy and _flips(new, old):
-                    yield Fault(f"It reverses the post, which says: “{passage.text}”")
+                    yield Fault(REVERSED.format(passage.text))
                 elif _changes_figure(new, old, case, is_copy) or _changes_name(new, old, is_copy):
                     yield Fault(f"It says {new.text} where the post says {old.text}.")
 

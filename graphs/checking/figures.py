@@ -48,7 +48,9 @@ class Figure:
         """Whether `other`, in the post, has this value. A bare number agrees with any unit."""
         if self.is_version:
             return f"{other.digits}.0.".startswith(f"{self.digits}.") or self.digits == f"{other.digits}.0.0"
-        return any(math.isclose(mine.value, theirs) for mine, theirs in self._comparable(other))
+        return any(
+            math.isclose(mine.value, theirs, rel_tol=1e-14) for mine, theirs in self._comparable(other)
+        )
 
     def rounds(self, other: "Figure") -> bool:
         """Whether this is a fair rounding of `other`, as "about 30%" is of 30.26%."""
@@ -75,6 +77,7 @@ _ONES, _TENS = any_of(units.ONES), any_of(units.TENS)
 _SMALL = rf"(?:{_TENS}(?:[ -]{_ONES})?|{_ONES})"
 _COUNTER = any_of([*units.COUNTERS, *(word for word in UNITS if "가" <= word[0] <= "힣")])
 _AFTER_COUNTER = r"(?=[은는이가을를의에와과로도만씩째간당뿐치입였인나밖까부쯤]|동안|정도|[^가-힣]|$)"
+_COUNTED = rf"[ ]?{_COUNTER}{_AFTER_COUNTER}"
 _FIGURE = re.compile(
     rf"""(?P<date>(?<![\d.])(?:19|20)\d\d(?P<mark>[-./])\ ?(?:0?[1-9]|1[0-2])(?P=mark)\ ?[0-3]?\d(?!\d))
     |(?P<month>(?<![\d.])(?:0?[1-9]|1[0-2])\ ?[월月]|\b{any_of(units.MONTHS)})
@@ -82,13 +85,14 @@ _FIGURE = re.compile(
         \{{?(?P<exponent>[-+−]?\d\d?)\}}?(?![\da-z]))
     |(?P<implied>(?<![^\W\d_]){any_of(units.IMPLIED)})
     |(?P<amount>
-        (?:(?:{_NUMBER}){_EASTERN}{{1,3}}(?:\ (?=\d[\d,]*{_EASTERN}|\d,?\d\d))?){{1,5}}(?:{_NUMBER})?
+        (?:(?:{_NUMBER}){_EASTERN}{{1,3}}(?:\ (?=\d[\d,]*{_EASTERN}|\d,?\d\d|\d+[원명개]))?){{1,5}}
+            (?:{_NUMBER})?
         |(?:{_NUMBER})(?:[ -]?{_SCALE})?
         |\b(?:{_TENS}-)?{any_of(units.ORDINALS)}
         |\b(?:{_SMALL}|an?(?=\ {_SCALE}))(?:[ -]{_SCALE}(?:\ (?:and\ )?{_SMALL})?){{0,3}}
         |\ban?(?=\ {any_of(UNITS)})
         |(?<![가-힣])(?:{any_of(units.KOREAN_TENS)}{any_of(units.KOREAN_ONES)}?|{any_of(units.KOREAN_ONES)}
-            |(?:[일이삼사오육칠팔구]?[십백천만억]){{1,5}})(?=\ ?{_COUNTER}{_AFTER_COUNTER})
+            |(?:[일이삼사오육칠팔구]?[십백천만억]){{1,5}})(?={_COUNTED}|\ [가-힣])
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -122,6 +126,8 @@ def figures(text: str, language: str) -> tuple[Figure, ...]:
         text = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(?:[.\s]\d{3})+(?!\d)(?:,\d+)?|\d+,\d+", _with_point, text)
     found: list[Figure] = []
     for match in _FIGURE.finditer(text):
+        if found and match.start() < found[-1].end:
+            continue  # the unit of "a second"
         for figure in _read(match, language):
             if found and _RANGE.fullmatch(text, found[-1].end, figure.start):
                 found[-1], figure = _as_range(found[-1], figure)
@@ -177,9 +183,11 @@ def _read_amount(match: re.Match[str], language: str) -> Figure:
     readings = [Reading(value, unit, step)]
     if pieces[-1] == "m" and digits and not unit:
         readings += [Reading(_value(pieces[:1])[0], UNITS[name]) for name in ("meter", "minute")]
-    is_particle = pieces[-1] in ("만", "조") and not unit and not re.match(rf"여? ?{_COUNTER}", after)
+    is_particle = pieces[-1] == "만" and not unit and re.search("[A-Za-z] ?$", before)  # Python 3만 지원
     if digits and len(pieces) == 2 and (is_particle or language not in SPELLED_LANGUAGES):
         readings.append(Reading(_value(pieces[:1])[0], unit))
+    # Only a space and a counter tell a Korean numeral from another word: 세 대, but 세대 and 열 수 있다.
+    is_homonym = "가" <= match[0][0] <= "힣" and not (after[:1] == " " and re.match(_COUNTED, after))
     is_dotted = "." in digits and len(pieces) == 1 and not unit
     return Figure(
         text[start:end],
@@ -187,10 +195,9 @@ def _read_amount(match: re.Match[str], language: str) -> Figure:
         end,
         tuple(readings),
         digits,
-        _hedge(text[max(0, start - 24) : start], after),
+        "" if re.fullmatch(r"(?:19|20)\d\d", match[0]) else _hedge(text[max(0, start - 24) : start], after),
         is_version=digits.count(".") > 1 or bool(is_dotted and _VERSIONED.search(before)),
-        # Written solid with its counter, a Korean numeral is as often another word: 세대, 만일.
-        is_implied=not digits and (value <= 1 or pieces == ["second"] or after[:1].isalpha()),
+        is_implied=not digits and (value <= 1 or pieces == ["second"] or is_homonym),
     )
 
 

@@ -7,7 +7,7 @@ from reread.graphs.checking.case import Case, Fault
 from reread.graphs.checking.korean import hangul_names, sounds_alike
 from reread.graphs.checking.literals import plain_text
 from reread.graphs.checking.units import MONTHS
-from reread.graphs.checking.words import LETTERS, Word, content, fold, is_common, words
+from reread.graphs.checking.words import Word, content, fold, is_common, words
 from reread.graphs.terms import STOPWORDS
 
 _OPENING = re.compile(r"(?:^\W*|[:.!?;–—-]\W*\s|[\"“‘'(`]\s?)$")
@@ -33,18 +33,19 @@ _SAME_PLACE = [set(forms.split("/")) for forms in _PLACES.split()]
 def names(text: str, language: str, *, is_heading: bool = False) -> list[Word]:
     """The words of `text` that are written as names."""
     plain = plain_text(text)
+    # German gives every noun a capital, and Title Case nearly every word.
+    capitalises_all = language == "de" or (is_heading and not re.search(r"(?<![\w'’-])[a-z]{6}", plain))
     found = []
     for word in words(plain):
         bare = re.sub(r"['’].*", "", word.text)
-        if bare.islower() or not re.match(LETTERS, bare) or len(bare) < 2 or not any(map(str.isupper, bare)):
+        if len(bare) < 2 or bare == bare.lower() or _GENERIC.fullmatch(word.folded) or word.folded in MONTHS:
             continue
-        if _GENERIC.fullmatch(word.folded) or word.folded in MONTHS:
+        if bare.istitle() and word.folded in STOPWORDS:
             continue
-        # German gives every noun a capital. Elsewhere a first word has one whatever it is.
-        is_expected = is_heading or language == "de" or _OPENING.search(plain[: word.start][-8:])
-        is_ordinary = is_common(fold(bare)) if language == "en" else language not in _OTHER_SCRIPT
-        if bare.istitle() and (word.folded in STOPWORDS or (is_expected and is_ordinary)):
-            continue
+        if bare.istitle() and (capitalises_all or _OPENING.search(plain, max(0, word.start - 8), word.start)):
+            is_ordinary = is_common(fold(bare)) if language == "en" else language not in _OTHER_SCRIPT
+            if is_ordinary:
+                continue
         found.append(word._replace(text=bare, folded=fold(bare)))
     return found
 

@@ -2,14 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
+from reread.graphs.article import Block
 from reread.graphs.checking.case import Case, Fault
 from reread.graphs.checking.figures import SPELLED_LANGUAGES, Figure, figures
 from reread.graphs.checking.words import content
 from reread.graphs.language import URL
 
 _ALWAYS_A_COUNT = 4
-_SEPARATOR = re.compile(r"[,;、·]| and | or |[와과] | 및 ")
+_KINDS = re.compile(
+    r"(?i) ?(?:가지|단계)|(?:[ -]\w+){0,2}[ -](?:way|step|tip|reason|lesson|part|section|rule|approach|method"
+    r"|technique|strateg|trend|type|kind|principle|pattern|practice|mistake|topic|option|stage|tool)"
+)
+_FROM_TO = re.compile(r"(?: \w+){0,2} to |[가-힣]{0,2}에서 ")
+_SEPARATOR = re.compile(r",? and |,? or |,(?!\d)|[;、·]|[와과] | 및 ")
 
 
 def check_numbers(case: Case) -> Iterator[Fault]:
@@ -21,29 +28,55 @@ def check_numbers(case: Case) -> Iterator[Fault]:
     ]
     if not claimed:
         return
-    given = [figure for line in case.evidence for figure in case.source.figures_in(line)]
+    given = [(figure, line) for line in case.evidence for figure in case.source.figures_in(line)]
     for figure in claimed:
-        if not any(figure.equals(other) or figure.rounds(other) for other in given):
+        lines = [line for other, line in given if figure.equals(other) or figure.rounds(other)]
+        if not lines:
             yield from _explain(figure, case)
+        elif (
+            (rival := _rival(figure, case)) and not case.is_translation and _are_beside_the_point(lines, case)
+        ):
+            yield Fault(f"It says {figure.text} where the post says {rival.text}.")
+
+
+def check_changes(case: Case) -> Iterator[Fault]:
+    """From 180 to 45 is not from 45 to 180."""
+    for passage in case.passages:
+        for old, new in _changes(passage.text, case.source.language):
+            for start, end in _changes(case.text, case.language):
+                if start.equals(new) and end.equals(old) and not start.equals(old):
+                    yield Fault(f"The post has it the other way round: from {old.text} to {new.text}.")
+
+
+def _changes(text: str, language: str) -> list[tuple[Figure, Figure]]:
+    pairs = pairwise(figures(text, language))
+    return [(old, new) for old, new in pairs if _FROM_TO.fullmatch(text, old.end, new.start)]
+
+
+def _are_beside_the_point(lines: list[str], case: Case) -> bool:
+    """Whether the lines that have a figure share nothing with the sentence that its best passage lacks."""
+    best = case.passages[0].text
+    rest = set(content(case.text)).difference(content(best))
+    return best not in lines and all(rest.isdisjoint(content(line)) for line in lines)
 
 
 def _explain(figure: Figure, case: Case) -> Iterator[Fault]:
     """Why a figure that the evidence lacks is there: misplaced, counted or invented."""
-    lists = [case.source.by_block[block] for block in case.ids if _is_listing(case, block)]
     rival = _rival(figure, case)
-    if not rival and figure.count in map(len, lists):
+    if not rival and figure.count in _listed(figure, case):
         return
     # Away from the evidence a bare 7 is no source for 7%.
     is_elsewhere = any(
         figure.equals(other) and (other.unit or not figure.unit or passage.block.kind == "table")
         for other, passage in case.source.figures
+        if not other.is_implied or figure.unit
     )
     if rival:
         yield Fault(f"It says {figure.text} where the post says {rival.text}.", is_final=not is_elsewhere)
     elif is_elsewhere:
         if case.ids or not case.is_translation:
             yield Fault(f"The post has {figure.text}, but not in a passage about this.")
-    elif figure.count is not None and figure.count <= _most_items(case):
+    elif figure.count is not None and figure.count <= _most_items(figure, case):
         yield Fault(f"The post does not state the number {figure.text}; it may be a count of things listed.")
     else:
         # The post may spell it out in a language whose number words the rules do not know.
@@ -71,19 +104,26 @@ def _counted(figure: Figure, text: str) -> tuple[str, ...]:
     return content(following[1])[:1] if following else ()
 
 
-def _is_listing(case: Case, block: str) -> bool:
-    return case.source.article.by_id[block].kind == "list"
+def _listed(figure: Figure, case: Case) -> list[int]:
+    """The lengths of the evidence's lists, and of the sentence's own after "three ways"."""
+    lengths = [len(block.text.splitlines()) for block in _introduced(case) if block.kind == "list"]
+    if _KINDS.match(case.text, figure.end):
+        lengths.append(len(_SEPARATOR.findall(case.text)) + 1)
+    return lengths
 
 
-def _most_items(case: Case) -> int:
-    """The most things that the sentence could have counted."""
-    blocks = case.source.article.blocks
-    introduced = [
-        b
-        for b in blocks
-        if b.id in case.ids or any(lead.id in case.ids for lead in case.source.lead_ins[b.id])
+def _introduced(case: Case) -> list[Block]:
+    """The evidence blocks, and those that they are the heading or lead-in of."""
+    source = case.source
+    return [
+        b for b in source.article.blocks if any(one.id in case.ids for one in (b, *source.lead_ins[b.id]))
     ]
-    lines = [len(block.text.splitlines()) for block in introduced]
+
+
+def _most_items(figure: Figure, case: Case) -> int:
+    """The most things that the figure could be a count of."""
+    lines = [len(block.text.splitlines()) for block in _introduced(case)]
     series = [len(_SEPARATOR.findall(text)) + 1 for text in (case.text, *(p.text for p in case.passages))]
-    headings = sum(block.kind == "heading" for block in blocks)
-    return max(_ALWAYS_A_COUNT, len(case.ids), headings, *lines, *series)
+    counts_sections = _KINDS.match(case.text, figure.end)
+    sections = sum(block.kind == "heading" for block in case.source.article.blocks) if counts_sections else 0
+    return max(_ALWAYS_A_COUNT, len(case.ids), sections, *lines, *series)

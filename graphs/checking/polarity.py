@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from reread.graphs.checking.case import Case, Fault
 from reread.graphs.checking.words import content, words
 
+REVERSED = "It differs by a negation from the post’s “{}”"
 NEGATION = re.compile(
     r"(?i)\b(?:not(?! (?:only|just)\b)|no(?![.-]| \d| doubt| matter)|never|cannot|neither|nor|none|nothing"
     r"|nobody|without)\b|\Bn['’]t\b|않|없|못[하했한할합해함 ]|아[니닌닙님닐]|(?<![가-힣])안(?: |[되된됩돼됨])"
@@ -40,7 +41,7 @@ _DIRECTIONS = [
     (r"before|earlier|이전", r"after|later|이후"),
 ]
 _POLES = [[re.compile(rf"(?i)(?<![a-z])(?:{pole})(?![a-z])") for pole in poles] for poles in _DIRECTIONS]
-_CLAUSE = re.compile(
+CLAUSE_BREAK = re.compile(
     r"[,;:()–—]| (?:but|and|while|because|although|so|which|that) |(?<=[가-힣][고며만데서]) "
 )
 
@@ -48,17 +49,19 @@ _CLAUSE = re.compile(
 def check_negation(case: Case) -> Iterator[Fault]:
     """A clause of the sentence and the clause of the evidence that says the same must agree."""
     statements = [passage.text for passage in case.passages if "?" not in passage.text]
-    clauses = [(clause, statement) for statement in statements for clause in _CLAUSE.split(statement)]
-    for mine in _CLAUSE.split(case.text) if clauses else ():
+    clauses = [(clause, statement) for statement in statements for clause in CLAUSE_BREAK.split(statement)]
+    for mine in CLAUSE_BREAK.split(case.text) if clauses else ():
         said = set(content(mine))
         theirs, statement = max(clauses, key=lambda clause: len(said.intersection(content(clause[0]))))
         shared = said.intersection(content(theirs))
         if len(shared) < max(2, min(len(said), len(set(content(theirs)))) / 2):
             continue
-        if shared & _negated(mine, case.language) and _is_plain(theirs, " ".join(statements), shared, case):
-            yield Fault(f"It denies what the post affirms: “{theirs.strip()}”")
-        elif shared & _negated(theirs, case.language) and _is_plain(mine, case.text, shared, case):
-            yield Fault(f"It affirms what the post denies: “{statement}”")
+        denies = shared & _negated(mine, case.language) and _is_plain(
+            theirs, " ".join(statements), shared, case
+        )
+        affirms = shared & _negated(theirs, case.language) and _is_plain(mine, case.text, shared, case)
+        if denies or affirms:
+            yield Fault(REVERSED.format(statement))
 
 
 def _negated(text: str, language: str) -> set[str]:
@@ -90,7 +93,7 @@ def check_direction(case: Case) -> Iterator[Fault]:
 
 
 def _around(word: re.Match[str]) -> set[str]:
-    """What a word of direction is about. Rising speed is falling latency, so the subjects must be the same."""
+    """What a word of direction is about. Rising speed is falling latency, so subjects must match."""
     before, after = word.string[: word.start()], word.string[word.end() :]
     return {*content(before)[-2:], *content(after)[:1]}
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from reread.graphs.checking.case import Case, Fault
 from reread.graphs.checking.figures import figures
+from reread.graphs.checking.polarity import CLAUSE_BREAK
 from reread.graphs.checking.words import content, words
 
 LOOSE = 0.28
@@ -51,14 +52,19 @@ def stitched_wording(case: Case) -> Fault | None:
     if len(case.passages) < 2 or len(said) > _SHORT or not said <= case.source.terms:
         return None
     borrowed = said.difference(*map(content, [case.passages[0].text, *case.source.context(case.ids)]))
-    if len(borrowed) <= STITCHED * len(said):
+    held = [set(content(passage.text)) for passage in case.passages]
+    is_whole = (
+        any(terms.issuperset(content(clause)) for terms in held) for clause in CLAUSE_BREAK.split(case.text)
+    )
+    if len(borrowed) <= STITCHED * len(said) or all(is_whole):
         return None
     return Fault("It joins words from different sentences of the post; see that they belong together.")
 
 
 def check_anchoring(case: Case) -> Iterator[Fault]:
-    said = set(content(case.text))
-    if len(said) >= 3 and len(said & case.source.terms) <= _UNRELATED * len(said):
+    said = _stems(case.text)
+    known = len(said & case.source.terms) + sum(f.count is None for f in figures(case.text, case.language))
+    if len(said) >= 3 and known <= max(len(said) > 3, _UNRELATED * len(said)):
         yield Fault("The post says nothing like it.", is_final=True)
     elif not case.passages:
         yield Fault("No passage of the post matches it.")
