@@ -93,7 +93,7 @@ def trimmed(draft: Draft, sentences: Sentences, words: int) -> Draft:
 
     def gain(point: Sides) -> float:
         own = sentences[point[0][0]].terms
-        novelty = 1 - 0.6 * len(own & said) / (len(own) or 1)
+        novelty = 0.05 + len(own - said) / (len(own) or 1)
         worth = sum(sentences[n].worth / (0.5 + heard[sentences.source(n)]) for n in cited(point))
         return worth * novelty / math.sqrt(cost(point) + 20)
 
