@@ -32,7 +32,7 @@ class EntailmentModel:
         return language == "en" or any(mark in self._name.lower() for mark in _MULTILINGUAL)
 
     def entailment(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        import torch
+        import torch  # type: ignore[import-not-found, unused-ignore]
 
         found: list[float] = []
         with self._lock, torch.inference_mode():
@@ -51,14 +51,15 @@ class EntailmentModel:
         return found
 
     def _load(self) -> tuple[Any, Any, int]:
-        from transformers import AutoModelForSequenceClassification, AutoTokenizer
-        from transformers.utils import logging
+        import transformers  # type: ignore[import-not-found, unused-ignore]
 
-        logging.disable_progress_bar()
+        transformers.logging.disable_progress_bar()
         try:
-            tokenizer = AutoTokenizer.from_pretrained(self._name)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(self._name)
             # Half precision, in which some are stored, is many times slower on a CPU.
-            model = AutoModelForSequenceClassification.from_pretrained(self._name, dtype="float32")
+            model = transformers.AutoModelForSequenceClassification.from_pretrained(
+                self._name, dtype="float32"
+            )
         except (OSError, ValueError) as error:
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise RereadError(

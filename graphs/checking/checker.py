@@ -115,14 +115,14 @@ def is_unjudged(claim: Claim) -> bool:
     return claim.verdict == "doubtful" and claim.reason == _UNJUDGED
 
 
-def premise(case: Case) -> str:
+def _premise(case: Case) -> str:
     """What the entailment model reads: the passages, in the post's order."""
     return " ".join(passage.text for passage in sorted(case.passages, key=lambda passage: passage.position))
 
 
 def _entailment(case: Case, judge: Judge) -> list[Fault]:
     """The judge's finding, which takes the place of the rules' doubts about wording."""
-    (probability,) = judge.entailment([(premise(case), case.text)])
+    (probability,) = judge.entailment([(_premise(case), case.text)])
     if probability < ENTAILED:
         return [Fault(_NOT_ENTAILED)]
     stitched = stitched_wording(case) if probability < SURELY_ENTAILED else None

@@ -41,7 +41,7 @@ _DIRECTIONS = [
     (r"before|earlier|이전", r"after|later|이후"),
 ]
 _POLES = [[re.compile(rf"(?i)(?<![a-z])(?:{pole})(?![a-z])") for pole in poles] for poles in _DIRECTIONS]
-CLAUSE_BREAK = re.compile(
+_CLAUSE_BREAK = re.compile(
     r"[,;:()–—]| (?:but|and|while|because|although|so|which|that) |(?<=[가-힣][고며만데서]) "
 )
 
@@ -49,8 +49,8 @@ CLAUSE_BREAK = re.compile(
 def check_negation(case: Case) -> Iterator[Fault]:
     """A clause of the sentence and the clause of the evidence that says the same must agree."""
     statements = [passage.text for passage in case.passages if "?" not in passage.text]
-    clauses = [(clause, statement) for statement in statements for clause in CLAUSE_BREAK.split(statement)]
-    for mine in CLAUSE_BREAK.split(case.text) if clauses else ():
+    clauses = [(clause, statement) for statement in statements for clause in _CLAUSE_BREAK.split(statement)]
+    for mine in _CLAUSE_BREAK.split(case.text) if clauses else ():
         said = set(content(mine))
         theirs, statement = max(clauses, key=lambda clause: len(said.intersection(content(clause[0]))))
         shared = said.intersection(content(theirs))

@@ -57,48 +57,49 @@ SCALES = {
 }
 
 _DAY, _YEAR = 86_400, 31_536_000
+_SIZES: dict[str, dict[float, str]] = {
+    "share": {1: "% ％ percent per_cent percentage pct 퍼센트 パーセント prozent"},
+    "factor": {1: "x × times fold 배 倍"},
+    "time": {
+        1e-9: "ns nanosecond nanoseconds 나노초",
+        1e-6: "μs µs microsecond microseconds 마이크로초",
+        1e-3: "ms millisecond milliseconds 밀리초",
+        1: "s sec secs second seconds 초 秒",
+        60: "min mins minute minutes 분",
+        3600: "h hr hrs hour hours 시간 時間 小时",
+        _DAY: "day days 일",
+        7 * _DAY: "week weeks 주",
+        _YEAR / 12: "month months 개월 달",
+        _YEAR: "year years 년 年",
+        10 * _YEAR: "decade decades",
+    },
+    "data": {
+        1: "byte bytes 바이트",
+        1e3: "kb kib kilobyte kilobytes 킬로바이트",
+        1e6: "mb mib megabyte megabytes 메가바이트",
+        1e9: "gb gib gigabyte gigabytes 기가바이트",
+        1e12: "tb tib terabyte terabytes 테라바이트",
+    },
+    "length": {
+        1e-3: "mm millimeter millimeters millimetres 밀리미터",
+        1e-2: "cm centimeter centimeters centimetres 센티미터",
+        0.0254: "inch inches 인치",
+        0.3048: "ft foot feet 피트",
+        1: "meter meters metre metres 미터",
+        1e3: "km kilometer kilometers kilometre kilometres 킬로미터",
+        1609.344: "mile miles 마일",
+    },
+    "mass": {1e-3: "mg", 1: "gram grams 그램", 1e3: "kg kilogram kilograms 킬로그램"},
+    "power": {1: "watt watts 와트", 1e3: "kw 킬로와트", 1e6: "mw 메가와트", 1e9: "gw 기가와트"},
+    "frequency": {1: "hz", 1e3: "khz", 1e6: "mhz", 1e9: "ghz"},
+    "dollar": {1: "$ usd dollar dollars 달러 ドル 美元", 0.01: "cent cents 센트"},
+    "euro": {1: "€ eur euro euros 유로"},
+    "pound": {1: "£ gbp pound pounds lb lbs 파운드"},
+    "won": {1: "₩ krw 원"},
+}
 UNITS = {
     word: Unit(dimension, size)
-    for dimension, sizes in {
-        "share": {1: "% ％ percent per_cent percentage pct 퍼센트 パーセント prozent"},
-        "factor": {1: "x × times fold 배 倍"},
-        "time": {
-            1e-9: "ns nanosecond nanoseconds 나노초",
-            1e-6: "μs µs microsecond microseconds 마이크로초",
-            1e-3: "ms millisecond milliseconds 밀리초",
-            1: "s sec secs second seconds 초 秒",
-            60: "min mins minute minutes 분",
-            3600: "h hr hrs hour hours 시간 時間 小时",
-            _DAY: "day days 일",
-            7 * _DAY: "week weeks 주",
-            _YEAR / 12: "month months 개월 달",
-            _YEAR: "year years 년 年",
-            10 * _YEAR: "decade decades",
-        },
-        "data": {
-            1: "byte bytes 바이트",
-            1e3: "kb kib kilobyte kilobytes 킬로바이트",
-            1e6: "mb mib megabyte megabytes 메가바이트",
-            1e9: "gb gib gigabyte gigabytes 기가바이트",
-            1e12: "tb tib terabyte terabytes 테라바이트",
-        },
-        "length": {
-            1e-3: "mm millimeter millimeters millimetres 밀리미터",
-            1e-2: "cm centimeter centimeters centimetres 센티미터",
-            0.0254: "inch inches 인치",
-            0.3048: "ft foot feet 피트",
-            1: "meter meters metre metres 미터",
-            1e3: "km kilometer kilometers kilometre kilometres 킬로미터",
-            1609.344: "mile miles 마일",
-        },
-        "mass": {1e-3: "mg", 1: "gram grams 그램", 1e3: "kg kilogram kilograms 킬로그램"},
-        "power": {1: "watt watts 와트", 1e3: "kw 킬로와트", 1e6: "mw 메가와트", 1e9: "gw 기가와트"},
-        "frequency": {1: "hz", 1e3: "khz", 1e6: "mhz", 1e9: "ghz"},
-        "dollar": {1: "$ usd dollar dollars 달러 ドル 美元", 0.01: "cent cents 센트"},
-        "euro": {1: "€ eur euro euros 유로"},
-        "pound": {1: "£ gbp pound pounds lb lbs 파운드"},
-        "won": {1: "₩ krw 원"},
-    }.items()
+    for dimension, sizes in _SIZES.items()
     for size, words in sizes.items()
     for word in words.split()
 }

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from reread.graphs.checking.case import Case, Fault
 from reread.graphs.checking.figures import figures
-from reread.graphs.checking.polarity import CLAUSE_BREAK
 from reread.graphs.checking.words import content, words
 
 LOOSE = 0.28
@@ -15,6 +14,7 @@ STITCHED = 0.25
 _SHORT = 11  # terms; a longer sentence has room to join two points soundly
 _STRETCH = 20  # passages on either side
 _UNRELATED = 0.2
+_CONJUNCTION = re.compile(" (?:while|but|because|although|so|whereas) |, and |;|(?<=[가-힣][고며만]) ")
 _HANGUL = re.compile("[가-힣]+")
 _SHORT_FORM = re.compile(r"\b[A-Z][a-z]?[A-Z]+", re.ASCII)
 
@@ -47,14 +47,14 @@ def _stems(text: str) -> set[str]:
 
 
 def stitched_wording(case: Case) -> Fault | None:
-    """Words copied from several sentences can say what none of them does."""
+    """Words copied from several sentences can say what none of them does, unless whole clauses are."""
     said = set(content(case.text))
     if len(case.passages) < 2 or len(said) > _SHORT or not said <= case.source.terms:
         return None
     borrowed = said.difference(*map(content, [case.passages[0].text, *case.source.context(case.ids)]))
     held = [set(content(passage.text)) for passage in case.passages]
     is_whole = (
-        any(terms.issuperset(content(clause)) for terms in held) for clause in CLAUSE_BREAK.split(case.text)
+        any(terms.issuperset(content(clause)) for terms in held) for clause in _CONJUNCTION.split(case.text)
     )
     if len(borrowed) <= STITCHED * len(said) or all(is_whole):
         return None
