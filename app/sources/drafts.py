@@ -37,7 +37,7 @@ class Draft:
             author=_line(self.author),
             date=_iso_date(self.date),
             # Themes ship with `lang="en"` whatever is written in them, so the text has the last word.
-            language=detect_language(prose or title, declared[0] if declared else "en"),
+            language=detect_language(prose[:6000] or title, declared[0] if declared else "en"),
             blocks=[block.but(id=f"b{number}") for number, block in enumerate(blocks, 1)],
             warnings=self.warnings,
         )
