@@ -16,6 +16,7 @@ from reread.sources.lines import ends_sentence
 from reread.sources.plain import plain_blocks
 
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_CONTENTS_LINE = re.compile(r"(?:\. ?){6}\d+$")
 _JUNK_TITLE = re.compile(r"(?i)untitled|\.(?:docx?|pdf|dvi|hwpx?|tex|indd)$|^microsoft word")
 
 # pypdf reports every flaw that it works around, in the file's own words.
@@ -84,6 +85,9 @@ def _shape(line: str) -> str:
 
 def _blocks(pages: list[str]) -> list[Block]:
     pages = [re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", page) for page in pages]
+    pages = [
+        "\n".join(line for line in page.split("\n") if not _CONTENTS_LINE.search(line)) for page in pages
+    ]
     for at in range(len(pages) - 1):
         # A sentence that runs over the page break is cited by the page it starts on.
         rest = re.match(r"[a-z][^.!?]{0,400}[.!?](?=\s|$)", pages[at + 1])

@@ -12,6 +12,8 @@ from reread.sources.drafts import Draft
 from reread.sources.lines import continues, ends_sentence
 
 _ITEM = re.compile(r"\s*(?:[-*+•·▪◦–]|(\d{1,3})[.)])\s+(?=\S)")
+_CODE_LINE = re.compile(r"[;{}]$|\w\(|\s=\s|^\s*\$ ")
+_SECTION_NUMBER = re.compile(r"\d+(?:\.\d+)* [A-Z]")
 _UNSPACED = re.compile(r"[　-ヿ㐀-鿿！-～]")
 _WIDEST_WRAP = 135
 
@@ -36,7 +38,12 @@ def plain_blocks(text: str, *, wrapped: bool = False) -> list[Block]:
         is_listed = item and (not item[1] or _ITEM.match(following) or (html and html[-1].endswith("l>")))
         if "\n" in paragraph:
             html.append(f"<pre>{escape(paragraph)}</pre>")
-        elif line_count == 1 and not is_listed and following and _is_heading(paragraph, is_first=not at):
+        elif (
+            line_count <= 1 + (not at)
+            and not is_listed
+            and following
+            and _is_heading(paragraph, is_first=not at)
+        ):
             html.append(f"<h2>{escape(paragraph)}</h2>")
         elif item:
             tag = "ol" if item[1] else "ul"
@@ -79,7 +86,7 @@ def _unwrap(lines: list[str], margin: float) -> list[tuple[str, int]]:
 
 
 def _is_code(first: str, line: str) -> bool:
-    return first.startswith("    ") and line.startswith("    ") and bool(re.search(r"[=(){};]", first))
+    return first.startswith("    ") and line.startswith("    ") and bool(_CODE_LINE.search(first))
 
 
 def _runs_on(before: str, line: str, margin: float) -> bool:
@@ -87,7 +94,8 @@ def _runs_on(before: str, line: str, margin: float) -> bool:
         return False
     is_full = _width(before) + 1 + _width(line.split()[0]) > 0.9 * margin
     if ends_sentence(before):
-        return is_full and not (line.startswith("  ") and not before.startswith(" "))
+        is_indented = line.startswith("  ") and not before.startswith(" ")
+        return is_full and not is_indented and not _SECTION_NUMBER.match(line)
     return is_full or continues(before, line.strip())
 
 
@@ -104,7 +112,8 @@ def _joined(lines: list[str]) -> str:
 def _is_heading(line: str, *, is_first: bool) -> bool:
     is_sentence = re.search(r"[.。,;:][\"'”’)]*$|[다요]$" if not is_first else r"[.。,;:]$", line)
     is_short = 0 < count_words(line) <= (20 if is_first else 10)
-    return is_short and not is_sentence and not line[0].islower() and not URL.search(line)
+    is_words = re.search(r"[A-Za-z]{3}|[^\W\da-zA-Zα-ωΑ-Ω_]{2}", line) and not re.search("[=−∑≤≥∈]", line)
+    return bool(is_short and is_words and not is_sentence and not line[0].islower() and not URL.search(line))
 
 
 def _linked(text: str) -> str:

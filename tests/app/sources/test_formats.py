@@ -140,6 +140,12 @@ def test_plain_text(text):
     assert [block.text for block in article.blocks] == [*PARAGRAPHS, "one <b>\ntwo"]
 
 
+def test_plain_text_tells_listings_and_headings_from_what_resembles_them():
+    text = f"Notes\n\nM =\n\n{PARAGRAPHS[0]}\n\n2 Method\n\n    total = add(1)\n      more()\n\nDone."
+    kinds = [block.kind for block in read_bytes(text.encode(), file="notes.txt").blocks]
+    assert kinds == ["paragraph", "paragraph", "heading", "code", "paragraph"]
+
+
 def test_content_outranks_the_name():
     assert texts("<!DOCTYPE html><p>It grew.</p>", file="post.txt") == ["It grew."]
     assert texts("# Title\n\nIt **grew**.", file="post.html") == ["It grew."]
