@@ -57,7 +57,7 @@ def check_names(case: Case, *, is_heading: bool = False) -> Iterator[Fault]:
     for label in _LABEL.findall(plain_text(case.text)):
         if fold(label).replace("-", "") not in source.spellings:
             yield Fault(f"The post does not name {label}.", is_final=not case.is_translation)
-    for name in names(case.text, case.language, is_heading=is_heading):
+    for name in {name.text: name for name in names(case.text, case.language, is_heading=is_heading)}.values():
         if _is_known(name, case):
             if not is_heading and _is_misplaced(name, case):
                 yield Fault(f"The post names {name.text}, but not in a passage about this.")

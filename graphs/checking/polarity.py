@@ -40,6 +40,7 @@ _DIRECTIONS = [
     (r"enabl\w+|(?<!비)활성화", r"disabl\w+|비활성화"),
     (r"before|earlier|이전", r"after|later|이후"),
 ]
+_REACH = 60  # characters in which to look for the word that a negation applies to
 _POLES = [[re.compile(rf"(?i)(?<![a-z])(?:{pole})(?![a-z])") for pole in poles] for poles in _DIRECTIONS]
 _CLAUSE_BREAK = re.compile(
     r"[,;:()–—]| (?:but|and|while|because|although|so|which|that) |(?<=[가-힣][고며만데서]) "
@@ -69,7 +70,8 @@ def _negated(text: str, language: str) -> set[str]:
     found: set[str] = set()
     for cue in NEGATION.finditer(text):
         is_postfix = language == "ko" and cue[0][0] != "안"
-        scope = words(text[: cue.start()])[::-1] if is_postfix else words(text[cue.end() :])
+        before, after = text[: cue.start()][-_REACH:], text[cue.end() : cue.end() + _REACH]
+        scope = words(before)[::-1] if is_postfix else words(after)
         found.update(next(filter(None, (content(word.text) for word in scope)), ()))
     return found
 

@@ -2,6 +2,7 @@
 
 import re
 from itertools import pairwise
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -13,8 +14,7 @@ from reread.graphs.article import Article
 from reread.graphs.checking.words import content
 from reread.graphs.language import split_sentences
 
-_CITATION = re.compile(r" ?\[(?:\^?\d+(?:[,–-] ?\d+)*|b\d+(?:, ?b\d+)*|↗)\]| ?↗")
-_MARK = re.compile(r"[↗↩†\W\d]*")
+_CITATION = re.compile(r" ?\[(?:\^?\d+(?:[,–-] ?\d+)*|b\d+(?:, ?b\d+)*|↗)\](?![^\s.,;:\[]| [a-z])| ?↗")
 _LABEL = re.compile(r"(?i)^(?:tl;?dr|summary|요약)\s*:\s*|^[•·‣▪]\s*")
 
 # What reread itself adds to a summary.
@@ -34,11 +34,12 @@ def sentences_of(summary: str, article: Article) -> list[str]:
         if block.is_material:
             summary = summary.replace(f"\n\n{block.markdown}\n", "\n\n")
 
+    addresses = {_page(article.url), *(_page(link.url) for block in article.blocks for link in block.links)}
     found, in_footnotes = [], False
     for opening, token in pairwise(_parser().parse(summary)):
         in_footnotes |= token.type == "footnote_block_open"
         if opening.type == "paragraph_open" and not in_footnotes:
-            for line in _lines(token.children or []):
+            for line in _lines(token.children or [], addresses):
                 if not _is_byline(line, article):
                     found += [_unquoted(sentence) for sentence in split_sentences(_LABEL.sub("", line))]
     return [sentence for sentence in found if _asserts_something(sentence)]
@@ -51,9 +52,9 @@ def _parser() -> MarkdownIt:
     return parser.use(dollarmath_plugin, allow_space=False, allow_digits=False)
 
 
-def _lines(inline: list[Token]) -> list[str]:
+def _lines(inline: list[Token], addresses: set[str]) -> list[str]:
     """The text of a paragraph. A line break after a citation or a full stop ends a sentence; others wrap."""
-    text, link_start = "", 0
+    text, link_start, target = "", 0, ""
     for token in inline:
         match token.type:
             case "text":
@@ -69,13 +70,19 @@ def _lines(inline: list[Token]) -> list[str]:
             case "footnote_ref":
                 text += "\r"
             case "link_open":
-                link_start = len(text)
-            case "link_close" if _MARK.fullmatch(text[link_start:]) and "↗" in text[link_start:]:
+                link_start, target = len(text), str(token.attrs["href"])
+            case "link_close" if text[link_start:] == "↗":
                 text = text[:link_start].rstrip() + "\r"
             case "link_close" if text[link_start:].isdecimal() and re.search(r"[.!?] ?$", text[:link_start]):
                 text = text[:link_start]
+            case "link_close" if _page(target) not in addresses and target != text[link_start:]:
+                text = f"{text[:link_start]}[{text[link_start:]}]({target})"  # for the rules to find
     text = re.sub(r"\r(?= ?[^\W가-힣a-z]| [“`가-힣])| (?=[•‣▪] )", "\n", _CITATION.sub("", text))
     return [line.strip() for line in text.replace("\r", "").splitlines()]
+
+
+def _page(address: str) -> str:
+    return unquote(address).partition("#")[0].rstrip("/")
 
 
 def _is_byline(line: str, article: Article) -> bool:
