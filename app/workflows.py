@@ -7,19 +7,21 @@ or `config=`, and build a fresh `Run` for each call. To add a checkpointer, comp
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
-from langgraph._internal._config import ensure_config
+from langgraph._internal._config import ensure_config, patch_configurable
 from langgraph._internal._constants import CONFIG_KEY_RUNTIME
 from langgraph.graph.state import CompiledStateGraph, StateGraph
 from langgraph.pregel.main import _build_server_info, _coerce_parent_runtime
+from langgraph.runtime import Runtime
 
 from reread.execution import MOST_BRANCHES, Graph
 from reread.graphs.agent import agent as _agent
-from reread.graphs.errors import SettingError
+from reread.graphs.errors import RereadError, SettingError
 from reread.graphs.merge import merge as _merge
 from reread.graphs.options import Options
 from reread.graphs.parent import parent as _parent
@@ -31,8 +33,12 @@ from reread.runs import Services
 __all__ = ["agent", "merge", "parent", "search", "summarizer"]
 
 
+class RunFailed(RereadError, RuntimeError):
+    """LangGraph's server hides an error's message unless its type is a built-in such as `RuntimeError`."""
+
+
 class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
-    """`invoke` and `ainvoke` go through these two methods. A test pins the internals that they lean on."""
+    """Every call that runs a node or router goes through these methods. Tests pin the internals they use."""
 
     def stream(
         self, input: Any, config: RunnableConfig | None = None, *, context: Any = None, **kwargs: Any
@@ -44,18 +50,38 @@ class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
     async def astream(
         self, input: Any, config: RunnableConfig | None = None, *, context: Any = None, **kwargs: Any
     ) -> AsyncIterator[Any]:
-        # Reading `.env` would block the server's event loop.
-        services, run, config = await asyncio.to_thread(self._prepare, config, context)
+        with self._explained(config):
+            # Reading `.env` would block the server's event loop.
+            services, run, config = await asyncio.to_thread(self._prepare, config, context)
+            try:
+                async for event in super().astream(input, config, context=run, **kwargs):
+                    yield event
+            finally:
+                services.stop()
+
+    # Editing a thread's state, as Studio does to fork it, runs the routers after the edited node.
+    def bulk_update_state(self, config: RunnableConfig, supersteps: Any) -> RunnableConfig:
+        return super().bulk_update_state(self._with_run(config), supersteps)
+
+    async def abulk_update_state(self, config: RunnableConfig, supersteps: Any) -> RunnableConfig:
+        return await super().abulk_update_state(await asyncio.to_thread(self._with_run, config), supersteps)
+
+    def _with_run(self, config: RunnableConfig) -> RunnableConfig:
+        _, run, _ = self._prepare(config, None)
+        return patch_configurable(config, {CONFIG_KEY_RUNTIME: Runtime(context=run)})
+
+    @contextmanager
+    def _explained(self, config: RunnableConfig | None) -> Iterator[None]:
         try:
-            async for event in super().astream(input, config, context=run, **kwargs):
-                yield event
-        finally:
-            services.stop()
+            yield
+        except RereadError as error:
+            if isinstance(error, SettingError) or not _is_request(ensure_config(self.config, config)):
+                raise
+            raise RunFailed(str(error)) from None
 
     def _prepare(self, config: RunnableConfig | None, context: Any) -> tuple[Services, Run, RunnableConfig]:
         merged = ensure_config(self.config, config)
-        outer = _coerce_parent_runtime(merged["configurable"].get(CONFIG_KEY_RUNTIME))
-        is_request = _build_server_info(merged, outer) is not None
+        outer, is_request = _outer_runtime(merged), _is_request(merged)
         chosen = _as_dict(context)
         if not is_request and (unknown := chosen.keys() - {*Options.model_fields, "tools", "task"}):
             raise SettingError(
@@ -78,6 +104,14 @@ class _Builder(StateGraph[Any, Any, Any, Any]):
     def compile(self, *args: Any, **kwargs: Any) -> Graph:
         attributes = vars(super().compile(*args, **kwargs))
         return _Workflow(**{name: value for name, value in attributes.items() if name != "__orig_class__"})
+
+
+def _outer_runtime(config: RunnableConfig) -> Runtime[Any]:
+    return _coerce_parent_runtime(config["configurable"].get(CONFIG_KEY_RUNTIME))
+
+
+def _is_request(config: RunnableConfig) -> bool:
+    return _build_server_info(config, _outer_runtime(config)) is not None
 
 
 def _as_dict(context: Any) -> dict[str, Any]:

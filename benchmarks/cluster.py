@@ -64,7 +64,7 @@ def batch(
     """Every post through deploy/submit.py. With `kill`, the worker it talks to dies a third of the way in."""
     folder = Path(tempfile.mkdtemp(dir=services.folder))
     (folder / "urls.txt").write_text("\n".join(site.url + path for path in site.pages))
-    [(since,)], calls = services.query("SELECT now()"), model.calls
+    [(since,)], fetches, calls = services.query("SELECT now()"), len(site.requests), model.calls
 
     def runs(condition: str) -> int:
         return services.query(f"SELECT count(*) FROM runs WHERE created_at > %s AND {condition}", since)[0][0]
@@ -100,6 +100,7 @@ def batch(
         "Lost": len(expected - set(titles)),
         "Doubled": runs("status = 'success'") - len(set(titles)),
         "Taken over": runs("execution_params ? '_retry_count'"),
+        "Fetches": len(site.requests) - fetches,
         "Model calls": model.calls - calls,
         "Seconds": round(seconds),
         "Posts a minute": round(60 * len(titles) / seconds),
@@ -109,7 +110,7 @@ def batch(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--posts", type=int, default=100)
-    parser.add_argument("--latency", type=float, default=4.0, help="seconds that a model call takes")
+    parser.add_argument("--latency", type=float, default=8.0, help="seconds that a model call takes")
     arguments = parser.parse_args()
 
     with ExitStack() as stack:

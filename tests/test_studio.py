@@ -15,6 +15,7 @@ import httpx
 import mcp
 import pytest
 from click.testing import CliRunner
+from langgraph.checkpoint.memory import InMemorySaver
 from langgraph_sdk import get_sync_client
 from markdown_it import MarkdownIt
 
@@ -164,6 +165,12 @@ def test_a_request_chooses_its_options(studio, how):
     assert 0 < sum(len(claim["text"].split()) for claim in claims) <= 40
 
 
+def test_a_form_may_be_sent_with_its_empty_fields(studio):
+    blanks = {**dict.fromkeys(("text", "question", "task", "problem"), ""), "sources": [], "messages": []}
+    options = {**Options().model_dump(), "model": "", "language": ""}
+    assert studio.run("parent", {**blanks, "url": EXAMPLE}, context=options)["summary"]["tldr"]
+
+
 def test_a_chat_follows_up_without_a_second_fetch(studio, site):
     studio.configure(REREAD_ALLOW_LOCAL=1)
     thread = studio.thread()
@@ -216,6 +223,23 @@ def test_an_interrupt_can_be_accepted(studio):
         "summarizer", {"url": EXAMPLE}, thread, context={"review_plan": True}
     )
     assert studio.run("summarizer", None, thread, command={"resume": "accept"})["final_doc"]
+
+
+def test_a_threads_state_can_be_edited_and_run_on(studio):
+    thread = studio.thread()
+    studio.run("summarizer", {"url": EXAMPLE}, thread, interrupt_after=["plan"])
+    outline = studio.client.threads.get_state(thread)["values"]["outline"]
+    outline["sections"][0]["heading"] = "The retry budget"
+    studio.client.threads.update_state(thread, {"outline": outline}, as_node="plan")
+    assert "## The retry budget" in studio.run("summarizer", None, thread)["final_doc"]
+
+
+def test_the_state_of_a_script_can_be_edited_too():
+    graph = workflows.summarizer.builder.compile(checkpointer=InMemorySaver(), interrupt_after=["plan"])
+    config = {"configurable": {"thread_id": "edited"}}
+    graph.invoke({"url": EXAMPLE}, config)
+    graph.update_state(config, {"title": "Edited"}, as_node="plan")
+    assert graph.invoke(None, config)["title"] == "Edited"
 
 
 def test_sections_are_written_at_once(studio):
