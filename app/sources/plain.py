@@ -96,7 +96,8 @@ def _runs_on(before: str, line: str, margin: float) -> bool:
     if ends_sentence(before):
         is_indented = line.startswith("  ") and not before.startswith(" ")
         return is_full and not is_indented and not _SECTION_NUMBER.match(line)
-    return is_full or continues(before, line.strip())
+    # An abstract or a quotation has narrower margins than the rest.
+    return is_full or _width(before) > 0.7 * margin or continues(before, line.strip())
 
 
 def _joined(lines: list[str]) -> str:
@@ -113,7 +114,8 @@ def _is_heading(line: str, *, is_first: bool) -> bool:
     is_sentence = re.search(r"[.。,;:][\"'”’)]*$|[다요]$" if not is_first else r"[.。,;:]$", line)
     is_short = 0 < count_words(line) <= (20 if is_first else 10)
     is_words = re.search(r"[A-Za-z]{3}|[^\W\da-zA-Zα-ωΑ-Ω_]{2}", line) and not re.search("[=−∑≤≥∈]", line)
-    return bool(is_short and is_words and not is_sentence and not line[0].islower() and not URL.search(line))
+    is_opening = not line[0].islower() and line[0] not in ",.;)"
+    return bool(is_short and is_words and is_opening and not is_sentence and not URL.search(line))
 
 
 def _linked(text: str) -> str:
