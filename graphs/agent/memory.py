@@ -65,6 +65,7 @@ def recall(state: State, run: Run) -> dict[str, Any]:
 
 def _split(reply: str) -> tuple[str, str]:
     """The reasoning and the answer. Without a label, the answer is the last line."""
+    reply = reply.replace("<answer>", "Answer: ").replace("</answer>", "")
     action = parse(reply, ())
     if action.tool == FINISH:
         return action.thought, action.input.strip("*")

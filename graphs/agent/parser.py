@@ -38,6 +38,7 @@ _BARE = re.compile(rf"{_LINE}{_TOOL} ?(?P<opening>\[)", _FLAGS)
 # Many models were tuned on LangChain's variant of the form.
 _TWO_LINES = re.compile(rf"{_ACTION}{_TOOL}\s{{1,8}}{_label('action input')}(?P<input>(?s:.*))", _FLAGS)
 _FINAL = re.compile(rf"{_LINE}{_label('final answer|최종 ?답변?')}(?P<input>(?s:.*))", _FLAGS)
+_COMMAND = re.compile(rf"{_LINE}{_ACTION} *(?P<input>\S.*)", _FLAGS)
 _REASONING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _TAG = re.compile(r"<(thought|action|observation)>|</(?:thought|action)>", _FLAGS)
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
@@ -53,6 +54,10 @@ def parse(reply: str, tools: Collection[str]) -> Action:
     bare = (match for match in _BARE.finditer(reply) if spelled(match["tool"], known) in known)
     labelled = filter(None, (pattern.search(reply) for pattern in (_LABELLED, _CALLED, _TWO_LINES, _FINAL)))
     found = min(labelled, key=re.Match.start, default=None) or next(bare, None)
+    # With one tool, as in a text environment, `Action 1: open door` can only be meant for it.
+    if not found and len(tools) == 1 and (command := _COMMAND.search(reply)):
+        thought, text = _thought(reply[: command.start()]), command["input"].strip(' "`')
+        return Action(thought=thought, tool=next(iter(tools)), input=text)
     if not found:
         return Action(thought=_thought(reply))
     parts = found.groupdict()

@@ -17,7 +17,7 @@ class Corridor:
 
 
 def test_the_world_ends_the_episode():
-    reward, answer = play(Corridor(), model=Scripted(reply=["Think[Walk on.]", "Do[walk]"]))
+    reward, answer = play(Corridor(), model=Scripted(reply=["Think[Walk on.]", "Do[walk]", "Action 3: walk"]))
     assert (reward, [step.tool for step in answer.steps]) == (1, ["Think", "Do", "Do", "Do"])
 
 

@@ -13,6 +13,7 @@ def votes(*answers):
     ("method", "reply", "thought"),
     [
         ("standard", "the Black Sea", ""),
+        ("standard", "<answer>the Black Sea</answer>", ""),
         ("standard", "**Answer:** the Black Sea", ""),
         ("cot", "Thought: It flows east.\nAnswer: the Black Sea\n\nAnything else?", "It flows east."),
         ("cot", "It flows east.\nFinal answer: the Black Sea", "It flows east."),
