@@ -24,6 +24,7 @@ import reread
 from benchmarks.data import print_table
 from benchmarks.latency_post import make_post
 from benchmarks.latency_rivals import published, replying_with, single_call
+from reread.graphs.article import prose_words
 from reread.graphs.summary import Summary
 from reread.workflows import summarizer
 from tests.doubles.gemini import Gemini
@@ -72,9 +73,12 @@ def measure(server: Gemini, reply: object, contender: Callable[[], str]) -> Meas
 
 def speed() -> None:
     """A 4,000-word post in eight sections, on a page twice its size, with one revision allowed."""
-    with Site({"/post": make_post(4000)}) as site, Gemini(Faithful()) as server:
+    with Site({"/post": make_post(4000, doubled=True)}) as site, Gemini(Faithful()) as server:
         url = f"{site.url}/post"
-        rivals = replying_with(texts(summarize(server, url, parallel=8)))
+        reference = summarize(server, url, parallel=8)
+        if len(reference.sections) != 8 or abs(prose_words(reference.article.body) - 4000) > 200:
+            sys.exit("The page was not read as eight sections of 4,000 words in all.")
+        rivals = replying_with(texts(reference))
         model = ChatGoogleGenerativeAI(model=MODEL, api_key="test-key", base_url=server.url, vertexai=False)
 
         def ours(writer: Faithful, **settings: object) -> Measured:

@@ -14,8 +14,8 @@ _JOINTS = ["while", "before", "after", "because", "whenever", "so that"]
 _WORDS_A_SENTENCE, _SENTENCES_A_PARAGRAPH = 17, 4
 
 
-def make_post(words: int, sections: int = 8, seed: int = 0) -> str:
-    """A web page whose article has about `words` words, a table and a figure, and as much in comments."""
+def make_post(words: int, sections: int = 8, seed: int = 0, doubled: bool = False) -> str:
+    """A web page with about `words` words, a table and a figure. `doubled` adds as much in comments."""
     chance = random.Random(seed)
 
     def thing() -> str:
@@ -41,7 +41,7 @@ def make_post(words: int, sections: int = 8, seed: int = 0) -> str:
     body = "\n".join(article)
     links = "".join(f'<li><a href="/tags/{number}">{thing()}</a></li>' for number in range(20))
     comments = ""
-    while len(comments) < len(body):
+    while doubled and len(comments) < len(body):
         comments += f'<div class="comment"><p>{" ".join(sentence() for _ in range(6))}</p></div>'
     title = f"Notes on the {thing()}"
     return (

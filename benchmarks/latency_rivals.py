@@ -3,6 +3,7 @@
 Open choices favour the design: one shared client, one-line instructions and short critiques.
 """
 
+import os
 import re
 import warnings
 
@@ -32,11 +33,12 @@ class State(TypedDict, total=False):
 
 
 def whole_page(url: str) -> str:
+    os.environ.setdefault("USER_AGENT", "reread-benchmark")
     with warnings.catch_warnings(action="ignore"):  # about the package's retirement and a progress bar
         from langchain_community.document_loaders import AsyncHtmlLoader
         from langchain_community.document_transformers import MarkdownifyTransformer
 
-        pages = AsyncHtmlLoader(url, header_template={"User-Agent": "reread-benchmark"}).load()
+        pages = AsyncHtmlLoader(url).load()
     return MarkdownifyTransformer().transform_documents(pages)[0].page_content
 
 

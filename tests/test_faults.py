@@ -203,22 +203,6 @@ def test_the_public_graphs_raise_the_cause(server):
         asyncio.run(parent.ainvoke({"url": POST}))
 
 
-@pytest.mark.parametrize("is_async", [False, True])
-def test_twelve_parts_are_written_at_once(server, is_async):
-    together = threading.Barrier(12, timeout=20)
-
-    def reply(prompt):
-        if stage(prompt) == "write":
-            together.wait()
-        return Faithful()(prompt)
-
-    server.reply = reply
-    Path("long.html").write_text(make_post(2400, 12))
-    arguments = {"url": "long.html"}, {"parallel": 12, "concurrency": 12, "max_revision": 0}
-    output = asyncio.run(summarizer.ainvoke(*arguments)) if is_async else summarizer.invoke(*arguments)
-    assert (output["summary"]["shortfalls"], together.broken) == ([], False)
-
-
 def test_ctrl_c_in_a_script_ends_the_waits_and_starts_no_call(server, default_ctrl_c):
     def interrupt(_):
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)

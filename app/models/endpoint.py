@@ -57,11 +57,9 @@ class Endpoint:
     def calls_tools(self) -> bool:
         if self.provider != "other":
             return not self.is_local and self._profile.get("tool_calling", True)
-        if not hasattr(self.client(), "bind_tools"):
-            return False
         try:
             self.client().bind_tools([])
-        except NotImplementedError:
+        except Exception:  # usually NotImplementedError; the text protocol works on any model
             return False
         return bool(self._profile.get("tool_calling", True))
 

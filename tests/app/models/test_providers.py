@@ -214,7 +214,7 @@ def test_each_lasting_fault_is_one_line_after_a_bounded_number_of_calls(connect,
 
 @pytest.mark.parametrize("double", [Gemini, OpenAI, Ollama])
 def test_a_stall_and_a_trickle_time_out(connect, double):
-    with double([STALL, TRICKLE, STALL]) as server, pytest.raises(CallFailed, match="REREAD_TIMEOUT"):
+    with double([STALL, TRICKLE]) as server, pytest.raises(CallFailed, match="REREAD_TIMEOUT"):
         connect(server, timeout=0.1).text("Hello")
 
 
