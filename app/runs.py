@@ -14,7 +14,8 @@ from langchain_core.tools import BaseTool
 from reread.environment import load_settings
 from reread.graphs.article import Article
 from reread.graphs.records import Usage
-from reread.graphs.run import Judge, Run
+from reread.graphs.run import Run
+from reread.judge import open_judge
 from reread.models import open_gateway
 from reread.render.markdown import render_markdown
 from reread.sources import read_source
@@ -58,7 +59,7 @@ class Services:
         return Run(
             options=self.options,
             model=gateway,
-            judge=self._judge(),
+            judge=open_judge(self.environment.nli_model) if self.options.judge == "nli" else None,
             read=lambda name: known[name]() if name in known else self.read(name),
             render=partial(render_markdown, citations=self.options.citations),
             usage=usage,
@@ -68,13 +69,6 @@ class Services:
             warnings=gateway.warnings if gateway else [],
             shortfalls=gateway.shortfalls if gateway else [],
         )
-
-    def _judge(self) -> Judge | None:
-        if self.options.judge != "nli":
-            return None
-        from reread.judge import open_judge
-
-        return open_judge(self.environment.nli_model)
 
     def stop(self) -> None:
         """No further model call starts."""

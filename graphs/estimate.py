@@ -47,7 +47,7 @@ def estimate(article: Article, options: Options, context_tokens: int) -> tuple[C
     outline = Outline(sections=even_sections(article.body, count), words=words, language=article.language)
     sizes = [
         (sum(tokens[block] for block in part.blocks), part.words * tokens_a_word)
-        for part in make_parts(article, outline, [], options.parallel, room)
+        for part in make_parts(article, outline, [], options, room)
     ]
     reflects = options.depth != "quick"
     for passages, draft in sizes:

@@ -1,11 +1,13 @@
 """A part is a run of consecutive sections that is written, and reflected on, in the same calls."""
 
+import math
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from reread.graphs.article import Article, Block, prose_words
 from reread.graphs.language import estimate_tokens, split_sentences
+from reread.graphs.options import Options
 from reread.graphs.outline import Outline
 from reread.graphs.records import Record
 from reread.graphs.terms import Index
@@ -79,14 +81,15 @@ def split_long_blocks(article: Article, room: int) -> Article:
 
 
 def make_parts(
-    article: Article, outline: Outline, materials: list[str], parallel: int, room: int | None
+    article: Article, outline: Outline, materials: list[str], options: Options, room: int | None
 ) -> list[Part]:
-    """`parallel` parts, or more where the article is long or the `room` in a prompt small; without one, 1."""
+    """As many parts as asked for, or more if the article is long or `room` small. Offline, one."""
     briefs = list(_briefs(article, outline, room))
     if room is None:
         groups, key_blocks = [briefs], [block.id for block in article.body]
     else:
-        count = max(parallel, -(-prose_words(article.body) // _WORDS_A_PART))
+        for_length = 1 if options.depth == "quick" else math.ceil(prose_words(article.body) / _WORDS_A_PART)
+        count = max(options.parallel, for_length)
         spare = room if _tokens(article.body, room) <= room else room * 3 // 4  # a quarter for the TL;DR
 
         def size(brief: Brief) -> int:
@@ -119,8 +122,8 @@ def pack(items: Sequence[T], size: Callable[[T], int], limit: int) -> list[list[
 
 def _briefs(article: Article, outline: Outline, room: int | None) -> Iterator[Brief]:
     sections = zip(outline.sections, outline.passages(article), outline.shares(article), strict=True)
+    fits = room is None or _tokens(article.body, room) <= room
     for number, (section, blocks, words) in enumerate(sections, 1):
-        fits = room is None or _tokens(article.body, room) <= room
         pieces = [blocks] if room is None or fits else fitting(blocks, room * 3 // 4)
         for piece in filter(prose_words, pieces):
             yield Brief(

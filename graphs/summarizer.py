@@ -106,11 +106,7 @@ def review(state: SummarizerState, run: Run) -> dict[str, object]:
 
 def divide(state: SummarizerState, run: Run) -> dict[str, object]:
     room = room_for_passages(run.model.context_tokens) if run.model else None
-    return {
-        "parts": make_parts(
-            state["article"], state["outline"], state["materials"], run.options.parallel, room
-        )
-    }
+    return {"parts": make_parts(state["article"], state["outline"], state["materials"], run.options, room)}
 
 
 def send_parts(state: SummarizerState, run: Run) -> list[Send]:
@@ -122,7 +118,11 @@ def send_parts(state: SummarizerState, run: Run) -> list[Send]:
 
 
 def assemble(state: SummarizerState, run: Run) -> dict[str, object]:
-    written = state["written"]
+    written, languages = state["written"], {state["article"].language, state["outline"].language}
+    if run.judge and run.model and not all(map(run.judge.knows, languages)):
+        run.warnings.append("The entailment model was skipped: it does not know this language.")
+    if run.options.on_search and not any(one.critiques for one in written):
+        run.warnings.append("Nothing was searched for: the queries come from a model's critique.")
     summary = run.finish(Assembly(state["article"], state["outline"], bool(run.model)).summary(written))
     return {
         "summary": summary,

@@ -9,8 +9,6 @@ from importlib import import_module
 
 import click
 
-from reread.cli.console import say
-
 _COMMANDS = ["summarize", "check", "ask", "digest", "solve", "read", "cache", "doctor"]
 
 
@@ -28,7 +26,7 @@ class _Commands(click.Group):
         """Anything but a command goes to the parent graph, unless it looks like a mistyped one."""
         if args and args[0] not in (*_COMMANDS, "-h", "--help", "--version"):
             close = difflib.get_close_matches(args[0], _COMMANDS, n=1, cutoff=0.78)
-            if close and args[0].isalpha() and not os.path.exists(args[0]):  # noqa: PTH110
+            if close and args[0].isalpha() and not os.path.exists(args[0]):
                 raise click.UsageError(f"No such command {args[0]!r}. Did you mean {close[0]!r}?", context)
             args = ["auto", *args]
         return super().parse_args(context, args)
@@ -69,7 +67,6 @@ def main() -> None:
 
 def _interrupt(*_: object) -> None:
     """Leave at once: finished calls are in the cache, and waiting for the rest would feel like a hang."""
-    if sys.stderr.isatty():
-        sys.stderr.write("\x1b[?25h\n")  # a spinner hides the cursor
-    say("Stopped. The same command continues from the cache.")
+    cursor = b"\x1b[?25h\n" if os.isatty(2) else b""  # a spinner hides it
+    os.write(2, cursor + b"Stopped. With the cache on, the same command continues from here.\n")
     os._exit(130)

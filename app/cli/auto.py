@@ -28,7 +28,9 @@ def command(
     from reread.graphs.routing import is_source
     from reread.runs import Services
 
-    sources = [word for word in inputs if os.path.isfile(word) or is_source(word)]  # noqa: PTH113
+    # In a question typed without quotes, "Node.js" is a word like the others.
+    is_unquoted = not all(map(is_source, inputs)) and not any(" " in word for word in inputs)
+    sources = [w for w in inputs if w == "-" or os.path.isfile(w) or (is_source(w) and not is_unquoted)]
     refuse_overwriting(output, *sources)
     request = {"sources": sources, "text": " ".join(word for word in inputs if word not in sources)}
     with progress_shown(quiet) as on_progress:

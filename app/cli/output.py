@@ -73,7 +73,7 @@ def write(text: str, output: Path | None) -> None:
 
 def refuse_overwriting(output: Path | None, *sources: str) -> None:
     for source in sources:
-        if output and output.is_file() and os.path.isfile(source) and output.samefile(source):  # noqa: PTH113
+        if output and output.is_file() and os.path.isfile(source) and output.samefile(source):
             raise click.UsageError(f"{output} is also the input, and would be lost. Choose another name.")
 
 

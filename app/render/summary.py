@@ -3,7 +3,7 @@
 from reread.graphs.article import Article
 from reread.graphs.summary import Claim, Section, Summary
 from reread.render.citations import Citations
-from reread.render.text import escape, link
+from reread.render.text import escape, heading, link
 from reread.render.wording import closing_line, labels
 
 
@@ -18,14 +18,14 @@ def render_summary(summary: Summary, citations: bool = True) -> str:
     def section_blocks(section: Section) -> list[str]:
         lines = sentences(section.claims)
         return [
-            f"## {escape(section.heading)}" if section.heading else "",
+            heading(2, section.heading) if section.heading else "",
             f"*{say['quotes' if lines else 'gap']}*" if section.fell_back else "",
             # Quotes do not run on as a paragraph does.
             "\n".join(lines if is_written and not section.fell_back else (f"- {line}" for line in lines)),
             *(article.by_id[material].markdown for material in section.materials),
         ]
 
-    blocks = [f"# {escape(article.title)}", byline(article)]
+    blocks = [heading(1, article.title), byline(article)]
     if summary.tldr:
         blocks.append(f"> **{say['tldr']}:** " + "\n> ".join(sentences(summary.tldr)))
     blocks += [block for section in summary.sections for block in section_blocks(section)]

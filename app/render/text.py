@@ -18,6 +18,14 @@ def printable(text: str) -> str:
 
 def escape(text: str) -> str:
     """One line of Markdown that shows `text`. Code and TeX survive; nothing becomes a link or a tag."""
+    return _BLOCK_START.sub(r"\g<0>\\", _inline(text))
+
+
+def heading(level: int, text: str) -> str:
+    return f"{'#' * level} " + re.sub(r"(?<!\S)(?=#+$)", r"\\", _inline(text))
+
+
+def _inline(text: str) -> str:
     text = " ".join(printable(text).split())
     pieces, end = [], 0
     for span in _VERBATIM.finditer(text):
@@ -29,7 +37,7 @@ def escape(text: str) -> str:
             pieces.append(f"`{span[0].replace('`', '')}`")
         end = span.end()
     pieces.append(_SYNTAX.sub(r"\\\g<0>", text[end:]))
-    return _BLOCK_START.sub(r"\g<0>\\", "".join(pieces).replace("``", "` `"))
+    return "".join(pieces).replace("``", "` `")
 
 
 def destination(url: str) -> str:

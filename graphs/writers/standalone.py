@@ -33,7 +33,9 @@ _POINTS_AWAY = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # "We solve this by…": a demonstrative this early has nothing in its own sentence to point at.
-_POINTS_BACK = re.compile(r"(?:\S+ ){1,2}(?:these|those|this(?! (?:blog|post|article|paper|work))|them|such) ")
+_POINTS_BACK = re.compile(
+    r"(?:\S+ ){1,2}(?:these|those|this(?! (?:blog|post|article|paper|work))|them|such) "
+)
 _ENDS_WELL = re.compile(r"(?:[.!。！]|[다요죠음함])[\"'”’)」]*(?:\s?\[[\d, ]+\])*$")
 
 
