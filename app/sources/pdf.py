@@ -84,7 +84,8 @@ def _shape(line: str) -> str:
 
 
 def _blocks(pages: list[str]) -> list[Block]:
-    pages = [re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", page) for page in pages]
+    # Only the rest of a hyphenated word moves up, because the lengths of lines show where paragraphs end.
+    pages = [re.sub(r"(?<=[a-z])-\n([a-z]\S*) ?", r"\1\n", page) for page in pages]
     pages = [
         "\n".join(line for line in page.split("\n") if not _CONTENTS_LINE.search(line)) for page in pages
     ]
