@@ -54,6 +54,8 @@ def ask(
     question: str, source: Source | None = None, *, tools: Sequence[BaseTool] = (), **settings: Any
 ) -> Answer:
     """The agent's answer about a post or, without one, the world. `tools` are added to its own."""
+    if source == "":  # taken for no source, it would send a private question to Wikipedia
+        raise SettingError("The source is empty. Give a URL or a file, or leave it out.")
     sources = _named([] if source is None else [source])
     request = {"question": question, "source": next(iter(sources), "")}
     return Answer.model_validate(_execute(agent, request, sources, {**settings, "tools": tools})["answer"])

@@ -2,6 +2,7 @@
 
 import io
 import os
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -95,4 +96,5 @@ def _dotenv(path: Path) -> dict[str, str | None]:
         raise SettingError(f"Cannot read {path}: {error.strerror}.") from None
     # Windows PowerShell redirects as UTF-16. Any other legacy encoding can only spoil the comments.
     encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return dotenv_values(stream=io.StringIO(data.decode(encoding, "replace"), newline=None))
+    text = unicodedata.normalize("NFC", data.decode(encoding, "replace"))
+    return dotenv_values(stream=io.StringIO(text, newline=None))

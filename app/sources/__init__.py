@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeAlias
 
 from reread.graphs.errors import RereadError
-from reread.sources.addresses import looks_like_source, web_address
+from reread.sources.addresses import web_address
 
 if TYPE_CHECKING:
     from langchain_core.documents import Document
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from reread.graphs.article import Article
     from reread.graphs.options import Options
 
-__all__ = ["Source", "looks_like_source", "read_source"]
+__all__ = ["Source", "read_source"]
 
 Source: TypeAlias = "str | os.PathLike[str] | Article | Document | Iterable[Document]"
 

@@ -22,23 +22,6 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
-def looks_like_source(text: str) -> bool:
-    """Whether `text` is meant as an address or a file name, existing or not, rather than as a question."""
-    text = _unwrapped(text)
-    if text == "-":
-        return True
-    if re.search(r"\s", text):
-        is_path = re.match(r"[~.]{0,2}[/\\]\S|[A-Za-z]:\\", text) and not text.endswith("?")
-        # Only the last word tells `My notes.md` from `What is in notes.md`, so a question word decides.
-        is_question = re.match(r"(?i)(?:wh(?:at|[oy]|e(?:n|re)|ich)|how|is|are|does|can|explain)\b", text)
-        is_name = _FILE_SUFFIX.fullmatch(text.rpartition(".")[2]) and "." in text and "://" not in text
-        return bool(is_path or (is_name and not is_question))
-    if _SCHEME.match(text):
-        return True
-    is_named = _HOST.fullmatch(text) or re.search(r"[/\\]|\w\.[A-Za-z]\w{0,7}$", text)
-    return bool(is_named) and not text.endswith("?")
-
-
 def web_address(text: str) -> str | None:
     """The HTTP(S) URL that `text` stands for, without its fragment. None if it stands for a file."""
     text = _unwrapped(text)

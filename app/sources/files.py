@@ -13,7 +13,7 @@ _EXAMPLES = ("examples/retries.md", "examples/cache-ko.md")
 
 
 def exists(name: str) -> bool:
-    return os.path.exists(name)  # noqa: PTH110 - Path.exists raises on a name that is too long
+    return os.path.exists(name)  # Path.exists raises on a name that is too long
 
 
 def is_example(name: str) -> bool:

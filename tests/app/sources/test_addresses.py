@@ -1,7 +1,6 @@
 import pytest
 
 from reread.graphs.errors import RereadError
-from reread.sources import looks_like_source
 from reread.sources.addresses import is_public, web_address
 
 
@@ -29,20 +28,6 @@ def test_addresses_as_pasted(pasted, url):
 def test_what_is_no_web_address_is_refused(pasted):
     with pytest.raises(RereadError, match="not a web address"):
         web_address(pasted)
-
-
-@pytest.mark.parametrize(
-    "text", ["notes.mdd", "./post", "example.com/x", "-", "My notes.md", "htps://a.example"]
-)
-def test_sources(text):
-    assert looks_like_source(text)
-
-
-@pytest.mark.parametrize(
-    "text", ["why?", "hello", "What is in notes.md", "캐시가 뭐야?", "4 9 10 13", "Node.js?"]
-)
-def test_questions(text):
-    assert not looks_like_source(text)
 
 
 @pytest.mark.parametrize(
