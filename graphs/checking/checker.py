@@ -79,7 +79,7 @@ class Checker:
             return claim
         if not claim.evidence:
             return claim.but(reason="The model accepts it, but no passage of the post was found for it.")
-        return claim.but(verdict="supported", reason=reason or _MODEL_PASSED)
+        return claim.but(verdict="supported", reason=_MODEL_PASSED)
 
     def quote(self, sentence: str, block_id: str) -> Claim:
         """The post's own sentence. Anything else, even a part of one, gets an ordinary check."""
