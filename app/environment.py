@@ -28,6 +28,7 @@ class Environment(BaseModel):
     gemini_base_url: str | None = None
     openai_base_url: str | None = None
     anthropic_base_url: str | None = None
+    ollama_base_url: str | None = None
     tavily_base_url: str | None = None
     wikipedia_url: str = "https://{language}.wikipedia.org/w/api.php"
     contact: str = ""
@@ -57,6 +58,7 @@ _USUAL_NAMES = {
     "gemini_base_url": ["GOOGLE_GEMINI_BASE_URL"],
     "openai_base_url": ["OPENAI_BASE_URL"],
     "anthropic_base_url": ["ANTHROPIC_BASE_URL"],
+    "ollama_base_url": ["OLLAMA_HOST"],
 }
 
 

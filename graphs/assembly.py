@@ -33,7 +33,7 @@ class Assembly:
         self.checker = Checker(article, outline.language)
         self.translates = outline.language != article.language
         self.changes: list[Change] = []
-        self.shortfalls: list[str] = []
+        self.unwritten: dict[str, list[str]] = {}
         self.said: list[set[str]] = []
 
     def summary(self, written: list[Written]) -> Summary:
@@ -46,6 +46,7 @@ class Assembly:
             _joined([section for _, section in group])
             for _, group in groupby(self._trimmed(pieces), key=lambda piece: piece[0].number)
         ]
+        outcome = "A gap stands for" if self.translates else "Quotes stand in for"
         summary = Summary(
             article=self.article,
             language=self.outline.language,
@@ -54,10 +55,13 @@ class Assembly:
             changes=self.changes,
             background=[*{found.url: found for one in written for found in one.background}.values()],
             warnings=self.article.warnings,
-            shortfalls=self.shortfalls,
+            shortfalls=[
+                f"{outcome} {', '.join(dict.fromkeys(names))}. {cause}"
+                for cause, names in self.unwritten.items()
+            ],
         )
         if not summary.claims:
-            cause = next(iter(self.shortfalls), "No whole sentence fits the length; raise --words.")
+            cause = next(iter(self.unwritten), "No whole sentence fits the length; raise --words.")
             raise RereadError(f"Nothing of the summary is left. {cause}")
         return summary.but(left_out=gaps(self.article, summary.claims))
 
@@ -67,9 +71,14 @@ class Assembly:
         kept = [claim for claim in map(self._supported, section.claims) if claim]
         if not kept and self.by_model and (written.failure or (written.first.claims and brief.words >= 12)):
             cause = written.failure or "None of the model's sentences passed the check."
-            name = "The TL;DR" if brief.number == TLDR else f"“{heading}”" if heading else "A section"
-            outcome = "is missing" if self.translates else "fell back to quotes"
-            self.shortfalls.append(f"{name} {outcome}. {cause}")
+            name = (
+                "the TL;DR"
+                if brief.number == TLDR
+                else f"“{heading}”"
+                if heading
+                else f"section {brief.number}"
+            )
+            self.unwritten.setdefault(cause, []).append(name)
             kept, section = self._quotes(brief), section.but(fell_back=True)
         return section.but(heading=heading, claims=[claim for claim in kept if self._is_new(claim)])
 

@@ -46,6 +46,7 @@ NAMES = {
 _CONTINUATION = re.compile(r"(?:이?라[고는며]|하[고는며])\s|[とっ,;)]")
 
 
+@lru_cache(maxsize=8192)
 def count_words(text: str) -> int:
     """Words, or 어절 in Korean. Two Japanese or Chinese characters count as one word."""
     rest, characters = _UNSPACED.subn(" ", text)

@@ -1,7 +1,6 @@
 """From `--model` to endpoints, and from an endpoint to its provider's LangChain client."""
 
 import logging
-import os
 import re
 import threading
 from functools import lru_cache
@@ -92,7 +91,7 @@ def _endpoint(provider: str, model: str, options: Options, environment: Environm
         "gemini": (environment.google_api_key, environment.gemini_base_url),
         "openai": (environment.openai_api_key, environment.openai_base_url),
         "anthropic": (environment.anthropic_api_key, environment.anthropic_base_url),
-        "ollama": (None, os.environ.get("OLLAMA_HOST")),
+        "ollama": (None, environment.ollama_base_url),
     }[provider]
     name = model if provider == "gemini" and model.startswith("gemini-") else f"{provider}:{model}"
     url = _address(environment.base_url or url or _HOMES[provider], provider)

@@ -36,8 +36,12 @@ _BOLD = re.compile(r"(?<![\w`])\*\*(?=\S)([^*`]+)\*\*")
 
 
 def asks_for_plan(article: Article, options: Options, sections: int) -> bool:
-    is_long = prose_words(article.body) >= _SHORT_POST
-    return sections > 1 and (options.depth == "deep" or (options.depth == "standard" and is_long))
+    if options.depth != "standard" or sections == 1:
+        return options.depth == "deep" and sections > 1
+    # Every part waits for the plan, so a run that wants speed takes the author's, unless it needs a glossary.
+    is_cut_already = 1 < options.parallel <= len(own_sections(article.body))
+    needs_glossary = options.language not in (None, article.language)
+    return prose_words(article.body) >= _SHORT_POST and (needs_glossary or not is_cut_already)
 
 
 class ModelWriter:

@@ -171,6 +171,11 @@ def test_quick_is_one_call_and_says_that_only_the_rules_checked():
     assert "checked against the post by rules;" in summary.markdown
 
 
+@pytest.mark.parametrize(("parallel", "plans"), [(1, 1), (4, 0), (5, 1)])
+def test_parallel_needs_no_plan_where_the_post_has_enough_sections(parallel, plans):
+    assert stages(summarize(Faithful(), long_article(4), parallel=parallel)[1]).count("plan") == plans
+
+
 def test_a_short_post_needs_no_plan():
     assert stages(summarize(Faithful(), long_article(2, paragraphs=3))[1]) == ["write", "critique"]
 
@@ -208,7 +213,8 @@ def test_a_part_that_cannot_be_written_falls_back_to_marked_quotes():
 
     summary, _ = summarize(changed(write=write), long_article(4), parallel=2)
     failed = [section for section in summary.sections if section.fell_back]
-    assert 0 < len(failed) == len(summary.shortfalls) < len(summary.sections)
+    assert 0 < len(failed) < len(summary.sections)
+    assert all(section.heading in summary.shortfalls[0] for section in failed)
     assert all(section.claims and all(claim.quoted for claim in section.claims) for section in failed)
     assert "these are quotes from the post" in summary.markdown
 

@@ -23,6 +23,8 @@ _CLUTTER = re.compile(
     r"|signup|promo|advert\w*|sidebar|breadcrumbs?|tags|author|byline|meta|nav|navigation|pagination|cta"
     r"|cookie|popup|modal|toc|footer|banner)(?![a-z])"
 )
+_DISCUSSION = re.compile(r"(?<!\S)(?:comments(?:.?(?:area|section|wrap\w*))?|comment.?list)(?!\S)")
+_POST = 200  # of support: fifty words that both extractors keep, or two hundred that one does
 _TEASER = re.compile(
     r"(?i)\W*(?:related(?: posts| articles| stories)?|(?:read|see) (?:more|next)|also read|read also"
     r"|you (?:may|might) also like|관련 ?(?:글|기사))\s*(?:[:.…\]]|$)"
@@ -74,6 +76,11 @@ def _clutter(body: HtmlElement, passages: list[Passage]) -> Iterator[HtmlElement
     support = _totals(body, passages, lambda p: p.words * p.votes**2 * (not p.is_link))
     beside_text = {passage.element.getparent() for passage in passages if passage.votes == 2}
     for element in words:
+        # Both extractors can take a long discussion for the post, so it goes whenever a post is left.
+        is_discussion = _DISCUSSION.search(names(element)) and element.find(".//h1") is None
+        if is_discussion and support[body] - support[element] >= _POST:
+            yield element
+            continue
         if 2 * agreed[element] > words[element] or 2 * support[element] >= support[body]:
             continue
         tag = element.tag

@@ -6,6 +6,7 @@ import pytest
 
 from reread.graphs.errors import RereadError
 from reread.sources.formats import read_bytes
+from tests.posts import prose
 
 SENTENCES = [
     f"On day {day} the team measured the queue again, wrote the result down, and compared it with the last."
@@ -40,6 +41,14 @@ def test_the_post_is_kept_whole_and_the_site_around_it_is_not():
         SENTENCES[0],
     ]
     assert [block.id for block in article.blocks] == [f"b{n}" for n in range(1, 13)]
+
+
+def test_a_discussion_as_long_as_the_post_stays_out():
+    comments = "".join(f'<div class="entry"><p>Remark: {prose(5, seed)}</p></div>' for seed in range(20))
+    post = "".join(f"<p>{prose(5, -seed)}</p>" for seed in range(1, 21))
+    article = read(f'<main><article>{post}</article><section id="comments">{comments}</section></main>')
+    assert len(article.blocks) == 20
+    assert "Remark" not in article.markdown
 
 
 def test_naver_components_become_ordinary_blocks():
