@@ -19,8 +19,8 @@ from reread.graphs.summary import Claim, Verdict
 ACROSS_LANGUAGES = (check_addresses, check_code, check_numbers, check_changes, check_names)
 WITHIN_A_LANGUAGE = (check_quotations, check_edits, check_negation, check_direction, check_anchoring)
 
-ENTAILED = 0.1
-"""The least probability of entailment that passes. The model gives most good paraphrases far under a half."""
+ENTAILED = 0.35
+"""The least probability of entailment that passes. The model gives many good paraphrases under a half."""
 SURELY_ENTAILED = 0.97
 """The least that clears a sentence stitched from the post's words, which the model is quick to believe."""
 
