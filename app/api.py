@@ -64,7 +64,7 @@ def ask(
 def solve(task: str | Task, problem: str, **settings: Any) -> Solution:
     """Search a tree of thoughts. `task` is a built-in task's name, or an object of your own."""
     own = None if isinstance(task, str) else task
-    request = {"task": task if isinstance(task, str) else task.name, "problem": problem}
+    request = {"task": task if own is None else "", "problem": problem}
     return Solution.model_validate(_execute(search, request, {}, {**settings, "task": own})["solution"])
 
 

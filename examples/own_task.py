@@ -1,7 +1,7 @@
 """A search task of your own: a word ladder. Needs a model; run it as `python examples/own_task.py`."""
 
 import reread
-from reread.graphs.tasks import Preset, Step, Task
+from reread import Preset, Step, Task
 
 
 class Ladder(Task):

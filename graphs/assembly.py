@@ -71,14 +71,8 @@ class Assembly:
         kept = [claim for claim in map(self._supported, section.claims) if claim]
         if not kept and self.by_model and (written.failure or (written.first.claims and brief.words >= 12)):
             cause = written.failure or "None of the model's sentences passed the check."
-            name = (
-                "the TL;DR"
-                if brief.number == TLDR
-                else f"“{heading}”"
-                if heading
-                else f"section {brief.number}"
-            )
-            self.unwritten.setdefault(cause, []).append(name)
+            name = f"“{heading}”" if heading else f"section {brief.number}"
+            self.unwritten.setdefault(cause, []).append("the TL;DR" if brief.number == TLDR else name)
             kept, section = self._quotes(brief), section.but(fell_back=True)
         return section.but(heading=heading, claims=[claim for claim in kept if self._is_new(claim)])
 

@@ -154,7 +154,7 @@ def _subgraph_input(request: Request) -> dict[str, object]:
 
 
 parent = (
-    StateGraph(ParentState, input_schema=ParentInput, output_schema=ParentOutput)
+    StateGraph(ParentState, Run, input_schema=ParentInput, output_schema=ParentOutput)
     .add_node(node(route))
     .add_node("summarizer", summarizer)
     .add_node("merge", merge)

@@ -103,7 +103,7 @@ def after_revision(state: ReflectionState, run: Run) -> Literal["critique", "__e
 
 
 reflection = (
-    StateGraph(ReflectionState, input_schema=ReflectionInput, output_schema=ReflectionOutput)
+    StateGraph(ReflectionState, Run, input_schema=ReflectionInput, output_schema=ReflectionOutput)
     .add_node(node(critique))
     .add_node(node(research))
     .add_node(node(revise))

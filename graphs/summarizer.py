@@ -135,7 +135,7 @@ def assemble(state: SummarizerState, run: Run) -> dict[str, object]:
 
 
 summarizer = (
-    StateGraph(SummarizerState, input_schema=SummarizerInput, output_schema=SummarizerOutput)
+    StateGraph(SummarizerState, Run, input_schema=SummarizerInput, output_schema=SummarizerOutput)
     .add_node(node(load))
     .add_node(node(plan))
     .add_node(node(extract_materials))

@@ -59,7 +59,7 @@ def hand_in(state: WritingState, run: Run) -> WritingOutput:
 
 
 writing = (
-    StateGraph(WritingState, input_schema=WritingInput, output_schema=WritingOutput)
+    StateGraph(WritingState, Run, input_schema=WritingInput, output_schema=WritingOutput)
     .add_node(node(write))
     .add_node("reflect", reflection)
     .add_node(node(hand_in))

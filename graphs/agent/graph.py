@@ -80,7 +80,7 @@ def after_recall(state: State, run: Run) -> Literal["think", "conclude"]:
 
 
 agent = (
-    StateGraph(State, context_schema=Run, input_schema=AgentInput, output_schema=AgentOutput)
+    StateGraph(State, Run, input_schema=AgentInput, output_schema=AgentOutput)
     .add_node("prepare", node(prepare))
     .add_node("think", node(think))
     .add_node("act", node(act))

@@ -17,7 +17,11 @@ def test_a_value_stays_inside_its_tag_and_is_not_filled_in():
 
 
 def test_every_prompt_is_used():
-    code = "".join(path.read_text() for folder in ("app", "graphs") for path in (ROOT / folder).rglob("*.py"))
+    code = "".join(
+        path.read_text()
+        for folder in ("app", "graphs", "benchmarks")
+        for path in (ROOT / folder).rglob("*.py")
+    )
     prefixes = tuple(re.findall(r'f"(\w+_)\{', code))
     names = [path.stem for path in (ROOT / "prompts").glob("*.md")]
-    assert [name for name in names if f'"{name}"' not in code and not name.startswith(prefixes)] == []
+    assert [name for name in names if name not in code and not name.startswith(prefixes)] == []

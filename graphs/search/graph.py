@@ -1,0 +1,185 @@
+"""Tree of Thoughts (Yao et al., 2023).
+
+pose ─┬─ generate ── evaluate ── select ─┬─ conclude
+      │     ▲                            │     ▲
+      │     └────────────────────────────┘     │
+      └─ answer (a baseline, with no search) ──┘
+"""
+
+from random import Random
+from typing import Annotated, Literal
+
+from langgraph.graph import START, StateGraph
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from reread.graphs.errors import RereadError, SettingError
+from reread.graphs.nodes import node, progress
+from reread.graphs.run import Run
+from reread.graphs.search import evaluation, generation
+from reread.graphs.search.inquiry import Inquiry
+from reread.graphs.solution import Solution
+from reread.graphs.tasks import TASKS, Preset, Task
+from reread.graphs.thoughts import Thought, lineage, ranked, updated
+
+
+class SearchInput(TypedDict):
+    task: Annotated[str, Field(description=f"The kind of problem: {', '.join(TASKS)}.")]
+    problem: Annotated[str, Field(description='The problem itself, such as "4 9 10 13" for game24.')]
+
+
+class SearchOutput(TypedDict):
+    solution: Annotated[Solution, Field(description="The answer, its status and the tree of thoughts.")]
+    final_doc: Annotated[str, Field(description="The solution as Markdown.")]
+
+
+class SearchState(SearchInput, SearchOutput):
+    prepared: str
+    """The problem as the task reads it."""
+    thoughts: list[Thought]
+    frontier: list[int]
+    """The thoughts to expand, next first: a level when breadth-first, the stack when depth-first."""
+    expansions: int
+    finished: bool
+
+
+def pose(state: SearchState, run: Run) -> dict[str, object]:
+    """Check the request, and start afresh whatever the thread held."""
+    inquiry = _inquiry(state, run)
+    if not (problem := state.get("problem", "").strip()):
+        raise SettingError("The problem is empty. Say what to solve.")
+    try:
+        prepared = inquiry.task.prepare(problem, run)
+    except ValueError as error:
+        raise SettingError(f"That is not a {inquiry.task.name} problem: {error}.") from None
+    root = Thought(id=0, text=problem, status="kept")
+    return {"prepared": prepared, "thoughts": [root], "frontier": [0], "expansions": 0, "finished": False}
+
+
+def choose_method(state: SearchState, run: Run) -> Literal["generate", "answer"]:
+    return "generate" if _inquiry(state, run).preset.strategy in ("bfs", "dfs") else "answer"
+
+
+def generate(state: SearchState, run: Run) -> dict[str, object]:
+    """Ask for the next steps of a whole level or, depth-first, of the top of the stack."""
+    inquiry, frontier = _inquiry(state, run), state["frontier"]
+    allowed = inquiry.preset.max_expansions - state["expansions"]
+    parents = frontier[: 1 if inquiry.preset.strategy == "dfs" else allowed]
+    progress(f"Thinking of step {len(lineage(state['thoughts'], parents[0]))}")
+    thoughts = generation.grow(inquiry, state["thoughts"], parents)
+    return {
+        "thoughts": thoughts,
+        "frontier": frontier[len(parents) :],
+        "expansions": state["expansions"] + len(parents),
+        "finished": inquiry.calls.budget_spent,
+    }
+
+
+def evaluate(state: SearchState, run: Run) -> dict[str, object]:
+    """Score the new candidates, unless one of them is already a verified answer."""
+    inquiry, thoughts = _inquiry(state, run), state["thoughts"]
+    candidates = [thought for thought in thoughts if thought.status == "open"]
+    if any(map(inquiry.verifies, candidates)):
+        return {}
+    return {
+        "thoughts": updated(thoughts, evaluation.score(inquiry, candidates, thoughts)),
+        "finished": state["finished"] or inquiry.calls.budget_spent,
+    }
+
+
+def select(state: SearchState, run: Run) -> dict[str, object]:
+    """Keep `breadth` candidates. Where none is left, a depth-first search falls back on its stack."""
+    inquiry, thoughts = _inquiry(state, run), state["thoughts"]
+    preset = inquiry.preset
+    candidates = [thought for thought in thoughts if thought.status == "open"]
+    if verified := list(filter(inquiry.verifies, candidates)):
+        kept = verified[:1]
+    elif preset.select == "sample":
+        kept = _draw(candidates, preset.breadth, Random(f"{run.options.seed}:{len(thoughts)}"))
+    else:
+        kept = ranked(candidates)[: preset.breadth]
+    growing = [t.id for t in kept if t.answer is None and len(lineage(thoughts, t.id)) <= preset.max_depth]
+    decided = [t.but(status="kept" if t in kept else "outranked") for t in candidates]
+    is_answered = bool(kept) and kept[0].answer is not None
+    return {
+        "thoughts": updated(thoughts, decided),
+        "frontier": [*growing, *state["frontier"]],
+        "finished": state["finished"] or is_answered or state["expansions"] >= preset.max_expansions,
+    }
+
+
+def go_on(state: SearchState, run: Run) -> Literal["generate", "conclude"]:
+    return "generate" if state["frontier"] and not state["finished"] else "conclude"
+
+
+def answer(state: SearchState, run: Run) -> dict[str, object]:
+    """Ask for whole answers, and keep the commonest."""
+    progress("Answering")
+    return {"thoughts": generation.answer_at_once(_inquiry(state, run), state["thoughts"][0])}
+
+
+def conclude(state: SearchState, run: Run) -> dict[str, object]:
+    """Report the best answer or, with none, the attempt that came furthest."""
+    inquiry, thoughts = _inquiry(state, run), state["thoughts"]
+    kept = ranked(thought for thought in thoughts if thought.status == "kept")
+    refused = [thought for thought in thoughts if thought.status == "invalid" and thought.answer]
+    if answers := [thought for thought in kept if thought.answer is not None]:
+        # A level's only candidate has no score, and counts as if it had been rated likely.
+        best = max(answers, key=lambda t: (inquiry.verifies(t), 1 if t.score is None else t.score))
+    else:
+        best = max([*kept, *refused], key=lambda thought: len(lineage(thoughts, thought.id)))
+    solution = run.finish(
+        Solution(
+            task=inquiry.task.name,
+            problem=thoughts[0].text,
+            status="solved" if inquiry.verifies(best) else "unverified" if answers else "unsolved",
+            answer=best.answer if answers else None,
+            thoughts=thoughts,
+            best=best.id,
+            shortfalls=[] if answers else ["No solution was found. Try more breadth, or a stronger model."],
+        )
+    )
+    return {"solution": solution, "final_doc": solution.markdown}
+
+
+def _inquiry(state: SearchState, run: Run) -> Inquiry:
+    if not (task := run.task or TASKS.get(state.get("task", ""))):
+        raise SettingError(f"Unknown task {state.get('task')!r}. The tasks are: {', '.join(TASKS)}.")
+    if not isinstance(task, Task) or isinstance(task, type):
+        raise SettingError("A task of your own is an instance of a subclass of Task, with a `name`.")
+    if run.model is None:
+        raise RereadError("Solving needs a model. Set GOOGLE_API_KEY, or choose a --model.")
+    preset = task.frugal if run.options.preset == "frugal" else task.paper
+    if preset is None:
+        raise SettingError(f"The task {task.name} has no paper preset. Leave the preset unset.")
+    chosen = run.options.model_dump(include=set(Preset.model_fields), exclude_none=True)
+    return Inquiry(task, state.get("prepared", ""), preset.but(**chosen), run.model, run)
+
+
+def _draw(candidates: list[Thought], count: int, random: Random) -> list[Thought]:
+    """Without replacement, in proportion to the scores; evenly where they are all zero."""
+    left, drawn = list(candidates), list[Thought]()
+    while left and len(drawn) < count:
+        weights = [max(thought.score or 0, 0) for thought in left]
+        drawn += random.choices(left, weights if any(weights) else None)
+        left.remove(drawn[-1])
+    return drawn
+
+
+search = (
+    StateGraph(SearchState, Run, input_schema=SearchInput, output_schema=SearchOutput)
+    .add_node(node(pose))
+    .add_node(node(generate))
+    .add_node(node(evaluate))
+    .add_node(node(select))
+    .add_node(node(answer))
+    .add_node(node(conclude))
+    .add_edge(START, "pose")
+    .add_conditional_edges("pose", node(choose_method))
+    .add_edge("generate", "evaluate")
+    .add_edge("evaluate", "select")
+    .add_conditional_edges("select", node(go_on))
+    .add_edge("answer", "conclude")
+    .set_finish_point("conclude")
+    .compile(name="search")
+)
