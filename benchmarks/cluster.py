@@ -69,16 +69,8 @@ def batch(
     def runs(condition: str) -> int:
         return services.query(f"SELECT count(*) FROM runs WHERE created_at > %s AND {condition}", since)[0][0]
 
-    command = [
-        sys.executable,
-        DEPLOY / "submit.py",
-        "urls.txt",
-        "-o",
-        "notes",
-        "--options",
-        '{"cache": false}',
-    ]
-    command += [f"--server={worker.url}" for worker in workers]
+    servers = [f"--server={worker.url}" for worker in workers]
+    command = [sys.executable, DEPLOY / "submit.py", "urls.txt", "--output=notes", *servers]
     started, log = time.monotonic(), folder / "submit.log"
     variables = {**INHERITED, "REREAD_TOKEN": services.token}
     with log.open("w") as output:
@@ -120,7 +112,7 @@ def main() -> None:
         services.variables |= {"GOOGLE_GEMINI_BASE_URL": model.url, "REREAD_TAVILY_BASE_URL": site.url}
         checks = guards(services, site)
 
-        services.variables |= {**model.variables, "REREAD_ALLOW_LOCAL": "1"}
+        services.variables |= {**model.variables, "REREAD_ALLOW_LOCAL": "1", "REREAD_CACHE": "0"}
         workers = [stack.enter_context(services.worker())]
         trials = {"One worker": batch(services, site, model, workers, kill=False)}
         workers.append(stack.enter_context(services.worker()))
