@@ -7,7 +7,6 @@ or `config=`, and build a fresh `Run` for each call. To add a checkpointer, comp
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import contextmanager
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
@@ -21,7 +20,7 @@ from langgraph.runtime import Runtime
 
 from reread.execution import MOST_BRANCHES, Graph
 from reread.graphs.agent import agent as _agent
-from reread.graphs.errors import RereadError, SettingError
+from reread.graphs.errors import SettingError
 from reread.graphs.merge import merge as _merge
 from reread.graphs.options import Options
 from reread.graphs.parent import parent as _parent
@@ -31,10 +30,6 @@ from reread.graphs.summarizer import summarizer as _summarizer
 from reread.runs import Services
 
 __all__ = ["agent", "merge", "parent", "search", "summarizer"]
-
-
-class RunFailed(RereadError, RuntimeError):
-    """LangGraph's server hides an error's message unless its type is a built-in such as `RuntimeError`."""
 
 
 class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
@@ -50,14 +45,13 @@ class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
     async def astream(
         self, input: Any, config: RunnableConfig | None = None, *, context: Any = None, **kwargs: Any
     ) -> AsyncIterator[Any]:
-        with self._explained(config):
-            # Reading `.env` would block the server's event loop.
-            services, run, config = await asyncio.to_thread(self._prepare, config, context)
-            try:
-                async for event in super().astream(input, config, context=run, **kwargs):
-                    yield event
-            finally:
-                services.stop()
+        # Reading `.env` would block the server's event loop.
+        services, run, config = await asyncio.to_thread(self._prepare, config, context)
+        try:
+            async for event in super().astream(input, config, context=run, **kwargs):
+                yield event
+        finally:
+            services.stop()
 
     # Editing a thread's state, as Studio does to fork it, runs the routers after the edited node.
     def bulk_update_state(self, config: RunnableConfig, supersteps: Any) -> RunnableConfig:
@@ -70,18 +64,10 @@ class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
         _, run, _ = self._prepare(config, None)
         return patch_configurable(config, {CONFIG_KEY_RUNTIME: Runtime(context=run)})
 
-    @contextmanager
-    def _explained(self, config: RunnableConfig | None) -> Iterator[None]:
-        try:
-            yield
-        except RereadError as error:
-            if isinstance(error, SettingError) or not _is_request(ensure_config(self.config, config)):
-                raise
-            raise RunFailed(str(error)) from None
-
     def _prepare(self, config: RunnableConfig | None, context: Any) -> tuple[Services, Run, RunnableConfig]:
         merged = ensure_config(self.config, config)
-        outer, is_request = _outer_runtime(merged), _is_request(merged)
+        outer = _coerce_parent_runtime(merged["configurable"].get(CONFIG_KEY_RUNTIME))
+        is_request = _build_server_info(merged, outer) is not None
         chosen = _as_dict(context)
         if not is_request and (unknown := chosen.keys() - {*Options.model_fields, "tools", "task"}):
             raise SettingError(
@@ -104,14 +90,6 @@ class _Builder(StateGraph[Any, Any, Any, Any]):
     def compile(self, *args: Any, **kwargs: Any) -> Graph:
         attributes = vars(super().compile(*args, **kwargs))
         return _Workflow(**{name: value for name, value in attributes.items() if name != "__orig_class__"})
-
-
-def _outer_runtime(config: RunnableConfig) -> Runtime[Any]:
-    return _coerce_parent_runtime(config["configurable"].get(CONFIG_KEY_RUNTIME))
-
-
-def _is_request(config: RunnableConfig) -> bool:
-    return _build_server_info(config, _outer_runtime(config)) is not None
 
 
 def _as_dict(context: Any) -> dict[str, Any]:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice, takewhile
 from typing import Literal
 
 from reread.graphs.language import count_words
@@ -16,6 +17,7 @@ _APPARATUS = re.compile(
     r"|참고\s?(?:문헌|자료|링크|사이트)?|참조|출처|목차|차례|각주|레퍼런스|参考(?:文献|资料|資料)?|目次|目录)\W*",
     re.IGNORECASE,
 )
+_NUMBERED = re.compile(r"\[?\d+[\].]|https?://")
 
 
 class Link(Record):
@@ -82,17 +84,15 @@ class Article(Record):
     def body(self) -> list[Block]:
         """The blocks that make the argument: no references, acknowledgements or table of contents."""
         headings = {_bare(block.text) for block in self.blocks if block.kind == "heading"}
-        kept: list[Block] = []
-        apparatus: Block | None = None
-        for block in self.blocks:
-            if apparatus and _ends(apparatus, block):
-                apparatus = None
-            if apparatus:
-                continue
-            if block.kind in ("heading", "paragraph") and _APPARATUS.fullmatch(block.text):
-                apparatus = block
-            elif not _lists_headings(block, headings):
-                kept.append(block)
+        dropped = {block.id for block in self.blocks if _lists_headings(block, headings)}
+        for at, label in enumerate(self.blocks):
+            if label.kind in ("heading", "paragraph") and _APPARATUS.fullmatch(label.text):
+                under = list(takewhile(partial(_is_under, label), islice(self.blocks, at + 1, None)))
+                # In a post on Rust, "References" is a topic like any other.
+                text = prose_words(block for block in under if not _is_entry(block))
+                if text <= max(40, 0.3 * prose_words(under)) or "acknowledg" in label.text.lower():
+                    dropped.update(block.id for block in (label, *under))
+        kept = [block for block in self.blocks if block.id not in dropped]
         return kept if any(block.is_prose for block in kept) else self.blocks
 
 
@@ -100,14 +100,23 @@ def prose_words(blocks: Iterable[Block]) -> int:
     return sum(count_words(block.text) for block in blocks if block.is_prose)
 
 
-def _ends(label: Block, block: Block) -> bool:
-    """Whether `block` is the first one that is no longer part of the references or contents under `label`."""
+def _is_under(label: Block, block: Block) -> bool:
+    """Whether `block` is still part of the references or contents that `label` opens."""
     if block.kind == "heading":
-        return label.kind != "heading" or block.level <= label.level
+        return label.kind == "heading" and block.level > label.level
     # Contents are often followed by an introduction with no heading, and a bare label has no clear end.
     is_open_ended = label.kind != "heading" or re.search("(?i)contents|목차|차례|目次|目录", label.text)
-    is_entry = block.kind != "paragraph" or re.match(r"\[?\d+[\].]|https?://", block.text)
-    return bool(is_open_ended and not is_entry and count_words(block.text) > 15)
+    return (
+        not is_open_ended
+        or block.kind != "paragraph"
+        or count_words(block.text) <= 15
+        or bool(_NUMBERED.match(block.text))
+    )
+
+
+def _is_entry(block: Block) -> bool:
+    is_cited = block.links or _NUMBERED.match(block.text) or re.search(r"\b(?:19|20)\d\d\b", block.text)
+    return block.kind != "paragraph" or bool(is_cited)
 
 
 def _lists_headings(block: Block, headings: set[str]) -> bool:

@@ -6,13 +6,16 @@ from reread.graphs.article import Article
 from reread.graphs.checking import Checker
 from reread.graphs.drafts import Critique, Draft, gaps, length
 from reread.graphs.errors import RereadError
+from reread.graphs.language import NAMES, detect_language
 from reread.graphs.outline import Outline
 from reread.graphs.parts import TLDR, Brief, Part
-from reread.graphs.records import Record
+from reread.graphs.records import Record, Result, Usage
 from reread.graphs.summary import Change, Claim, Finding, Section, Summary
 from reread.graphs.terms import similarity, terms
 from reread.graphs.writers.offline import OfflineWriter
 from reread.graphs.writers.standalone import stands_alone
+
+_SHORTEST_SENTENCE = 12  # words; a section with a smaller share may go unwritten
 
 
 class Written(Record):
@@ -25,6 +28,8 @@ class Written(Record):
     """Why the model could not write it."""
     critiques: list[Critique] = []
     background: list[Finding] = []
+    notes: Result = Result()
+    """Who wrote it, and what the run had met by then. The `Run` of a resumed run knows neither."""
 
 
 class Assembly:
@@ -46,19 +51,25 @@ class Assembly:
             _joined([section for _, section in group])
             for _, group in groupby(self._trimmed(pieces), key=lambda piece: piece[0].number)
         ]
-        outcome = "A gap stands for" if self.translates else "Quotes stand in for"
+        language, notes = self.outline.language, [one.notes for one in written]
+        shortfalls = [shortfall for note in notes for shortfall in note.shortfalls]
+        for cause, names in self.unwritten.items():
+            outcome = "A gap stands for" if self.translates else "Quotes stand in for"
+            shortfalls.append(f"{outcome} {', '.join(dict.fromkeys(names))}. {cause}")
+        said = [claim.text for section in (tldr, *sections) for claim in section.claims]
+        if self.translates and said and (actual := detect_language(" ".join(said), language)) != language:
+            shortfalls.append(f"The model wrote in {NAMES.get(actual, actual)}, not in {NAMES[language]}.")
         summary = Summary(
             article=self.article,
-            language=self.outline.language,
+            language=language,
             tldr=tldr.claims,
             sections=[section for section in sections if section.claims or section.fell_back],
-            changes=self.changes,
+            # A quote that was to stand in may have gone as a repeat, or for length.
+            changes=[c.but(after="") if c.by == "check" and c.after not in said else c for c in self.changes],
             background=[*{found.url: found for one in written for found in one.background}.values()],
-            warnings=self.article.warnings,
-            shortfalls=[
-                f"{outcome} {', '.join(dict.fromkeys(names))}. {cause}"
-                for cause, names in self.unwritten.items()
-            ],
+            warnings=[*self.article.warnings, *(warning for note in notes for warning in note.warnings)],
+            usage=Usage(models=[model for note in notes for model in note.usage.models]),
+            shortfalls=shortfalls,
         )
         if not summary.claims:
             cause = next(iter(self.unwritten), "No whole sentence fits the length; raise --words.")
@@ -67,10 +78,10 @@ class Assembly:
 
     def _sound(self, brief: Brief, section: Section, written: Written) -> Section:
         """The section without unsupported or repeated sentences, or quotes if the model gave no others."""
-        heading = self._heading(brief, section.heading)
+        heading = self._heading(brief, section.heading, written.critiques)
         kept = [claim for claim in map(self._supported, section.claims) if claim]
-        if not kept and self.by_model and (written.failure or (written.first.claims and brief.words >= 12)):
-            cause = written.failure or "None of the model's sentences passed the check."
+        if not kept and self.by_model and (written.failure or brief.words >= _SHORTEST_SENTENCE):
+            cause = written.failure or "The model gave no sentence that passed the check."
             name = f"“{heading}”" if heading else f"section {brief.number}"
             self.unwritten.setdefault(cause, []).append("the TL;DR" if brief.number == TLDR else name)
             kept, section = self._quotes(brief), section.but(fell_back=True)
@@ -93,18 +104,20 @@ class Assembly:
         part = Part(outline=self.outline, briefs=[brief.but(words=max(brief.words, 30))], materials=[])
         return OfflineWriter(self.article).write(part).claims
 
-    def _heading(self, brief: Brief, heading: str) -> str:
+    def _heading(self, brief: Brief, heading: str, critiques: list[Critique]) -> str:
         """A heading is a claim too. One that fails gives way to the post's own."""
         if not self.by_model or brief.number == TLDR:
             return heading
-        if heading:
-            checked = self.checker.check_heading(heading, brief.blocks)
-            if checked.verdict != "unsupported":
-                return heading
         first = self.article.by_id[brief.blocks[0]]
         own = first.text if first.kind == "heading" and not self.translates else ""
-        if heading:
-            self.changes.append(Change(before=heading, after=own, reason=checked.reason, by="check"))
+        if not heading or heading == own or self.outline.is_edited:
+            return heading or own
+        checked = self.checker.check_heading(heading, brief.blocks)
+        if any(heading in critique.misleading_headings for critique in critiques):
+            checked = self.checker.settle(checked, False)
+        if checked.verdict != "unsupported":
+            return heading
+        self.changes.append(Change(before=heading, after=own, reason=checked.reason, by="heading"))
         return own
 
     def _is_new(self, claim: Claim) -> bool:

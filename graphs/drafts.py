@@ -1,4 +1,6 @@
-"""A draft of one part, what its critic says, and how two drafts compare."""
+"""A draft of one part, what its critic says, and what it leaves out."""
+
+from collections.abc import Callable
 
 from reread.graphs.article import Article, prose_words
 from reread.graphs.language import count_words
@@ -15,26 +17,23 @@ class Draft(Record):
 
     @property
     def claims(self) -> list[Claim]:
-        """Prompts and critiques number these from 1."""
+        """Prompts number these from 1."""
         return [claim for section in self.sections for claim in section.claims]
 
-    def with_claims(self, by_text: dict[str, Claim]) -> "Draft":
-        """The draft with newer findings on the sentences that `by_text` has."""
-        sections = [s.but(claims=[by_text.get(c.text, c) for c in s.claims]) for s in self.sections]
-        return self.but(sections=sections)
-
-
-class Objection(Record):
-    sentence: int
-    reason: str
+    def judged(self, judge: Callable[[Claim], Claim]) -> "Draft":
+        return self.but(sections=[s.but(claims=[*map(judge, s.claims)]) for s in self.sections])
 
 
 class Critique(Record):
-    unsupported: list[Objection] = []
+    unsupported: dict[str, str] = {}
+    """Sentences that the passages do not support, each with the reason."""
+    misleading_headings: list[str] = []
     missing: list[str] = []
-    superfluous: list[int] = []
+    superfluous: list[str] = []
     advisable: list[str] = []
     queries: list[str] = []
+    confirms_the_rest: bool = True
+    """False if it objected to a sentence that does not exist, and so may have meant any."""
 
 
 def length(claims: list[Claim]) -> int:
@@ -44,20 +43,8 @@ def length(claims: list[Claim]) -> int:
 def needs_work(draft: Draft, critique: Critique, words: int) -> bool:
     remarks = critique.missing or critique.superfluous or critique.advisable
     flagged = any(claim.verdict != "supported" for claim in draft.claims)
-    return bool(remarks or flagged or length(draft.claims) > 1.15 * words)
-
-
-def flaws(draft: Draft, critique: Critique, words: int) -> float:
-    """Lower is better. Errors weigh most, but a draft cannot win by saying nothing."""
-    sound = [claim for claim in draft.claims if claim.verdict != "unsupported"]
-    return (
-        2 * (len(draft.claims) - len(sound))
-        + 0.5 * sum(claim.verdict == "doubtful" for claim in sound)
-        + 0.5 * len(critique.missing)
-        + 2 * sum(all(c.verdict == "unsupported" for c in section.claims) for section in draft.sections)
-        + 5 * max(0.0, 0.7 - length(sound) / max(1, words))
-        + 5 * max(0.0, length(sound) / max(1, words) - 1)
-    )
+    # A little too long is not worth two calls: assembly cuts a sentence instead.
+    return bool(remarks or flagged or length(draft.claims) > 1.1 * words)
 
 
 def gaps(article: Article, claims: list[Claim]) -> list[Gap]:

@@ -1,8 +1,11 @@
 """What can go wrong. A message is one line that gives the cause and the remedy."""
 
 
-class RereadError(Exception):
-    """The run cannot go on: a missing file, a page with no article, a bad key, a spent quota."""
+class RereadError(RuntimeError):
+    """The run cannot go on: a missing file, a page with no article, a bad key, a spent quota.
+
+    A LangGraph server passes on the message of a `RuntimeError`, and hides that of a plain `Exception`.
+    """
 
 
 class SettingError(RereadError, ValueError):

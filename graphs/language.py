@@ -99,4 +99,7 @@ def split_sentences(text: str) -> tuple[str, ...]:
 def _continues(before: str, piece: str) -> bool:
     is_item_number = not any(map(str.isalpha, before))
     is_quoted = before[-1] in "\"'”’」』)" and _CONTINUATION.match(piece)
-    return bool(is_item_number or is_quoted or not any(map(str.isalnum, piece)))
+    is_abbreviation = (
+        re.search(r"(?i)\b(?:approx|ca|incl|est|max|min)\.$", before[-8:]) and piece[0].isdigit()
+    )
+    return bool(is_item_number or is_abbreviation or is_quoted or not any(map(str.isalnum, piece)))

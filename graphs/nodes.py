@@ -10,18 +10,22 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import cache, wraps
+from pathlib import PurePath
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from langchain_core.runnables import RunnableLambda
 from langgraph.config import get_stream_writer
 from langgraph.runtime import get_runtime
 from langgraph.types import Command, Send
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
+from reread.graphs.errors import SettingError
 from reread.graphs.records import Record
 from reread.graphs.run import Run
 
 StateT = TypeVar("StateT", bound=Mapping[str, Any])
+
+_TEXT = (str, str | None, list[str])
 
 # The event loop's own pool stops at cores + 4 threads, and these threads mostly wait for a model.
 _POOL = ThreadPoolExecutor(max_workers=256, thread_name_prefix="reread")
@@ -63,11 +67,13 @@ def plain(value: Any) -> Any:
 
 def typed(schema: type[StateT], state: Mapping[str, Any]) -> StateT:
     """The reverse of `plain`, for a state or a subgraph's output that `schema` describes."""
-    adapters = _record_keys(schema)
-    loaded = {
-        key: adapters[key].validate_python(value) if key in adapters and value is not None else value
-        for key, value in state.items()
-    }
+    loaded = dict(state)
+    for key, adapter in _validated_keys(schema).items():
+        if (value := state.get(key)) is not None:
+            try:
+                loaded[key] = adapter.validate_python(str(value) if isinstance(value, PurePath) else value)
+            except ValidationError as error:
+                raise SettingError(f"Invalid `{key}` in the input: {error.errors()[0]['msg']}.") from None
     return cast(StateT, loaded)
 
 
@@ -77,8 +83,9 @@ def _state_type(function: Callable[..., object]) -> Any:
 
 
 @cache
-def _record_keys(schema: type) -> dict[str, TypeAdapter[Any]]:
-    return {key: TypeAdapter(hint) for key, hint in get_type_hints(schema).items() if _holds_records(hint)}
+def _validated_keys(schema: type) -> dict[str, TypeAdapter[Any]]:
+    hints = get_type_hints(schema).items()
+    return {key: TypeAdapter(hint) for key, hint in hints if hint in _TEXT or _holds_records(hint)}
 
 
 def _holds_records(hint: Any) -> bool:

@@ -34,6 +34,8 @@ class Outline(Record):
     """The most words the summary may have, TL;DR included."""
     language: str
     glossary: list[Term] = []
+    is_edited: bool = False
+    """By a person, whose headings stand."""
 
     @property
     def tldr_words(self) -> int:
@@ -76,7 +78,7 @@ def align(sections: Sequence[Planned], blocks: list[Block]) -> list[Planned]:
     positions = {block.id: position for position, block in enumerate(blocks)}
     by_position: dict[int, Planned] = {}
     for section in sections:
-        if (position := positions.get(section.start.strip(" []"))) is not None:
+        if (position := positions.get(section.start)) is not None:
             while position and blocks[position - 1].kind == "heading":
                 position -= 1
             by_position.setdefault(position, section.but(start=blocks[position].id))

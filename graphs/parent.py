@@ -76,6 +76,7 @@ def route(state: ParentState, run: Run) -> dict[str, object]:
     request = decide(_request(state, is_chat), has_post=bool(state.get("article")))
     if request.mode is None:
         request = _ask_the_model(request, run)
+    run.options = run.options.but(language=request.language or run.options.language)
     is_follow_up = request.mode == "ask" and not request.sources
     return {
         **dict.fromkeys(("summary", "digest", "answer", "solution")),
@@ -115,12 +116,10 @@ def _request(state: ParentState, is_chat: bool) -> Request:
     mode, text = state.get("mode") or None, state.get("text") or ""
     if mode not in (None, *get_args(Mode)):
         raise SettingError(f"Unknown mode {mode!r}. Choose one of {', '.join(get_args(Mode))}.")
-    if not isinstance(listed := state.get("sources") or [], list):
-        raise SettingError("`sources` is a list of addresses. For one, use `url`.")
     if is_chat and (messages := state.get("messages")) and isinstance(messages[-1], HumanMessage):
         text = messages[-1].text
     named, text = ([], text) if mode == "solve" else split_sources(text)
-    sources = list(dict.fromkeys(filter(None, [state.get("url"), *listed, *named])))
+    sources = list(dict.fromkeys(filter(None, [state.get("url"), *(state.get("sources") or []), *named])))
     request = Request(mode=mode, sources=sources, text=text, task=state.get("task") or "")
     if mode is None and (request.task or state.get("problem")):
         request = request.but(mode="solve", reason="The request has a task or a problem.")

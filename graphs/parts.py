@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import TypeVar
 
 from reread.graphs.article import Article, Block, prose_words
@@ -42,7 +43,9 @@ class Part(Record):
 
     @property
     def blocks(self) -> list[str]:
-        return list(dict.fromkeys(block for brief in self.briefs for block in brief.blocks))
+        """The sections' own, in order, and then any more that the TL;DR needs."""
+        briefs = sorted(self.briefs, key=lambda brief: brief.number == TLDR)
+        return list(dict.fromkeys(block for brief in briefs for block in brief.blocks))
 
 
 def room_for_passages(context_tokens: int) -> int:
@@ -95,7 +98,7 @@ def make_parts(
         def size(brief: Brief) -> int:
             return _tokens([article.by_id[block] for block in brief.blocks], room)
 
-        groups = [run for share in _balance(briefs, count) for run in pack(share, size, spare)]
+        groups = [_rejoined(run) for share in _balance(briefs, count) for run in pack(share, size, spare)]
         whole = len(groups) == 1
         key_blocks = [b.id for b in (article.body if whole else _key_blocks(article, outline, room))]
     tldr = Brief(number=TLDR, heading="", point="", blocks=key_blocks, words=outline.tldr_words)
@@ -133,6 +136,17 @@ def _briefs(article: Article, outline: Outline, room: int | None) -> Iterator[Br
                 blocks=[block.id for block in piece],
                 words=words * prose_words(piece) // prose_words(blocks),
             )
+
+
+def _rejoined(briefs: list[Brief]) -> list[Brief]:
+    """Pieces of a section that fit one part after all, once the listings between them are left out."""
+    sections = [list(pieces) for _, pieces in groupby(briefs, key=lambda brief: brief.number)]
+    return [
+        pieces[0].but(
+            blocks=[b for one in pieces for b in one.blocks], words=sum(one.words for one in pieces)
+        )
+        for pieces in sections
+    ]
 
 
 def _balance(briefs: list[Brief], count: int) -> list[list[Brief]]:

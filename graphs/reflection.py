@@ -12,13 +12,16 @@ from typing_extensions import TypedDict
 
 from reread.graphs.agent import research
 from reread.graphs.article import Article
-from reread.graphs.drafts import Critique, Draft, flaws, needs_work
+from reread.graphs.drafts import Critique, Draft, needs_work
 from reread.graphs.errors import CallFailed
 from reread.graphs.nodes import node, progress
 from reread.graphs.parts import Part
+from reread.graphs.revision import Revision
 from reread.graphs.run import Run
-from reread.graphs.summary import Finding
+from reread.graphs.summary import Claim, Finding
 from reread.graphs.writers import writer_for
+
+_UNSEEN = "The model reworded it, and did not judge it again."
 
 
 class ReflectionInput(TypedDict):
@@ -35,42 +38,44 @@ class ReflectionOutput(TypedDict, total=False):
 
 
 class ReflectionState(ReflectionInput, total=False):
-    """`draft` is always the best version so far, and `verdict` the critique of that version."""
+    """`draft` is always the best version so far. A `revision` waits beside it until it has been judged."""
 
-    verdict: Critique | None
-    revision: Draft | None
+    revision: Revision | None
     rounds: int
+    latest: Critique | None
     critiques: list[Critique]
     queries: list[str]
     background: list[Finding]
 
 
 def critique(state: ReflectionState, run: Run) -> dict[str, object]:
-    """Judge the newest version, and keep it unless it is worse than the best."""
-    part, best, revision = state["part"], state["draft"], state.get("revision")
+    """Judge the newest version. Of a revision, only the edits that hold up join the draft."""
+    part, draft, revision = state["part"], state["draft"], state.get("revision")
     writer = writer_for(run, state["article"], part.outline.language)
+    newest = revision.applied(part, draft, is_final=False) if revision else draft
     progress("Checking the revision" if revision else "Checking the draft")
     try:
-        found = writer.critique(part, revision or best)
+        found = writer.critique(part, newest)
     except CallFailed as failure:
         run.warnings.append(f"The model did not judge some sentences; the rules did. {failure}")
         found = None
 
-    if found:
-        objections = {objection.sentence: objection.reason for objection in found.unsupported}
-        judged = {
-            claim.text: writer.checker.settle(claim, number not in objections, objections.get(number, ""))
-            for number, claim in enumerate((revision or best).claims, 1)
-        }
-        best, revision = best.with_claims(judged), revision and revision.with_claims(judged)
-    update = {"draft": best, "verdict": found, "revision": None}
-    if revision and (before := state["verdict"]):
-        if flaws(revision, found or before, part.words) <= flaws(best, before, part.words):
-            update["draft"] = revision
-        elif found:
-            update["verdict"] = before
+    def judge(claim: Claim) -> Claim:
+        if found and claim.text in found.unsupported:
+            return writer.checker.settle(claim, False, found.unsupported[claim.text])
+        if found and found.confirms_the_rest and claim in newest.claims:
+            return writer.checker.settle(claim, True)
+        # The rules passed what the critic condemned, so they cannot vouch for its mending.
+        is_unseen_edit = claim not in draft.claims and claim.verdict == "supported"
+        return claim.but(verdict="doubtful", reason=_UNSEEN) if is_unseen_edit else claim
+
+    best = draft.judged(judge)
+    if revision:
+        best = revision.judged(judge).applied(part, best, is_final=True)
     return {
-        **update,
+        "draft": best,
+        "revision": None,
+        "latest": found,
         "critiques": [*state.get("critiques", []), *filter(None, [found])],
         "queries": found.queries if found and run.options.on_search and not revision else [],
     }
@@ -81,11 +86,15 @@ def revise(state: ReflectionState, run: Run) -> dict[str, object]:
     writer = writer_for(run, state["article"], part.outline.language)
     progress("Revising")
     try:
-        revision = writer.revise(part, draft, state["verdict"] or Critique())
+        revision = writer.revise(part, draft, state["latest"] or Critique())
     except CallFailed as failure:
         run.warnings.append(f"A draft was not revised. {failure}")
-        revision = draft
-    return {"revision": revision if revision != draft else None, "rounds": state.get("rounds", 0) + 1}
+        revision = Revision()
+    # A sentence that comes back as it was keeps the verdict it had.
+    known = {(claim.text, *claim.evidence): claim for claim in draft.claims}
+    revision = revision.judged(lambda claim: known.get((claim.text, *claim.evidence), claim))
+    changes_something = revision.applied(part, draft, is_final=False) != draft
+    return {"revision": revision if changes_something else None, "rounds": state.get("rounds", 0) + 1}
 
 
 def after_critique(state: ReflectionState, run: Run) -> Literal["research", "revise", "__end__"]:
@@ -93,8 +102,8 @@ def after_critique(state: ReflectionState, run: Run) -> Literal["research", "rev
 
 
 def should_revise(state: ReflectionState, run: Run) -> Literal["revise", "__end__"]:
-    verdict, has_rounds = state["verdict"], state.get("rounds", 0) < run.options.max_revision
-    is_due = verdict and has_rounds and needs_work(state["draft"], verdict, state["part"].words)
+    found, has_rounds = state["latest"], state.get("rounds", 0) < run.options.max_revision
+    is_due = found and has_rounds and needs_work(state["draft"], found, state["part"].words)
     return "revise" if is_due else "__end__"
 
 

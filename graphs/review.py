@@ -24,7 +24,7 @@ def reviewed(outline: Outline, article: Article) -> Outline:
         ):
             return outline
         try:
-            return outline.but(sections=_edited(answer, article))
+            return outline.but(sections=_edited(answer, article), is_edited=True)
         except ValueError as problem:
             request = {**request, "problem": str(problem)}
 

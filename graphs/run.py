@@ -101,13 +101,18 @@ class Run:
     warnings: list[str] = field(default_factory=list)
     shortfalls: list[str] = field(default_factory=list)
 
-    def finish(self, result: ResultT) -> ResultT:
-        """Add what the run met on the way, and the Markdown."""
-        if cause := self.failure():
-            raise RereadError(cause)
-        result = result.but(
-            usage=self.usage(),
+    def noted(self, result: ResultT) -> ResultT:
+        """`result` with what the run has met and spent so far."""
+        usage = self.usage()
+        return result.but(
+            usage=usage.but(models=list(dict.fromkeys([*result.usage.models, *usage.models]))),
             warnings=list(dict.fromkeys([*result.warnings, *self.warnings])),
             shortfalls=list(dict.fromkeys([*result.shortfalls, *self.shortfalls])),
         )
+
+    def finish(self, result: ResultT) -> ResultT:
+        """The result as it is handed over, with its Markdown. A model that never answered is an error."""
+        if not result.usage.models and (cause := self.failure()):
+            raise RereadError(cause)
+        result = self.noted(result)
         return result.but(markdown=self.render(result))

@@ -42,8 +42,9 @@ class Change(Record):
     after: str = ""
     """Empty for a sentence that was removed."""
     reason: str = ""
-    by: Literal["revision", "check"] = "revision"
-    """`check` took out a sentence that was still unsupported after the last revision."""
+    by: Literal["revision", "check", "heading"] = "revision"
+    """`check` took out a sentence that was still unsupported after the last revision, and `heading`
+    a heading."""
 
 
 class Gap(Record):

@@ -15,6 +15,7 @@ from reread.graphs.drafts import Critique, Draft
 from reread.graphs.errors import CallFailed
 from reread.graphs.nodes import node, progress
 from reread.graphs.parts import Part
+from reread.graphs.records import Result
 from reread.graphs.reflection import reflection
 from reread.graphs.run import Run
 from reread.graphs.summary import Finding, Section
@@ -35,6 +36,7 @@ class WritingState(WritingInput, total=False):
     first: Draft
     draft: Draft
     failure: str
+    notes: Result
     critiques: list[Critique]
     background: list[Finding]
 
@@ -47,7 +49,7 @@ def write(state: WritingState, run: Run) -> dict[str, object]:
     except CallFailed as failure:
         empty = [Section(heading=brief.heading, claims=[]) for brief in part.briefs]
         draft, cause = Draft(sections=empty), str(failure)
-    return {"first": draft, "draft": draft, "failure": cause}
+    return {"first": draft, "draft": draft, "failure": cause, "notes": run.noted(Result())}
 
 
 def should_reflect(state: WritingState, run: Run) -> Literal["reflect", "hand_in"]:
@@ -55,7 +57,7 @@ def should_reflect(state: WritingState, run: Run) -> Literal["reflect", "hand_in
 
 
 def hand_in(state: WritingState, run: Run) -> WritingOutput:
-    return {"written": [Written.model_validate(state)]}
+    return {"written": [Written.model_validate({**state, "notes": run.noted(state["notes"])})]}
 
 
 writing = (

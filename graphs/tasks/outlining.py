@@ -103,7 +103,13 @@ class Outlining(Task):
 
     def step(self, problem: str, path: Sequence[Step], proposal: Proposal) -> Step:
         article, plain = _assignment(problem).article, _assignment(problem).plain
-        sections = align([Planned(**entry.model_dump()) for entry in proposal.sections], article.body)
+        sections = align(
+            [
+                Planned(**entry.model_dump()).but(start=entry.start.strip(" []"))
+                for entry in proposal.sections
+            ],
+            article.body,
+        )
         if len(sections) < max(1, len(proposal.sections) / 2):
             raise ValueError("does not point at the post's blocks")
         if len(sections) > max(most_sections(plain.words), len(plain.sections)):

@@ -7,13 +7,14 @@ from reread.graphs.checking import Checker
 from reread.graphs.drafts import Critique, Draft
 from reread.graphs.outline import Outline
 from reread.graphs.parts import Part
+from reread.graphs.revision import Revision
 from reread.graphs.run import Run
 from reread.graphs.writers.model import ModelWriter
 from reread.graphs.writers.offline import OfflineWriter
 
 
 class Writer(Protocol):
-    """Every sentence in a draft that it returns has been through `checker`."""
+    """Every sentence that it returns has been through `checker`."""
 
     checker: Checker
 
@@ -24,7 +25,7 @@ class Writer(Protocol):
     def critique(self, part: Part, draft: Draft) -> Critique | None:
         """None when there is nobody to judge."""
 
-    def revise(self, part: Part, draft: Draft, critique: Critique) -> Draft: ...
+    def revise(self, part: Part, draft: Draft, critique: Critique) -> Revision: ...
 
 
 def writer_for(run: Run, article: Article, language: str) -> Writer:

@@ -1,11 +1,10 @@
 """The writer that prompts a chat model. The model chooses words and ids; code checks all of them."""
 
-import re
 from typing import Any
 
 from reread.graphs.article import Article, Block, prose_words
 from reread.graphs.checking import Checker
-from reread.graphs.drafts import Critique, Draft, Objection
+from reread.graphs.drafts import Critique, Draft
 from reread.graphs.errors import CallFailed
 from reread.graphs.language import NAMES, split_sentences
 from reread.graphs.options import Options
@@ -14,6 +13,7 @@ from reread.graphs.outline import (
     Planned,
     Term,
     align,
+    cut,
     even_sections,
     merge_down,
     most_sections,
@@ -21,18 +21,24 @@ from reread.graphs.outline import (
     section_count,
 )
 from reread.graphs.parts import TLDR, Part, excerpt, fitting, room_for_passages
+from reread.graphs.revision import Revision
 from reread.graphs.run import Model, Run
 from reread.graphs.summary import Claim, Section
-from reread.graphs.writers.edits import apply_edits
-from reread.graphs.writers.replies import Edits, Replacement, Review, Sentence, draft_shape, plan_shape
+from reread.graphs.writers.replies import (
+    Edits,
+    Replacement,
+    Sentence,
+    block_ids,
+    draft_shape,
+    plan_shape,
+    remarks,
+    review_shape,
+    undecorated,
+)
 from reread.graphs.writers.views import PartView
 from reread.prompts import prompt
 
 _SHORT_POST = 500  # words; the post's own headings plan it as well as a call would
-
-# Citations, bullets and emphasis that a model adds to a sentence although code writes those.
-_DECORATION = re.compile(r"\s*[\[(]b\d[\d-]*(?:[,;]\s*b\d[\d-]*)*[\])]|^\s*(?:[-*•]|#+)\s+")
-_BOLD = re.compile(r"(?<![\w`])\*\*(?=\S)([^*`]+)\*\*")
 
 
 def asks_for_plan(article: Article, options: Options, sections: int) -> bool:
@@ -70,7 +76,11 @@ class ModelWriter:
         return Outline(sections=sections, words=words, language=self.language, glossary=[*glossary.values()])
 
     def _plan(self, blocks: list[Block], count: int) -> tuple[list[Planned], list[Term]]:
-        language = NAMES.get(self.language, self.language)
+        language, own = NAMES.get(self.language, self.language), own_sections(blocks)
+        # Left to choose among all blocks, a small model counts up from the first.
+        starts = [
+            section.start for section in (own if len(own) >= count else even_sections(blocks, 2 * count))
+        ]
         reply: Any = self.model.structured(
             prompt(
                 "plan",
@@ -79,16 +89,24 @@ class ModelWriter:
                 count=count,
                 first=blocks[0].id,
                 last=blocks[-1].id,
+                starts=", ".join(starts),
                 language=language,
                 glossary=prompt("plan_glossary", language=language) if self.translates else "",
             ),
             plan_shape(count, self.translates),
-            choices={"start": [block.id for block in blocks]},
+            choices={"start": starts},
             limit=150 * count + (700 if self.translates else 200),
         )
-        sections = align([Planned(**entry.model_dump()) for entry in reply.sections], blocks)
+        proposed = [
+            Planned(heading=undecorated(entry.heading), point=entry.point, start=start)
+            for entry in reply.sections
+            for start in block_ids([entry.start])[:1]
+        ]
+        sections = align(proposed, blocks)
         if len(sections) < max(1, len(reply.sections) / 2):
             raise CallFailed("The model's plan did not point at the post's blocks.")
+        if len(sections) > 2 and _longest(sections, blocks) > 0.75 > 2 * _longest(own, blocks):
+            raise CallFailed("The model's plan put most of the post in one section.")
         return sections, getattr(reply, "glossary", [])
 
     def _own_plan(self, blocks: list[Block], count: int) -> list[Planned]:
@@ -108,10 +126,10 @@ class ModelWriter:
             choices={"cites": part.blocks, **({"show": part.materials} if part.materials else {})},
             limit=8 * part.words + 120 * len(briefs) + 200,
         )
-        shown = {material.strip(" []") for material in reply.show} & set(part.materials)
+        shown = set(block_ids(reply.show)) & set(part.materials)
         sections = [
             Section(
-                heading=_undecorated(getattr(reply, f"{key}_heading", brief.heading)),
+                heading=undecorated(getattr(reply, f"{key}_heading", brief.heading)),
                 claims=[claim for sentence in getattr(reply, key) for claim in self._check(sentence)],
                 materials=[block for block in brief.blocks if block in shown and brief.number != TLDR][:2],
             )
@@ -120,41 +138,46 @@ class ModelWriter:
         return Draft(sections=sections)
 
     def critique(self, part: Part, draft: Draft) -> Critique:
-        view = self._view(part)
-        reply = self.model.structured(
+        view, texts = self._view(part), {number: claim.text for number, claim in enumerate(draft.claims, 1)}
+        headings = {key: section.heading for key, section in zip(view.briefs, draft.sections, strict=True)}
+        reply: Any = self.model.structured(
             prompt(
                 "critique",
-                **view.post(),
+                **view.post(draft),
                 draft=view.draft(draft),
                 uncited=view.uncited(draft),
                 queries=prompt("critique_queries") if self.run.options.on_search else "an empty list.",
             ),
-            Review,
-            limit=700,
+            review_shape(len(texts)),
+            choices={"misleading_headings": list(headings)},
+            limit=400 + 60 * len(texts),
         )
-        numbers = range(1, len(draft.claims) + 1)
         return Critique(
-            unsupported=[Objection(**f.model_dump()) for f in reply.unsupported if f.sentence in numbers],
-            missing=_remarks(reply.missing),
-            superfluous=[number for number in reply.superfluous if number in numbers],
-            advisable=_remarks(reply.advisable),
-            queries=_remarks(reply.queries)[:3],
+            unsupported={texts[o.sentence]: o.reason for o in reply.unsupported if o.sentence in texts},
+            misleading_headings=[headings[key] for key in reply.misleading_headings if headings.get(key)],
+            missing=remarks(reply.missing),
+            superfluous=[texts[number] for number in reply.superfluous if number in texts],
+            advisable=remarks(reply.advisable),
+            queries=remarks(reply.queries)[:3],
+            confirms_the_rest=all(objection.sentence in texts for objection in reply.unsupported),
         )
 
-    def revise(self, part: Part, draft: Draft, critique: Critique) -> Draft:
+    def revise(self, part: Part, draft: Draft, critique: Critique) -> Revision:
         view = self._view(part)
         edits = self.model.structured(
-            prompt("revise", **view.post(), draft=view.draft(draft), notes=view.notes(critique)),
+            prompt("revise", **view.post(draft), draft=view.draft(draft), notes=view.notes(draft, critique)),
             Edits,
             choices={"cites": part.blocks},
             limit=900,
         )
-        return apply_edits(
-            part,
-            draft,
-            replaced={edit.sentence: self._check(edit) for edit in edits.replace},
-            removed=set(edits.remove),
+        replaced: dict[int, list[Claim]] = {}
+        for edit in edits.replace:  # two for one sentence split it
+            replaced.setdefault(edit.sentence, []).extend(self._check(edit))
+        return Revision(
+            replaced={number: claims for number, claims in replaced.items() if claims},
+            removed=[*edits.remove, *(number for number, claims in replaced.items() if not claims)],
             added=[claim for sentence in edits.add for claim in self._check(sentence)],
+            superfluous=critique.superfluous,
         )
 
     def _view(self, part: Part) -> PartView:
@@ -162,15 +185,10 @@ class ModelWriter:
 
     def _check(self, sentence: Sentence | Replacement) -> list[Claim]:
         """A model may put several sentences in one, and each needs a verdict of its own."""
-        cites = [block.strip(" []") for block in sentence.cites]
-        texts = split_sentences(_undecorated(sentence.text))
+        cites, texts = block_ids(sentence.cites), split_sentences(undecorated(sentence.text))
         return [self.checker.check(text, cites) for text in texts if any(map(str.isalnum, text))]
 
 
-def _undecorated(text: str) -> str:
-    return " ".join(_BOLD.sub(r"\1", _DECORATION.sub("", text)).split())
-
-
-def _remarks(remarks: list[str]) -> list[str]:
-    """Without the ways a model has of saying that it has none."""
-    return [r.strip() for r in remarks if not re.fullmatch(r"(?i)\W*(none|n/a|nothing|없음)?\W*", r)]
+def _longest(sections: list[Planned], blocks: list[Block]) -> float:
+    """The share of the prose in the longest section."""
+    return max(map(prose_words, cut(blocks, sections))) / max(1, prose_words(blocks))

@@ -7,6 +7,7 @@ from reread.graphs.checking import Checker
 from reread.graphs.drafts import Critique, Draft
 from reread.graphs.outline import Outline, own_sections
 from reread.graphs.parts import TLDR, Part
+from reread.graphs.revision import Revision
 from reread.graphs.summary import Section
 from reread.graphs.terms import similarity, terms
 from reread.graphs.writers.quotes import Quote, rate_quotes
@@ -44,8 +45,8 @@ class OfflineWriter:
     def critique(self, part: Part, draft: Draft) -> None:
         """A quotation says what the post says, so there is nothing to judge."""
 
-    def revise(self, part: Part, draft: Draft, critique: Critique) -> Draft:
-        return draft
+    def revise(self, part: Part, draft: Draft, critique: Critique) -> Revision:
+        return Revision()
 
     def _materials(self, part: Part, homes: dict[str, int], picked: list[list[Quote]]) -> list[str]:
         """The few short materials that have most to do with the quotes beside them, one a section."""

@@ -1,11 +1,38 @@
-"""The shapes that the model writer asks for. Bounds steer local servers only; code validates every reply."""
+"""What the model writer asks for, and how it reads the fields. Bounds steer local servers only."""
 
+import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from pydantic import BaseModel, Field, create_model
 
+from reread.graphs.language import CODE, TEX
 from reread.graphs.outline import Term
+
+# Citations, bullets and emphasis that a model adds to a sentence although code writes those.
+_IDS = r"(?i:blocks? )?b\d[\d-]*(?:[,;– ]{1,2}b\d[\d-]*|b\d+)*"
+_DECORATION = re.compile(
+    rf"(?P<kept>{CODE.pattern}|{TEX.pattern})| ?\[{_IDS}\]| \({_IDS}\)(?=\W*$)"
+    r"|^(?:[-*•]|#+) |(?<!\w)\*\*(?=\w)|\*\*(?![A-Za-z0-9])"
+)
+_NO_REMARK = re.compile(
+    r"(?i)\W*(?:(?:none|nothing|no issues|no problems)(?: \w+){0,2}|n/a|없음|없습니다)?\W*"
+)
+
+
+def block_ids(written: Iterable[str]) -> list[str]:
+    """The ids, however the model wrote them: `B7`, `7`, `[b7]`, or two in one string."""
+    return [f"b{number}" for text in written for number in re.findall(r"\d+(?:-\d+)?", text)]
+
+
+def undecorated(text: str) -> str:
+    return _DECORATION.sub(lambda found: found["kept"] or "", " ".join(text.split())).strip()
+
+
+def remarks(written: list[str]) -> list[str]:
+    """Without the ways a model has of saying that it has none."""
+    return [remark.strip() for remark in written if not _NO_REMARK.fullmatch(remark.strip())]
 
 
 def _items(least: int, most: int) -> Any:
@@ -20,26 +47,18 @@ class PlanEntry(BaseModel):
 
 class Sentence(BaseModel):
     # The ids come first, so that a model picks its evidence before it words the claim.
-    cites: list[str] = _items(1, 3)
+    cites: list[str] = _items(1, 2)
     text: str
 
 
-class Fault(BaseModel):
+class Objection(BaseModel):
     sentence: int
     reason: str
 
 
-class Review(BaseModel):
-    unsupported: list[Fault] = _items(0, 4)
-    missing: list[str] = _items(0, 2)
-    superfluous: list[int] = _items(0, 2)
-    advisable: list[str] = _items(0, 2)
-    queries: list[str] = _items(0, 3)
-
-
 class Replacement(BaseModel):
     sentence: int
-    cites: list[str] = _items(1, 3)
+    cites: list[str] = _items(1, 2)
     text: str
 
 
@@ -55,6 +74,20 @@ def plan_shape(sections: int, glossary: bool) -> type[BaseModel]:
     if glossary:
         fields["glossary"] = (list[Term], _items(0, 15))
     return create_model("Plan", **fields)
+
+
+@cache
+def review_shape(sentences: int) -> type[BaseModel]:
+    """There is room to object to every sentence, since silence counts as confirming one."""
+    return create_model(
+        "Review",
+        unsupported=(list[Objection], _items(0, sentences)),
+        misleading_headings=(list[str], Field([], json_schema_extra={"maxItems": 2})),
+        missing=(list[str], _items(0, 2)),
+        superfluous=(list[int], _items(0, 2)),
+        advisable=(list[str], _items(0, 2)),
+        queries=(list[str], _items(0, 3)),
+    )
 
 
 @cache

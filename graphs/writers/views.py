@@ -11,13 +11,23 @@ from reread.prompts import prompt
 class PartView:
     def __init__(self, article: Article, part: Part, room: int) -> None:
         self.article, self.part, self.room = article, part, room
-        # The pieces of one section never share a part, so these keys are distinct.
         self.briefs = {"tldr" if b.number == TLDR else f"s{b.number}": b for b in part.briefs}
+        self.own = {block for brief in part.briefs if brief.number != TLDR for block in brief.blocks}
 
-    def post(self) -> dict[str, str]:
+    def post(self, draft: Draft | None = None) -> dict[str, str]:
         """What every prompt for this part opens with, so that a provider can reuse its cached prefix."""
-        own = set(self.part.blocks)
-        passages = "\n".join(excerpt(block, self.room) for block in self.article.body if block.id in own)
+        # The checker may have found a sentence's evidence elsewhere, and the critic must see that too.
+        cited = [block for claim in (draft.claims if draft else []) for block in claim.evidence]
+        shown = [self.article.by_id[block] for block in dict.fromkeys([*self.part.blocks, *cited])]
+        # A small model cannot tell from ids alone where a section's blocks begin.
+        labels = {
+            b.blocks[0]: f"\n(Blocks for {key})\n" for key, b in self.briefs.items() if b.number != TLDR
+        }
+        labels |= {
+            block.id: "\n(Elsewhere in the post)\n"
+            for block in [b for b in shown if b.id not in self.own][:1]
+        }
+        passages = "\n".join(labels.get(block.id, "") + excerpt(block, self.room) for block in shown)
         return {"title": self.article.title, "passages": passages, "style": self._style()}
 
     def outline(self) -> str:
@@ -50,14 +60,17 @@ class PartView:
         return "\n".join(lines)
 
     def uncited(self, draft: Draft) -> str:
-        own = {block for brief in self.part.briefs if brief.number != TLDR for block in brief.blocks}
-        ours = [gap for gap in gaps(self.article, draft.claims) if own.issuperset(gap.blocks)]
+        ours = [gap for gap in gaps(self.article, draft.claims) if self.own.issuperset(gap.blocks)]
         return ", ".join(f"{gap.blocks[0]} to {gap.blocks[-1]}" for gap in ours) or "none"
 
-    def notes(self, critique: Critique) -> str:
+    def notes(self, draft: Draft, critique: Critique) -> str:
         lines = [
             *(f"Missing: {remark}" for remark in critique.missing),
-            *(f"Superfluous: sentence {number}" for number in critique.superfluous),
+            *(
+                f"Superfluous: sentence {number}"
+                for number, claim in enumerate(draft.claims, 1)
+                if claim.text in critique.superfluous
+            ),
             *(f"Advisable: {remark}" for remark in critique.advisable),
         ]
         return "\n".join(lines) or "None."

@@ -97,6 +97,15 @@ def test_a_server_request_cannot_read_a_file(tmp_path, served):
         summarizer.invoke({"url": "own.md"}, {"configurable": served})
 
 
+def test_a_resumed_run_still_knows_who_wrote_and_what_went_wrong():
+    graph = summarizer.builder.compile(checkpointer=InMemorySaver(), interrupt_before=["assemble"])
+    context = {"model": Scripted(reply=Faithful()), "max_calls": 2}
+    graph.invoke({"url": ENGLISH}, THREAD, context=context)
+    output = graph.invoke(None, THREAD, context=context)
+    assert "Written by" in output["final_doc"]
+    assert "--max-calls 2" in output["summary"]["shortfalls"][0]
+
+
 class TestReview:
     @pytest.fixture
     def paused(self):

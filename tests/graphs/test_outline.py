@@ -1,5 +1,4 @@
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from reread.graphs.article import prose_words
 from reread.graphs.outline import Outline, Planned, align, cut, merge_down, own_sections, word_budget
@@ -29,6 +28,11 @@ def test_the_default_length_follows_the_post_within_bounds():
 def test_one_heading_over_everything_is_looked_through():
     post = article("# All", "## One", prose(5), "## Two", prose(5), "## Three", prose(5))
     assert [section.heading for section in own_sections(post.body)] == ["One", "Two", "Three"]
+
+
+def test_a_section_that_is_about_references_is_part_of_the_body():
+    post = article(prose(5), "## References", prose(5), "### Mutable references", prose(5))
+    assert post.body == post.blocks
 
 
 def test_contents_and_references_are_not_the_body_but_what_follows_them_is():

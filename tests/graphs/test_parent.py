@@ -18,7 +18,12 @@ A, B = "https://a.example/x_(y)", "https://b.example/2"
         (A, "summarize", [A]),
         (f"Could you summarize this post? ({A})", "summarize", [A]),
         (f"[a post]({A}) 요약해줘", "summarize", [A]),
+        (f"Briefly summarize this blog post: {A}", "summarize", [A]),
+        (f"{B}를 요약 부탁해", "summarize", [B]),
         ("notes.mdd", "summarize", ["notes.mdd"]),
+        (f"Compare {A} {B}", "digest", [A, B]),
+        ("What is robots.txt?", "ask", []),
+        ("Is Node.js/Deno faster than Go?", "ask", []),
         (f"{A} and {B}", "digest", [A, B]),
         (f"What does {A} say about jitter?", "ask", [A]),
         ("What is Node.js", "ask", []),
@@ -55,6 +60,25 @@ def test_the_model_is_asked_only_when_rules_cannot_tell_and_the_state_says_why()
     output = parent.invoke({"text": "capital of France"}, context={"model": model, "method": "standard"})
     assert output["request"]["reason"] == "The model chose: It wants a fact."
     assert "Paris" in output["answer"]["text"]
+
+
+@pytest.mark.parametrize(
+    "text", ["이 부분 쉽게 풀어줘", "Design trade-offs it mentions", "And requirements.txt?"]
+)
+def test_after_a_post_most_things_are_questions_about_it(text):
+    found, rest = split_sources(text)
+    assert (found, decide(Request(text=rest), has_post=True).mode) == ([], "ask")
+
+
+def test_a_language_asked_for_in_words_is_not_ignored():
+    with pytest.raises(reread.RereadError, match="cannot translate into Korean"):
+        parent.invoke({"text": f"{ENGLISH} 한국어로 요약해줘"})
+
+
+@pytest.mark.parametrize("wrong", [{"url": ["x"]}, {"text": 5}, {"sources": "x"}])
+def test_an_input_of_the_wrong_type_is_named(wrong):
+    with pytest.raises(reread.RereadError, match=f"Invalid `{next(iter(wrong))}`"):
+        parent.invoke(wrong)
 
 
 def test_an_explicit_mode_wins():

@@ -112,14 +112,99 @@ def test_what_stays_wrong_is_replaced_by_the_posts_own_sentence():
 
 
 def test_the_critic_can_condemn_a_sentence_that_the_rules_pass():
-    claim = "A retry budget is a share of the bucket of tokens."
+    write = with_false("tldr")
+    assert FALSE in summarize(changed(write=write), words=400)[0].markdown
+    assert FALSE not in summarize(changed(write=write, critique=objecting(1)), words=400)[0].markdown
 
+
+FALSE = "A retry budget is a share of the bucket of tokens."
+
+
+def with_false(*keys):
     def write(_, reply):
-        return {**reply, "tldr": [{"cites": reply["tldr"][0]["cites"], "text": claim}, *reply["tldr"]]}
+        return reply | {key: [{"cites": reply[key][0]["cites"], "text": FALSE}, *reply[key]] for key in keys}
 
-    objection = {**APPROVAL, "unsupported": [{"sentence": 1, "reason": "Not what it says."}]}
-    assert claim in summarize(changed(write=write), words=400)[0].markdown
-    assert claim not in summarize(changed(write=write, critique=objection), words=400)[0].markdown
+    return write
+
+
+def objecting(number):
+    return {**APPROVAL, "unsupported": [{"sentence": number, "reason": "Not what it says."}]}
+
+
+def test_an_objection_holds_for_every_copy_of_the_sentence():
+    summary, _ = summarize(changed(write=with_false("tldr", "s2"), critique=objecting(1)), words=400)
+    assert FALSE not in summary.markdown
+
+
+def test_an_objection_to_no_sentence_confirms_none():
+    summary, _ = summarize(changed(critique=objecting(0)))
+    assert all(claim.checked_by == ["rules"] for claim in summary.claims)
+
+
+@pytest.mark.parametrize("text", [FALSE, FALSE.replace("is a", "is the")])
+def test_a_condemned_sentence_is_not_supported_again_without_a_recheck(text):
+    def revise(prompt, _):
+        return {**NO_EDITS, "replace": [{"sentence": 1, "cites": numbered(prompt)[0][3], "text": text}]}
+
+    double = changed(write=with_false("tldr"), critique=objecting(1), revise=revise)
+    summary, _ = summarize(double, words=400, max_calls=4)
+    assert text not in [claim.text for claim in summary.claims if claim.verdict == "supported"]
+
+
+def test_of_a_revision_the_good_edits_are_kept_and_the_bad_one_undone():
+    def revise(prompt, reply):
+        return {**reply, "replace": [*reply["replace"], {"sentence": 1, "cites": ["b1"], "text": FALSE}]}
+
+    def critique(prompt, reply):
+        return objecting(1) if FALSE in prompt else reply
+
+    summary, _ = summarize(changed(Careless, revise=revise, critique=critique), words=400)
+    assert summary.tldr == summarize(Careless(), words=400)[0].tldr
+    assert {change.by for change in summary.changes} == {"revision"}
+
+
+def test_a_sentence_that_the_critic_calls_superfluous_is_removed():
+    clean, _ = summarize(Faithful(), words=400)
+    double = changed(critique={**APPROVAL, "superfluous": [2]}, revise={**NO_EDITS, "remove": [2]})
+    assert summarize(double, words=400)[0].claims == [clean.claims[0], *clean.claims[2:]]
+
+
+def test_a_heading_that_the_critic_finds_misleading_gives_way_to_the_posts():
+    def plan(_, reply):
+        reply["sections"][1]["heading"] = "Retries prevented the outage"
+        return reply
+
+    double = changed(plan=plan, critique={**APPROVAL, "misleading_headings": ["s2"]})
+    assert summarize(double, words=400)[0].sections[1].heading == "What went wrong"
+
+
+def test_ids_are_read_however_they_are_written_and_kept_out_of_the_text():
+    def write(_, reply):
+        text = "- The database can answer **1,200** queries a second [b3-b4]."
+        return {**reply, "tldr": [{"cites": ["B3, 4"], "text": text}]}
+
+    (claim,) = summarize(changed(write=write))[0].tldr
+    assert (claim.text, claim.evidence[0]) == ("The database can answer 1,200 queries a second.", "b3")
+
+
+def test_an_empty_part_is_a_shortfall():
+    def write(prompt, reply):
+        return reply if '"tldr"' in prompt else {key: [] for key in reply}
+
+    assert "Quotes stand in" in summarize(changed(write=write), long_article(4), parallel=2)[0].shortfalls[0]
+
+
+def test_a_translation_left_in_english_is_a_shortfall():
+    assert summarize(Faithful(), language="ko")[0].shortfalls == [
+        "The model wrote in English, not in Korean."
+    ]
+
+
+@pytest.mark.parametrize("listings", range(6, 18))
+def test_a_section_that_is_mostly_listings_fits_a_small_context(listings):
+    code = {"kind": "code", "text": "x = 1\n" * 150, "markdown": "```\nx = 1\n```"}
+    post = article(prose(15), *[code] * listings, prose(15, seed=1))
+    assert not summarize(Faithful(), post, context_tokens=3500)[0].shortfalls
 
 
 def test_an_instruction_planted_in_the_page_adds_no_link_or_image():

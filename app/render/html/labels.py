@@ -22,6 +22,7 @@ ENGLISH = {
     "removed": "Removed",
     "by_revision": "in reflection",
     "by_check": "by the final check",
+    "by_heading": "as a heading, by the final check",
 }
 
 KOREAN = {
@@ -46,4 +47,5 @@ KOREAN = {
     "removed": "삭제",
     "by_revision": "(검토)",
     "by_check": "(최종 검사)",
+    "by_heading": "(제목, 최종 검사)",
 }

@@ -195,7 +195,7 @@ def test_a_bad_post_is_named_and_the_rest_are_merged(posts):
 
 
 @pytest.mark.parametrize(
-    ("sources", "message"), [([], "Nothing to digest"), (["missing.md"], "No post could be read")]
+    ("sources", "message"), [([], "at least one source"), (["missing.md"], "No post could be read")]
 )
 def test_no_post_at_all_is_an_error(sources, message):
     with pytest.raises(reread.RereadError, match=message):

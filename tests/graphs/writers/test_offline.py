@@ -35,7 +35,11 @@ def test_says_a_repeated_point_once():
 
 def test_references_count_toward_neither_length_nor_coverage():
     post = long_article(6)
-    cited = article(*[block.markdown for block in post.blocks], "## References", prose(200, seed=9))
+    cited = article(
+        *[block.markdown for block in post.blocks],
+        "## References",
+        *[f"[{n}] {prose(2, n)}" for n in range(99)],
+    )
     plain, summary = reread.summarize(post), reread.summarize(cited)
     assert (summary.claims, summary.left_out) == (plain.claims, [])
 
