@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-import Stemmer
+import snowballstemmer
 
 STOPWORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being between both but by
@@ -27,7 +27,7 @@ _KOREAN_ENDING = re.compile(
 _KOREAN_PARTICLE = re.compile(
     r"[은는이가을를의에와과로도만]|에서[는도]?|에[는도게]|으로|입니다|이다|부터|까지|보다"
 )
-_stemmer, _stemming = Stemmer.Stemmer("english"), threading.Lock()
+_stemmer, _stemming = snowballstemmer.stemmer("english"), threading.Lock()
 
 
 def terms(text: str) -> list[str]:

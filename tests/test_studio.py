@@ -74,6 +74,7 @@ class Studio:
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, closed_port):
+    pytest.importorskip("langgraph_api", reason="needs the studio extra")
     folder = tmp_path_factory.mktemp("studio")
     shutil.copy(ROOT / "langgraph.json", folder)
     with socket.socket() as probe:
