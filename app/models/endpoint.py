@@ -22,6 +22,11 @@ _GEMINI_CONTEXT = 1_048_576
 _HOSTED_SECONDS = 180
 
 
+def without_secrets(url: str) -> str:
+    """An address to show: its user, password and query may hold a key."""
+    return re.sub(r"(?<=//).*@|\?.*", "", url)
+
+
 @dataclass
 class Endpoint:
     name: str
@@ -34,6 +39,8 @@ class Endpoint:
     key_variable: str = ""
     context: int | None = None
     timeout: float | None = None
+    successor: str = ""
+    """A model to suggest if this one is unknown."""
     takes_schemas: bool = True
     """False once the server has rejected one."""
 
@@ -103,7 +110,8 @@ class Endpoint:
             model=self.name,
             detail=f" ({detail})" if detail else "",
             key=self.key_variable or "its key",
-            server=re.sub(r"(?<=//).*@|\?.*", "", self.url) or "its server",
+            instead=f", or try --model {self.successor}" if self.successor else "",
+            server=without_secrets(self.url) or "its server",
         )
 
     @property

@@ -42,7 +42,10 @@ class Cause(Enum):
 # How often a call may meet each cause, and what the user is told when that is used up.
 POLICY = {
     Cause.KEY: (1, "{model} refused the API key{detail}. Check {key}."),
-    Cause.MODEL: (1, "{model} is unknown or retired at {server}{detail}. Check --model and --base-url."),
+    Cause.MODEL: (
+        1,
+        "{model} is unknown or retired at {server}{detail}. Check --model and --base-url{instead}.",
+    ),
     Cause.QUOTA: (
         1,
         "The quota of {model} is spent{detail}. Add a model to --model, or run this again when it renews.",

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
-from reread.environment import Environment
+from reread.environment import Environment, variable_names
 from reread.graphs.errors import SettingError
 from reread.graphs.options import Options
 from reread.models.endpoint import Endpoint
@@ -72,6 +72,7 @@ def own_endpoint(chat_model: "BaseChatModel", options: Options, environment: Env
 
 
 def _parse(name: str) -> list[tuple[str, str]]:
+    name = re.sub("^models/(?=gemini-)", "", name)  # as Google's own lists write it
     if name == "gemini":
         return [("gemini", model) for model in _DEFAULT_MODELS]
     provider, _, model = (f"gemini:{name}" if name.startswith("gemini-") else name).partition(":")
@@ -81,7 +82,8 @@ def _parse(name: str) -> list[tuple[str, str]]:
     is_valid = re.fullmatch(r"\w[\w.-]*" if provider == "gemini" else r"[!-~]+", model, re.ASCII)
     if provider not in _HOMES or not is_valid or (provider == "gemini" and ".." in model):
         raise SettingError(
-            f"Unknown model {name!r}. Use offline alone, or PROVIDER:NAME with one of {', '.join(_HOMES)}."
+            f"Unknown model {name!r}. Use offline alone, or PROVIDER:NAME with one of {', '.join(_HOMES)}, "
+            f"such as gemini:{_DEFAULT_MODELS[0]}."
         )
     return [(provider, model)]
 
@@ -118,7 +120,8 @@ def _endpoint(provider: str, model: str, options: Options, environment: Environm
         client=client,
         url="" if url == _HOMES["openai"] else url,
         key=key,
-        key_variable=variable,
+        key_variable=" or ".join(variable_names(variable.lower())) if variable else "",
+        successor=_DEFAULT_MODELS[0] if provider == "gemini" and model not in _DEFAULT_MODELS else "",
         context=options.context_tokens,
         timeout=environment.timeout,
     )
@@ -159,5 +162,14 @@ def _client(provider: str, model: str, url: str, key: SecretStr | None) -> "Base
     from langchain_google_genai import ChatGoogleGenerativeAI
 
     gemini = ChatGoogleGenerativeAI(**settings, max_retries=1, vertexai=False, use_interactions_api=False)
+    if gemini.client and gemini.client.vertexai:
+        # LangChain does not pass `vertexai=False` on, so GOOGLE_GENAI_USE_VERTEXAI has won.
+        from google.genai import Client
+
+        gemini.client = Client(
+            vertexai=False,
+            api_key=settings["api_key"].get_secret_value(),
+            http_options={"base_url": url, "api_version": "v1beta"},
+        )
     # Google's guide to 3.8 says that a candidate count is an error, and that sampling is fixed.
     return gemini.model_copy(update={"n": None, "temperature": None})

@@ -58,7 +58,8 @@ class Tavily:
                 results = getattr(client, method)(timeout=_TIMEOUT, **arguments)["results"]
                 return [dict(result) for result in results]
         except errors.InvalidAPIKeyError:
-            cause = "Tavily rejected the key. Check TAVILY_API_KEY."
+            problem = "wants a key. Set" if self.keyless else "rejected the key. Check"
+            cause = f"Tavily {problem} TAVILY_API_KEY."
         except (errors.UsageLimitExceededError, errors.ForbiddenError):
             remedy = "Set TAVILY_API_KEY" if self.keyless else "Check your plan's credits"
             cause = f"Tavily's usage limit is reached. {remedy}, or try again later."

@@ -66,7 +66,7 @@ class Toolbox:
 
 def open_toolbox(options: Options, environment: Environment, extra: Sequence[BaseTool] = ()) -> Toolbox:
     """The tools of one run. `extra` are the user's own."""
-    if isinstance(extra, BaseTool) or not all(isinstance(tool, BaseTool) for tool in extra):
+    if not isinstance(extra, Sequence) or not all(isinstance(tool, BaseTool) for tool in extra):
         raise SettingError("tools must be a list of LangChain tools. Decorate a function with @tool.")
     names = [tool.name for tool in extra]
     if twice := next((name for name in names if names.count(name) > 1), None):

@@ -1,6 +1,7 @@
 """Wikipedia through the MediaWiki API, with the paper's Search and Lookup."""
 
 import re
+import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from reread.tools.lookup import next_match, unquoted
 _OPENING_SENTENCES = 5
 _SIMILAR_TITLES = 5
 _LONGEST_WAIT = 30
+_TURNS = threading.BoundedSemaphore(3)  # Wikimedia allows a client three requests at a time
 _HEADING = re.compile(r"^==.*==$", re.MULTILINE)
 # No title has these. The API would read "a|b" as two titles, and "C#" as "C".
 _NOT_IN_TITLES = re.compile(r"[|#<>\[\]{}\x00-\x1f]")
@@ -107,7 +109,7 @@ class Wikipedia:
         url = self._url.replace("{language}", language)
         parameters |= {"action": "query", "format": "json", "formatversion": 2}
         try:
-            with httpx.Client(headers=self._headers, timeout=20, follow_redirects=True) as client:
+            with _TURNS, httpx.Client(headers=self._headers, timeout=20, follow_redirects=True) as client:
                 response = client.get(url, params=parameters)
                 if (wait := _retry_after(response)) is not None:
                     time.sleep(wait)

@@ -245,3 +245,20 @@ def test_a_callers_gemini_does_not_multiply_retries(connect):
         assert connect(own).structured("Write", Lines).model_dump() == GOOD
     assert server.calls == 7
     assert "responseJsonSchema" in server.bodies[-1]["generationConfig"]
+
+
+def test_a_retired_gemini_names_a_current_one(connect):
+    with Gemini("ready") as server, pytest.raises(ModelUnavailable, match=r"try --model gemini-3\.8-flash"):
+        connect(server, model="models/gemini-2.0-flash-001").text("Hello")
+
+
+def test_variables_that_reroute_googles_client_are_overruled(connect, monkeypatch, closed_port):
+    monkeypatch.setenv("GOOGLE_GENAI_USE_VERTEXAI", "true")
+    monkeypatch.setenv("LANGCHAIN_GOOGLE_USE_INTERACTIONS_API", "true")
+    monkeypatch.setenv("LANGSMITH_GATEWAY", closed_port)
+    monkeypatch.setenv("LANGSMITH_GATEWAY_API_KEY", "another-key")
+    with Gemini("ready") as server:
+        assert connect(server).text("Hello") == "ready"
+    (request,) = server.requests
+    assert request.path == "/v1beta/models/gemini-3.8-flash:generateContent"
+    assert request.headers["x-goog-api-key"] == server.settings["google_api_key"]

@@ -39,6 +39,7 @@ def test_reading_via_tavily_says_so():
     [
         (400, "key", "refused"),
         (401, "key", "rejected the key"),
+        (401, None, "wants a key"),
         (429, None, "limit.*Set TAVILY_API_KEY"),
         (432, "key", "limit.*credits"),
         (500, "key", "HTTP 500"),
