@@ -7,9 +7,9 @@ Failures raise `RereadError`.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from os import PathLike
 from typing import Any
 
 from langchain_core.tools import BaseTool
@@ -46,6 +46,8 @@ def summarize(source: Source, **settings: Any) -> Summary:
 
 def check(text: str, source: Source, **settings: Any) -> Report:
     """A verdict, a reason and the best passage for each sentence of anyone's summary."""
+    if os.path.isfile(_text("text", text)):
+        raise SettingError(f"check() takes the summary's text, and {text!r} is a file. Read it first.")
     services = Services(**settings)
     return check_summary(text, services.read(source), services.run())
 
@@ -57,29 +59,36 @@ def ask(
     if source == "":  # taken for no source, it would send a private question to Wikipedia
         raise SettingError("The source is empty. Give a URL or a file, or leave it out.")
     sources = _named([] if source is None else [source])
-    request = {"question": question, "source": next(iter(sources), "")}
+    request = {"question": _text("question", question), "source": next(iter(sources), "")}
     return Answer.model_validate(_execute(agent, request, sources, {**settings, "tools": tools})["answer"])
 
 
 def solve(task: str | Task, problem: str, **settings: Any) -> Solution:
     """Search a tree of thoughts. `task` is a built-in task's name, or an object of your own."""
     own = None if isinstance(task, str) else task
-    request = {"task": task if own is None else "", "problem": problem}
+    request = {"task": task if own is None else "", "problem": _text("problem", problem)}
     return Solution.model_validate(_execute(search, request, {}, {**settings, "task": own})["solution"])
 
 
 def digest(sources: Sequence[Source], **settings: Any) -> Digest:
     """One document, by theme, from several posts."""
-    if isinstance(sources, str | PathLike | Article):
+    if isinstance(sources, str | Article) or not isinstance(sources, Iterable):
         raise SettingError("digest() takes a list of sources. For one post, use summarize().")
-    named = _named(sources)
+    if not (named := _named(sources)):
+        raise SettingError("digest() needs at least one source.")
     return Digest.model_validate(_execute(merge, {"sources": list(named)}, named, settings)["digest"])
+
+
+def _text(argument: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise SettingError(f"`{argument}` must be a string, not {type(value).__name__}.")
+    return value
 
 
 def _named(sources: Sequence[Source]) -> dict[str, Source]:
     """A state is JSON, so it holds a name for each source."""
     return {
-        str(source) if isinstance(source, str | PathLike) else f"source {number}": source
+        str(source) if isinstance(source, str | os.PathLike) else f"source {number}": source
         for number, source in enumerate(sources, 1)
     }
 

@@ -1,8 +1,10 @@
 """Keys, addresses and paths. They come from the process, `.env` or Python arguments, never from a request."""
 
+import difflib
 import io
 import os
 import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -66,14 +68,21 @@ def variable_names(setting: str) -> list[str]:
     return _USUAL_NAMES.get(setting, [f"REREAD_{setting.upper()}"])
 
 
+def variable_sources() -> dict[str, Mapping[str, str | None]]:
+    """Where variables come from. The first wins."""
+    return {"the environment": os.environ, ".env": _dotenv(Path(".env"))}
+
+
 def load_settings(**given: Any) -> tuple[Options, Environment]:
     """Settings from the arguments, then the process's variables, then `.env`, then the defaults."""
     names = [*Options.model_fields, *Environment.model_fields]
     if unknown := sorted(given.keys() - names):
-        raise SettingError(f"Unknown setting {unknown[0]!r}. The settings are: {', '.join(sorted(names))}.")
+        close = " or ".join(difflib.get_close_matches(unknown[0], names, n=2, cutoff=0.65))
+        hint = f"Did you mean {close}?" if close else f"The settings are: {', '.join(sorted(names))}."
+        raise SettingError(f"Unknown setting {unknown[0]!r}. {hint}")
     values = {name: value for name, value in given.items() if value is not None}
     origins: dict[str, str] = {}
-    for variables in (os.environ, _dotenv(Path(".env"))):
+    for variables in variable_sources().values():
         for name in names:
             for variable in variable_names(name):
                 if name not in values and (value := (variables.get(variable) or "").strip()):
@@ -86,6 +95,7 @@ def load_settings(**given: Any) -> tuple[Options, Environment]:
     except ValidationError as error:
         problem = error.errors()[0]
         name, cause = str(problem["loc"][0]), problem["msg"].removeprefix("Value error, ")
+        cause = cause.replace("Input should", "it should").partition(", unable to parse")[0]
         raise SettingError(f"Invalid {origins.get(name, name)}: {cause}.") from None
 
 

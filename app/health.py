@@ -1,6 +1,6 @@
 """What is in effect and whether it works, for `reread doctor`."""
 
-import os
+import difflib
 import platform
 import re
 from collections import defaultdict
@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import metadata
 
-from reread.environment import Environment, variable_names
+from reread.environment import Environment, variable_names, variable_sources
 from reread.graphs.errors import CallFailed, RereadError
 from reread.graphs.options import Options
 from reread.graphs.records import Record
 from reread.models import Gateway, open_gateway
 from reread.models.cache import Cache
+from reread.models.endpoint import without_secrets
 from reread.prompts import prompt
 from reread.sources.tavily import Tavily
 from reread.tools.wikipedia import Wikipedia
@@ -31,6 +32,7 @@ def examine(options: Options, environment: Environment, *, live: bool) -> Iterat
     )
     yield (writer := _check("writer", lambda: _writer(open_gateway(options, environment))))
     yield _check("keys", lambda: _keys(environment))
+    yield _check("settings", lambda: _settings(options, environment))
     yield _check("extras", _extras)
     yield _check("cache", lambda: _cache(Cache(environment.cache_dir)) if options.cache else "off")
     if not live:
@@ -39,7 +41,7 @@ def examine(options: Options, environment: Environment, *, live: bool) -> Iterat
     models = gateway.names if gateway else []
     calls: list[Callable[[], str]] = [partial(_call_model, name, options, environment) for name in models]
     if environment.tavily_api_key:
-        calls.append(lambda: f"Tavily answered with {len(Tavily(environment).search('LangGraph', 1))} result")
+        calls.append(lambda: _call_tavily(environment))
     if environment.model_fields_set & {"wikipedia_url", "contact"}:
         calls.append(lambda: _call_wikipedia(environment))
     for call in calls or [lambda: "no service to call"]:
@@ -66,11 +68,26 @@ def _keys(environment: Environment) -> str:
         names = variable_names(setting)
         if getattr(environment, setting) is None:
             unset.append(names[0])
-        elif exported := [name for name in names if os.environ.get(name, "").strip()]:
-            found.append(f"{exported[0]} from the environment")
-        else:
-            found.append(f"{names[0]} from .env")
+        found += [
+            f"{name} from {place}"
+            for place, variables in variable_sources().items()
+            for name in names
+            if (variables.get(name) or "").strip()
+        ][:1]
     return f"{', '.join(found) or 'none'}{'; not set: ' * bool(unset)}{', '.join(unset)}"
+
+
+def _settings(options: Options, environment: Environment) -> str:
+    """Those that differ from the defaults. A misspelt variable would otherwise be ignored in silence."""
+    known = {variable_names(name)[0]: name for name in [*Options.model_fields, *Environment.model_fields]}
+    for name in (name for variables in variable_sources().values() for name in variables):
+        if name.startswith("REREAD_") and name not in known:
+            meant = {setting: variable for variable, setting in known.items()}
+            if close := difflib.get_close_matches(name.removeprefix("REREAD_").lower(), meant, 1, 0.75):
+                raise RereadError(f"{name} is not a setting. Did you mean {meant[close[0]]}?")
+    chosen = options.model_dump(exclude_defaults=True) | environment.model_dump(exclude_defaults=True)
+    shown = (f"{name}={without_secrets(str(value))}" for name, value in chosen.items() if "_key" not in name)
+    return ", ".join(shown) or "the defaults"
 
 
 def _extras() -> str:
@@ -97,6 +114,11 @@ def _call_model(name: str, options: Options, environment: Environment) -> str:
     except CallFailed as failure:
         raise RereadError(gateway.failure() or str(failure)) from None
     return f"{name} answered in {gateway.usage().seconds:.1f} s"
+
+
+def _call_tavily(environment: Environment) -> str:
+    Tavily(environment).search("LangGraph", 1)
+    return "Tavily answered"
 
 
 def _call_wikipedia(environment: Environment) -> str:

@@ -10,6 +10,11 @@ from importlib import import_module
 import click
 
 _COMMANDS = ["summarize", "check", "ask", "digest", "solve", "read", "cache", "doctor"]
+_MEANT = {name: name for name in _COMMANDS} | {
+    "summary": "summarize",
+    "help": "--help",
+    "version": "--version",
+}
 
 
 class _Commands(click.Group):
@@ -25,9 +30,10 @@ class _Commands(click.Group):
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         """Anything but a command goes to the parent graph, unless it looks like a mistyped one."""
         if args and args[0] not in (*_COMMANDS, "-h", "--help", "--version"):
-            close = difflib.get_close_matches(args[0], _COMMANDS, n=1, cutoff=0.78)
+            close = difflib.get_close_matches(args[0], _MEANT, n=1, cutoff=0.78)
             if close and args[0].isalpha() and not os.path.exists(args[0]):
-                raise click.UsageError(f"No such command {args[0]!r}. Did you mean {close[0]!r}?", context)
+                meant = _MEANT[close[0]]
+                raise click.UsageError(f"No such command {args[0]!r}. Did you mean {meant!r}?", context)
             args = ["auto", *args]
         return super().parse_args(context, args)
 

@@ -1,5 +1,6 @@
 """`reread ask`"""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -7,13 +8,13 @@ import click
 
 from reread.cli.common import Command, judge_flag, model_flags, number, output_flags, source_flags, switch
 from reread.cli.console import progress_shown
-from reread.cli.output import refuse_overwriting, show
+from reread.cli.output import choose_format, refuse_overwriting, show
 
 _METHODS = ["react", "act", "standard", "cot", "cot-sc", "react-cot-sc", "cot-sc-react"]
 
 
 @click.command("ask", cls=Command)
-@click.argument("question")
+@click.argument("question", nargs=-1, required=True, metavar="QUESTION")
 @click.option("-s", "--source", metavar="SOURCE", help="The post to ask about: a URL, a file or -.")
 @switch("--web", "web", "Also search the web with Tavily, and read pages.")
 @number("--max-steps", "The most turns the agent may take. Default: 8.")
@@ -34,7 +35,12 @@ _METHODS = ["react", "act", "standard", "cot", "cot-sc", "react-cot-sc", "cot-sc
 @source_flags
 @model_flags
 def command(
-    question: str, source: str | None, output: Path | None, format: str | None, quiet: bool, **settings: Any
+    question: tuple[str, ...],
+    source: str | None,
+    output: Path | None,
+    format: str | None,
+    quiet: bool,
+    **settings: Any,
 ) -> None:
     """Answer a question from a post or from Wikipedia.
 
@@ -48,8 +54,17 @@ def command(
 
     if source == "":  # an unset shell variable must not send a private question to Wikipedia
         raise click.UsageError("--source is empty. Give a web address or a file.")
+    if source is None and (post := next(filter(_is_post, question), None)):
+        raise click.UsageError(f"To ask about {post}, put --source before it.")
+    format = choose_format(format, output)
     refuse_overwriting(output, *filter(None, [source]))
     run = Services(**settings).run()
     with progress_shown(quiet, steps=True) as on_progress:
-        state = execute(agent, {"question": question, "source": source}, run, on_progress)
+        state = execute(agent, {"question": " ".join(question), "source": source}, run, on_progress)
     show(Answer.model_validate(state["answer"]), format, output, quiet)
+
+
+def _is_post(argument: str) -> bool:
+    from reread.graphs.routing import is_source
+
+    return is_source(argument) and ("://" in argument or os.path.isfile(argument))

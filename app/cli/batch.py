@@ -15,7 +15,7 @@ from rich.text import Text
 
 from reread.cli.console import say, usage_line
 from reread.cli.notes import note_name, summarize_one, with_saved_images
-from reread.cli.output import SHORTFALL, as_json, formatted, write
+from reread.cli.output import SHORTFALL, SUFFIXES, as_json, formatted, write
 from reread.graphs.article import Article
 from reread.graphs.errors import RereadError
 from reread.graphs.records import Record, Usage
@@ -45,25 +45,31 @@ class Batch:
     def __init__(
         self, services: Services, folder: Path | None, format: str | None, save_images: bool, quiet: bool
     ) -> None:
-        if folder and folder.exists() and not folder.is_dir():
-            raise click.UsageError(f"Several sources need a folder, and {folder} is a file.")
+        if folder and not folder.is_dir() and (folder.exists() or folder.suffix.lower() in SUFFIXES):
+            raise click.UsageError(
+                f"Several sources need a folder, not the file {folder}. To merge them, use `reread digest`."
+            )
         if not folder and format in ("md", "html"):
             raise click.UsageError(f"Several sources as {format} need a folder: add -o DIR.")
         if services.options.review_plan:
             raise click.UsageError("--review takes one post at a time.")
         self.services, self.folder, self.format = services, folder, format or "md"
         self.save_images, self.quiet = save_images, quiet
+        self.is_for_a_person = sys.stdout.isatty() and format != "json"
         self.halted: str | None = None
 
     def summarize(self, posts: Mapping[str, Callable[[], Article]]) -> None:
-        console, outcomes = Console(stderr=True), []
+        console, outcomes = Console(stderr=True, soft_wrap=True), []  # a broken line would break its links
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         is_hidden = self.quiet or not sys.stderr.isatty()
         with Progress(
             *columns, console=console, disable=is_hidden, transient=True, redirect_stdout=sys.stdout.isatty()
         ) as bar:
             for outcome in bar.track(self._outcomes(posts), total=len(posts), description="Summarizing"):
-                print(as_json(outcome, indent=None), end="", flush=True)
+                if not self.is_for_a_person:
+                    print(as_json(outcome, indent=None), end="", flush=True)
+                elif outcome.summary:
+                    print(outcome.summary.markdown, flush=True)
                 outcomes.append(outcome.but(summary=None))
 
         counts = Counter(outcome.status for outcome in outcomes)
@@ -72,7 +78,7 @@ class Batch:
                 if outcome.status != "done":
                     say(f"{outcome.source}: {outcome.problem}", "red")
         else:
-            console.print(_table(outcomes))
+            console.print(_table(outcomes), soft_wrap=False)
             tally = ", ".join(f"{count} {status}" for status, count in counts.items())
             say(f"{tally} · {usage_line(_total(outcomes, bar.tasks[0].elapsed or 0.0))}")
         if counts["done"] < len(outcomes):

@@ -7,7 +7,7 @@ import click
 
 from reread.cli.common import Command, judge_flag, model_flags, output_flags, source_flags
 from reread.cli.console import progress_shown
-from reread.cli.output import refuse_overwriting, show
+from reread.cli.output import choose_format, refuse_overwriting, show
 
 
 @click.command("check", cls=Command)
@@ -29,6 +29,7 @@ def command(
 
     if summary == source == "-":
         raise click.UsageError("Standard input can be the summary or the source, not both.")
+    format = choose_format(format, output, "html")
     refuse_overwriting(output, summary, source)
     text = read_text(summary)
     with progress_shown(quiet):

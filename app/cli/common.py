@@ -4,18 +4,34 @@ A flag has no default here. Left out, it is None, and the environment or `Option
 """
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
 from reread.cli.console import say
+from reread.cli.output import destination
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
+class _Context(click.Context):
+    @property
+    def command_path(self) -> str:
+        return super().command_path.rstrip()  # the bare command has no name
+
+
 class Command(click.Command):
     """A command whose failures end in one line and exit 1, or exit 2 if a setting was wrong."""
+
+    context_class = _Context
+
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(context, args)
+        except click.NoSuchOption as error:
+            if not (others := _commands_with(error.option_name, context.find_root())):
+                raise
+            raise click.UsageError(f"{error.option_name} goes with {' or '.join(others)}.", context) from None
 
     def invoke(self, context: click.Context) -> Any:
         from reread.graphs.errors import RereadError, SettingError
@@ -25,6 +41,13 @@ class Command(click.Command):
         except RereadError as error:
             say(f"Error: {error}", "red")
             raise SystemExit(2 if isinstance(error, SettingError) else 1) from None
+
+
+def _commands_with(flag: str, root: click.Context) -> list[str]:
+    if not isinstance(group := root.command, click.Group):
+        return []
+    commands = filter(None, (group.get_command(root, name) for name in group.list_commands(root)))
+    return [f"`reread {each.name}`" for each in commands if any(flag in p.opts for p in each.params)]
 
 
 def flags(*decorators: Decorator) -> Decorator:
@@ -45,32 +68,40 @@ def switch(flag: str, setting: str, help: str, value: bool = True) -> Decorator:
     )
 
 
-def number(flag: str, help: str, least: int = 1) -> Decorator:
-    return click.option(flag, type=click.IntRange(min=least), metavar="N", help=help)
+def number(flag: str, help: str) -> Decorator:
+    """`Options` checks its range."""
+    return click.option(flag, type=int, metavar="N", help=help)
 
 
 def output_flags(*formats: str) -> Decorator:
     """`output`, `format` and `quiet`, for `show`."""
     return flags(
-        click.option("-o", "--output", type=click.Path(path_type=Path), help="Save the result here."),
+        click.option("-o", "--output", type=destination, metavar="PATH", help="Save the result here."),
         click.option("--format", type=click.Choice(["md", *formats, "json"]), help="Default: by -o, or md."),
         click.option("-q", "--quiet", is_flag=True, help="Show no progress or usage."),
     )
 
 
 model_flags = flags(
-    click.option("-m", "--model", metavar="NAME", help="offline, or PROVIDER:NAME; a,b tries them in order."),
+    click.option(
+        "-m",
+        "--model",
+        metavar="NAME",
+        help="offline, gemini-NAME or PROVIDER:NAME; a,b tries them in order as quotas run out.",
+    ),
     click.option("--base-url", metavar="URL", help="The address of the model's server."),
-    number("--context-tokens", "The size of the model's context.", least=1024),
+    number("--context-tokens", "The size of the model's context."),
     number("--concurrency", "Model calls in flight at once."),
-    click.option("--rpm", type=click.FloatRange(0, min_open=True), metavar="N", help="Model calls a minute."),
+    click.option("--rpm", type=float, metavar="N", help="Model calls a minute."),
     number("--max-calls", "Stop after N model calls, with the best result so far."),
     number("--max-tokens", "Stop after N tokens, with the best result so far."),
     switch("--no-cache", "cache", "Neither reuse nor store the model's replies.", value=False),
 )
 
 source_flags = flags(
-    click.option("--via", type=click.Choice(["direct", "tavily"]), help="Have Tavily extract the page."),
+    click.option(
+        "--via", type=click.Choice(["direct", "tavily"]), help="tavily has Tavily extract the page."
+    ),
     click.option("--loader", metavar="NAME", help="Read with this langchain-community loader."),
 )
 
@@ -79,14 +110,14 @@ judge_flag = click.option(
 )
 
 writing_flags = flags(
-    number("--words", "The most words. Default: about a sixth of the post.", least=10),
+    number("--words", "The most words. Default: about a sixth of the post."),
     click.option("--language", metavar="CODE", help="Write in this language, such as ko."),
     click.option(
         "--depth",
         type=click.Choice(["quick", "standard", "deep"]),
         help="quick: one call and the rules. deep: search over outlines first.",
     ),
-    number("--max-revision", "The most revisions of a draft. Default: 1.", least=0),
+    number("--max-revision", "The most revisions of a draft. Default: 1."),
     switch("--no-citations", "citations", "Leave out the links to passages.", value=False),
     judge_flag,
 )

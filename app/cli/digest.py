@@ -7,21 +7,21 @@ import click
 
 from reread.cli.common import Command, judge_flag, listing_flags, model_flags, number, source_flags, switch
 from reread.cli.console import progress_shown
-from reread.cli.output import refuse_overwriting
+from reread.cli.output import choose_format, refuse_overwriting
 from reread.cli.thoughts import show_with_thoughts, thought_flags
 
 
 @click.command("digest", cls=Command)
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @listing_flags
-@number("--words", "The most words. Default: 150 and 75 a post, up to 1,500.", least=10)
+@number("--words", "The most words. Default: 150 and 75 a post, up to 1,500.")
 @click.option("--language", metavar="CODE", help="Write in this language. Default: that of most posts.")
 @click.option(
     "--depth",
     type=click.Choice(["quick", "standard", "deep"]),
     help="quick: no refining. deep: the model also reviews each post's summary.",
 )
-@number("--max-revision", "Rounds of refining after each merge. Default: 1.", least=0)
+@number("--max-revision", "Rounds of refining after each merge. Default: 1.")
 @number("--samples", "Attempts at each merge, of which the best is kept. Default: 1.")
 @switch("--no-citations", "citations", "Leave out the links to passages.", value=False)
 @thought_flags
@@ -48,6 +48,7 @@ def command(
     from reread.graphs.merge import merge
     from reread.runs import Services
 
+    format = choose_format(format, output, "mermaid")
     services = Services(**settings)
     posts = readers(services, sources, listing, limit)
     refuse_overwriting(output, *posts, listing or "")

@@ -14,7 +14,7 @@ from reread.cli.common import Command, model_flags
 @click.option("-q", "--quiet", is_flag=True, help="Show only the problems.")
 @model_flags
 def command(live: bool, format: str | None, quiet: bool, **settings: Any) -> None:
-    """Show which writer, keys, extras and cache are in effect.
+    """Show which writer, keys, settings, extras and cache are in effect.
 
     No key is printed, and without --live nothing is sent anywhere. Exits with 1 if something is wrong.
     """

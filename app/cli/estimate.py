@@ -1,6 +1,6 @@
 """`--dry-run`"""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from reread.cli.console import say
@@ -35,7 +35,7 @@ def show_estimates(
         try:
             article = read()
         except RereadError as error:
-            say(f"Error: {error}", "red")
+            say(f"Error: {source}: {error}", "red")
             continue
         costs = estimate(article, services.options, gateway.context_tokens) if gateway else (Cost(), Cost())
         prices = [dollars(model, c.input_tokens, c.output_tokens, services.environment.prices) for c in costs]
@@ -48,20 +48,27 @@ def show_estimates(
             dollars=[round(price, 4) for price in prices if price is not None] or None,
         )
         found.append(one)
-        write(as_json(one, indent=None) if format == "json" else _line(one), None)
+        write(
+            as_json(one, indent=None) if format == "json" else f"{printable(source)}: {_cost([one])}\n", None
+        )
     if len(found) > 1:
-        say(f"In all: {_span([sum(one.calls[end] for one in found) for end in (0, 1)])} calls.")
+        say(f"In all: {_cost(found)}")
     if len(found) < len(posts):
         raise SystemExit(SHORTFALL if found else 1)
 
 
-def _line(one: Estimate) -> str:
-    if one.model == "offline":
-        return f"{printable(one.source)}: no model calls\n"
-    price = f", ${one.dollars[0]:.4f} to ${one.dollars[1]:.4f} at list price" if one.dollars else ""
-    tokens = f"about {_span(one.input_tokens)} tokens in and {_span(one.output_tokens)} out"
-    return f"{printable(one.source)}: {_span(one.calls)} calls to {one.model}, {tokens}{price}\n"
+def _cost(estimates: list[Estimate]) -> str:
+    if (model := estimates[0].model) == "offline":
+        return "no model calls"
+    calls = _span([one.calls for one in estimates])
+    read, written = (
+        _span([getattr(one, key) for one in estimates]) for key in ("input_tokens", "output_tokens")
+    )
+    prices = [one.dollars for one in estimates if one.dollars]
+    price = f", {_span(prices, '${:.4f}')} at list price" if prices else ""
+    return f"{calls} call{'s' * (calls != '1')} to {model}, about {read} tokens in and {written} out{price}"
 
 
-def _span(pair: list[int]) -> str:
-    return " to ".join(f"{end:,}" for end in dict.fromkeys(pair))
+def _span(pairs: Sequence[Sequence[float]], form: str = "{:,}") -> str:
+    """From the sum of the low ends to that of the high ones."""
+    return " to ".join(dict.fromkeys(form.format(sum(ends)) for ends in zip(*pairs, strict=True)))

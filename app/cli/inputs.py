@@ -16,8 +16,8 @@ def readers(
     services: Services, sources: Sequence[str], listing: str | None, limit: int | None
 ) -> dict[str, Callable[[], Article]]:
     """For each distinct source, in order, what reads it with the trust that its supplier has."""
-    if limit and not listing:
-        raise click.UsageError("--limit goes with --from.")
+    if limit is not None and not (listing and limit > 0):
+        raise click.UsageError("--limit goes with --from, and is at least 1.")
     if not (sources or listing):
         raise click.UsageError("Give a URL, a file, - for standard input, or --from LIST.")
     found: dict[str, Callable[[], Article]] = {source: partial(services.read, source) for source in sources}
@@ -48,4 +48,6 @@ def read_text(path: str) -> str:
     try:
         return decode(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes())
     except OSError as error:
-        raise RereadError(f"Cannot read {path}: {error.strerror}.") from None
+        raise RereadError(
+            f"Cannot read {path[:200]!r}: {error.strerror}. Name a text file, or - for standard input."
+        ) from None

@@ -14,12 +14,36 @@ if TYPE_CHECKING:
     from reread.graphs.records import Record, Result
 
 SHORTFALL = 3
+SUFFIXES = {
+    ".md": "md", ".txt": "md", ".json": "json", ".html": "html", ".htm": "html", ".mmd": "mermaid",
+    ".pdf": "PDF", ".doc": "Word", ".docx": "Word", ".hwp": "Hangul", ".epub": "EPUB",
+}  # fmt: skip
 
 
-def choose_format(format: str | None, output: Path | None) -> str:
-    """What was asked for, or else what the file's name suggests."""
-    suffix = output.suffix.lower() if output else ""
-    return format or {".html": "html", ".htm": "html", ".json": "json"}.get(suffix, "md")
+def destination(name: str) -> Path | None:
+    """What `-o` names: None for standard output. A closing slash asks for a folder, so that is made."""
+    if not name:
+        raise ValueError("it is empty.")
+    if name.endswith(("/", os.sep)):
+        try:
+            Path(name).expanduser().mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise ValueError(f"cannot make the folder {name}: {error.strerror}.") from None
+    return None if name == "-" else Path(name).expanduser()
+
+
+def choose_format(format: str | None, output: Path | None, *extras: str, takes_folder: bool = False) -> str:
+    """What was asked for, or else what the file's name suggests, among md, json and `extras`.
+
+    A command asks this first, so that a result that could not be saved is never paid for.
+    """
+    is_folder = output is not None and os.path.isdir(output)  # noqa: PTH112 (it never raises)
+    if is_folder and not takes_folder:
+        raise click.UsageError(f"{output} is a folder. Give -o the name of a file.")
+    format = format or (SUFFIXES.get(output.suffix.lower(), "md") if output and not is_folder else "md")
+    if format not in (offered := ["md", *extras, "json"]):
+        raise click.UsageError(f"This result cannot be saved as {format}. Use {' or '.join(offered)}.")
+    return format
 
 
 def as_json(record: Record, indent: int | None = 2) -> str:
@@ -31,7 +55,6 @@ def as_json(record: Record, indent: int | None = 2) -> str:
 
 
 def formatted(result: Result, format: str, is_saved: bool) -> str:
-    from reread.graphs.errors import SettingError
     from reread.graphs.summary import Report, Summary
     from reread.render.summary import front_matter
 
@@ -40,8 +63,7 @@ def formatted(result: Result, format: str, is_saved: bool) -> str:
     if format == "html":
         from reread.render.html import render_html
 
-        if not isinstance(result, Summary | Report):
-            raise SettingError("Only a summary or a check has an HTML report. Use --format md or json.")
+        assert isinstance(result, Summary | Report)
         return render_html(result)
     return (front_matter(result) if is_saved and isinstance(result, Summary) else "") + result.markdown
 
@@ -77,11 +99,11 @@ def refuse_overwriting(output: Path | None, *sources: str) -> None:
             raise click.UsageError(f"{output} is also the input, and would be lost. Choose another name.")
 
 
-def show(result: Result, format: str | None, output: Path | None, quiet: bool) -> None:
+def show(result: Result, format: str, output: Path | None, quiet: bool) -> None:
     """Deliver the result, then its warnings, shortfalls and cost. A shortfall exits with 3."""
     from reread.graphs.errors import RereadError
 
-    text = formatted(result, choose_format(format, output), is_saved=output is not None)
+    text = formatted(result, format, is_saved=output is not None)
     try:
         write(text, output)
     except RereadError as error:
@@ -90,7 +112,8 @@ def show(result: Result, format: str | None, output: Path | None, quiet: bool) -
     for warning in result.warnings:
         say(f"Warning: {warning}", "yellow")
     for shortfall in result.shortfalls:
-        say(f"Shortfall: {shortfall}", "red")
+        if not any(other != shortfall and shortfall in other for other in result.shortfalls):
+            say(f"Shortfall: {shortfall}", "red")
     if not quiet:
         say(f"{f'Saved {output} · ' if output else ''}{usage_line(result.usage)}", "bright_black")
     if result.shortfalls:

@@ -18,12 +18,16 @@ from reread.cli.output import as_json, choose_format, refuse_overwriting, write
 def command(source: str, output: Path | None, format: str | None, quiet: bool, **settings: Any) -> None:
     """Print a post as clean Markdown, or its blocks as JSON.
 
-    SOURCE is a URL, a file (HTML, Markdown, text or PDF), or - for standard input. No model is called.
+    SOURCE is a URL, a file (HTML, Markdown, text or PDF), or - for standard input. No model is called,
+    so the flags from --model on have no effect.
     """
     from reread.api import read
 
+    format = choose_format(format, output)
     refuse_overwriting(output, source)
     article = read(source, **settings)
-    write(as_json(article) if choose_format(format, output) == "json" else article.markdown, output)
+    write(as_json(article) if format == "json" else article.markdown, output)
     for warning in article.warnings:
         say(f"Warning: {warning}", "yellow")
+    if output and not quiet:
+        say(f"Saved {output}", "bright_black")

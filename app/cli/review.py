@@ -18,12 +18,10 @@ def review_outline(request: dict[str, Any]) -> object:
     if problem := request.get("problem"):
         say(problem, "red")
     lines = [printable(f"{s['start']} | {s['heading']} | {s['point']}") for s in request["sections"]]
-    for line in lines:
-        say(line)
+    for number, section in enumerate(request["sections"], 1):
+        say(f"{number}. " + ": ".join(filter(None, [section["heading"], section["point"]])))
     with redirect_stdout(sys.stderr):  # standard output is for the summary alone
-        answer = click.prompt(
-            "Write this outline?", "yes", type=click.Choice(["yes", "edit", "no"]), err=True
-        )
+        answer = click.prompt("Write this outline? (yes, edit, no)", "yes", value_proc=_answer, err=True)
     if answer == "no":
         raise click.Abort
     blocks = [printable(f"# {block} {opening}") for block, opening in request["blocks"].items()]
@@ -36,3 +34,10 @@ def review_outline(request: dict[str, Any]) -> object:
         for row in rows
         if row[0] and not row[0].startswith("#")
     ]
+
+
+def _answer(typed: str) -> str:
+    for answer in ("yes", "edit", "no"):
+        if typed.strip() and answer.startswith(typed.strip().lower()):
+            return answer
+    raise click.UsageError("Type y, e or n.")

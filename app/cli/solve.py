@@ -7,7 +7,7 @@ import click
 
 from reread.cli.common import Command, Decorator, model_flags, number
 from reread.cli.console import progress_shown
-from reread.cli.output import refuse_overwriting
+from reread.cli.output import choose_format, refuse_overwriting
 from reread.cli.thoughts import show_with_thoughts, thought_flags
 
 
@@ -17,7 +17,7 @@ def _choice(flag: str, choices: str, help: str) -> Decorator:
 
 @click.command("solve", cls=Command)
 @click.argument("task")
-@click.argument("problem", nargs=-1, required=True)
+@click.argument("problem", nargs=-1, metavar="PROBLEM...")
 @_choice("--preset", "frugal paper", "paper can cost hundreds of calls. Default: frugal.")
 @_choice("--strategy", "bfs dfs direct cot cot-sc", "How to search, or a baseline with no search.")
 @_choice("--generate", "propose sample", "Several next steps in one call, or one a call.")
@@ -28,7 +28,7 @@ def _choice(flag: str, choices: str, help: str) -> Decorator:
 @number("--evaluations", "Ratings of each candidate, or votes in each level.")
 @number("--max-depth", "The most steps to an answer.")
 @number("--max-expansions", "The most states to expand.")
-@number("--seed", "Seeds the draws and the voters' order. Default: 0.", least=0)
+@number("--seed", "Seeds the draws and the voters' order. Default: 0.")
 @thought_flags
 @model_flags
 def command(
@@ -56,8 +56,14 @@ def command(
     from reread.execution import execute
     from reread.graphs.search import search
     from reread.graphs.solution import Solution
+    from reread.graphs.tasks import TASKS
     from reread.runs import open_run
 
+    if task not in TASKS or not problem:
+        raise click.UsageError(
+            f"Give a task ({', '.join(TASKS)}) and then the problem, as in `reread solve game24 4 9 10 13`."
+        )
+    format = choose_format(format, output, "mermaid")
     text = " ".join(problem)
     if task == "outline":
         refuse_overwriting(output, text)

@@ -45,7 +45,7 @@ def command(
     """Summarize posts, checking every sentence.
 
     A SOURCE is a URL, a file (HTML, Markdown, text or PDF), or - for standard input. Several sources give a
-    file each in the folder -o, and JSON Lines on standard output.
+    file each in the folder -o, and JSON Lines on standard output, unless that is a terminal.
     """
     from reread.cli.batch import Batch
     from reread.cli.estimate import show_estimates
@@ -58,6 +58,8 @@ def command(
         raise click.UsageError("--save-images needs -o, to know where the note goes.")
     refuse_overwriting(output, *sources)
     services = Services(**settings)
+    if services.options.review_plan and "-" in sources:
+        raise click.UsageError("--review needs standard input for your answer. Save the post to a file.")
     posts = readers(services, sources, listing, limit)
     if dry_run:
         show_estimates(services, posts, format)
@@ -65,11 +67,12 @@ def command(
         Batch(services, output, format, save_images, quiet).summarize(posts)
     else:
         (name,) = posts
+        format = choose_format(format, output, "html", takes_folder=True)
         # A spinner would draw over the question.
-        with progress_shown(quiet or services.options.review_plan) as on_progress:
+        with progress_shown(quiet, steps=services.options.review_plan) as on_progress:
             summary = summarize_one(services.run(posts), name, on_progress, review_outline)
         if output and output.is_dir():
-            output /= note_name(summary.article, name, choose_format(format, None))
+            output /= note_name(summary.article, name, format)
         if output and save_images:
             summary = with_saved_images(summary, output, services)
         show(summary, format, output, quiet)

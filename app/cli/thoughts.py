@@ -21,7 +21,7 @@ thought_flags = flags(
 
 
 def show_with_thoughts(
-    result: Solution | Digest, thoughts: bool, format: str | None, output: Path | None, quiet: bool
+    result: Solution | Digest, thoughts: bool, format: str, output: Path | None, quiet: bool
 ) -> None:
     from reread.render.thoughts import render_mermaid, render_tree
 

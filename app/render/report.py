@@ -7,13 +7,13 @@ from reread.render.summary import byline
 from reread.render.text import escape, link, passage_url
 from reread.render.wording import how_checked
 
-_SIGNS = {"supported": "✓", "doubtful": "?", "unsupported": "✗"}
+_SIGNS = {"unsupported": "✗", "doubtful": "?", "supported": "✓"}
 
 
 def render_report(report: Report) -> str:
     article = report.article
-    counts = Counter(claim.verdict for claim in report.claims)
-    tally = ", ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items(), reverse=True))
+    counts = Counter[str](claim.verdict for claim in report.claims)
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in _SIGNS if counts[verdict])
     blocks = [f"# Checked against “{escape(article.title)}”", byline(article), f"Sentences: {tally}."]
     for number, claim in enumerate(report.claims, 1):
         lines = [f"**{_SIGNS[claim.verdict]} {claim.verdict}:** {escape(claim.text)}"]

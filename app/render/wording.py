@@ -12,6 +12,7 @@ _ENGLISH = {
     "gap": "This part is missing: the model's text for it could not be used.",
     "offline": "These are the post's own sentences, picked without a model; "
     "for a written summary, set GOOGLE_API_KEY or choose a --model.",
+    "unwritten": "The model wrote nothing, so these are the post's own sentences.",
     "written": "Written by {models}.",
     "checked": "Each sentence was checked against the post by {layers}; a check can miss things.",
     "rules": "rules",
@@ -35,6 +36,7 @@ _KOREAN = {
     "gap": "이 부분은 모델의 글을 쓸 수 없어 비워 두었습니다.",
     "offline": "모델 없이 원문의 문장을 골라 그대로 옮겼습니다. "
     "새로 쓴 요약을 보려면 GOOGLE_API_KEY를 설정하거나 --model을 지정합니다.",
+    "unwritten": "모델이 쓴 글이 없어 원문의 문장을 그대로 옮겼습니다.",
     "written": "{models} 모델이 작성했습니다.",
     "checked": "문장마다 {layers} 검사로 원문과 대조했으나 놓친 오류가 있을 수 있습니다.",
     "rules": "규칙",
@@ -78,7 +80,7 @@ def closing_line(summary: Summary) -> str:
         written = say["written"].format(models=say["and"].join(summary.usage.models))
         lines = [written, how_checked(summary.claims, summary.language)]
     else:
-        lines = [say["offline"]]
+        lines = [say["unwritten" if summary.shortfalls else "offline"]]
     taken_out = [change for change in summary.changes if change.by == "check"]
     replaced = sum(bool(change.after) for change in taken_out)
     counts = {"removed": len(taken_out) - replaced, "replaced": replaced}

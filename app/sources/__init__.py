@@ -46,6 +46,11 @@ def read_source(
     name = os.fspath(source)
     if not name.strip():
         raise RereadError("No source was given. Give a web address or a file.")
+    if "\n" in name.strip():
+        raise RereadError(
+            "A source is a web address or a file, not the text itself. Pipe text to the source -, "
+            "or in Python pass a LangChain Document."
+        )
     may_be_local = trusted or environment.allow_local
     url = None if may_be_local and files.exists(name) else web_address(name)
     if environment.loader and name != "-" and (may_be_local or not files.is_example(name)):

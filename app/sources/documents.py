@@ -22,7 +22,7 @@ def read_documents(source: Any) -> Article:
     is_several = isinstance(source, Iterable) and not hasattr(source, "page_content")
     documents = list(source) if is_several else [source]
     if not all(hasattr(document, "page_content") for document in documents):
-        raise SettingError("A source is a web address, a path, an Article or LangChain Documents.")
+        raise SettingError("A source is one post: a web address, a path, an Article or LangChain Documents.")
     if not (documents := [document for document in documents if document.page_content.strip()]):
         raise RereadError("The documents hold no text. Check what the loader returned.")
     limits.BYTES.enforce(sum(len(document.page_content) for document in documents))

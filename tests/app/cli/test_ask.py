@@ -47,6 +47,8 @@ def test_out_of_steps_exits_with_3():
     [
         ([QUESTION, "--source", POST], 0, "24 hours"),
         ([f"{QUESTION}\udce9", "--source", POST, "--format", "json"], 0, "24 hours"),
+        ([*QUESTION.split(), "--source", POST], 0, "24 hours"),
+        ([POST, QUESTION], 2, "put --source before it"),
         ([QUESTION], 1, "GOOGLE_API_KEY"),
         ([QUESTION, "--source", "missing.md"], 1, "missing.md"),
         ([QUESTION, "--source", ""], 2, "empty"),

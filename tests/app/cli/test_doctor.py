@@ -21,7 +21,10 @@ def details(result):
 def test_with_nothing_set_it_says_how_to_get_a_written_summary(tmp_path):
     result = doctor("--format", "json")
     found = details(result)
-    assert (result.exit_code, list(found)) == (0, ["version", "writer", "keys", "extras", "cache"])
+    assert (result.exit_code, list(found)) == (
+        0,
+        ["version", "writer", "keys", "settings", "extras", "cache"],
+    )
     assert found["writer"].startswith("offline")
     assert "GOOGLE_API_KEY" in found["writer"]
     assert "openai" in found["extras"].partition("not installed")[0]
@@ -64,3 +67,14 @@ def test_live_makes_one_call_to_each_service():
     first, second, search = result.stdout.splitlines()
     assert (result.exit_code, gemini.calls) == (1, 4)
     assert ("refused the API key" in first, "503" in second, "TAVILY_API_KEY" in search) == (True, True, True)
+
+
+def test_it_shows_the_settings_in_effect_and_a_misspelt_one():
+    Path(".env").write_text("REREAD_WORDS=50\nGEMINI_API_KEY=key-0123456789\nREREAD_TOKEN=for-the-server")
+    result = doctor("--format", "json", REREAD_TAVILY_BASE_URL="http://me:hunter2@127.0.0.1:1/?key=hunter2")
+    assert "words=50" in details(result)["settings"]
+    assert "GEMINI_API_KEY from .env" in details(result)["keys"]
+    assert (result.exit_code, "hunter2" in result.output, "key-0123" in result.output) == (0, False, False)
+
+    result = doctor("--quiet", REREAD_LANGAUGE="ko")
+    assert (result.exit_code, "Did you mean REREAD_LANGUAGE?" in result.stdout) == (1, True)

@@ -34,6 +34,8 @@ def test_json_and_mermaid_hold_the_tree(solve):
     [
         (["game24", "1 1 1 1"], 3, "No solution"),
         (["game24", "4 9 10 13", "--max-calls", "2"], 3, "No solution"),
+        (["4", "9", "10", "13"], 2, "reread solve game24"),
+        (["How many legs have three cats?"], 2, "Give a task"),
         (["game24", "4 9"], 2, "four whole numbers"),
         (["game24", "4 9 10 13", "--model", "offline"], 1, "GOOGLE_API_KEY"),
     ],

@@ -1,15 +1,20 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import yaml
 from click.testing import CliRunner
+from langchain_core.messages import AIMessage
 
 import reread
 from reread.cli import cli
 from tests.doubles.gemini import Gemini
 from tests.doubles.server import Site
-from tests.doubles.writer import Careless, Faithful
+from tests.doubles.tavily import Tavily
+from tests.doubles.writer import APPROVAL, Careless, Faithful, stage
 from tests.posts import ENGLISH, KOREAN, long_article, page
 
 
@@ -73,6 +78,14 @@ def test_a_bad_source_gives_one_line_and_no_model_call(path, cause):
         (["summarize", ENGLISH, "--wrods", "5"], "--words"),
         (["summarize", ENGLISH, "--language", "xx"], "'xx' is not one of"),
         (["summarize"], "Give a URL"),
+        (["sumary", ENGLISH], "Did you mean 'summarize'"),
+        (["help"], "Did you mean '--help'"),
+        (["--quiet", "digest", ENGLISH], "Flags go after the command"),
+        ([ENGLISH, "--search"], "--search goes with `reread summarize`"),
+        ([ENGLISH, "--wrods"], "Try 'cli --help'"),
+        (["summarize", ENGLISH, "--words", "5"], "Invalid words: it should be"),
+        (["summarize", "--from", "list.txt", "--limit", "0"], "at least 1"),
+        (["summarize", "-", "--review"], "Save the post to a file"),
     ],
 )
 def test_wrong_usage_exits_with_2(arguments, hint):
@@ -88,13 +101,53 @@ def test_a_dry_run_calls_nothing_and_brackets_the_real_cost():
         )
         assert gemini.requests == []
         usage = json.loads(run("summarize", ENGLISH, "--format=json", **with_gemini(gemini)).stdout)["usage"]
+        total = run("summarize", ENGLISH, KOREAN, "--dry-run", "--depth=quick", **with_gemini(gemini))
+    assert ": 1 call to gemini" in total.stdout
+    assert (total.stderr.startswith("In all: 2 calls"), total.stderr.count("$")) == (True, 1)
     assert estimate["calls"] == [3, usage["calls"]]
     assert estimate["input_tokens"][1] == pytest.approx(usage["input_tokens"], rel=0.35)
 
 
+def test_a_budget_that_allows_no_call_is_one_shortfall_and_asks_for_no_key():
+    with Gemini(Faithful()) as gemini:
+        result = run("summarize", ENGLISH, "--max-tokens", 10, **with_gemini(gemini))
+    assert (result.exit_code, result.stderr.count("Shortfall:")) == (3, 1)
+    assert "GOOGLE_API_KEY" not in result.stdout
+
+
+class Curious(Faithful):
+    """Asks for background as the critic, and looks it up as the agent."""
+
+    FACT = "A token bucket refills at a fixed rate."
+
+    def __call__(self, prompt):
+        if stage(prompt):
+            return super().__call__(prompt)
+        call = {"name": "SearchWeb", "args": {"query": "token bucket"}, "id": "1"}
+        return self.FACT if self.FACT in prompt else AIMessage("", tool_calls=[call])
+
+    def critique(self, prompt):
+        return {**APPROVAL, "queries": ["token bucket"]}
+
+
+@pytest.mark.parametrize("status", [200, 401])
+def test_search_sets_background_apart_and_its_failure_is_a_warning(status):
+    hit = {"title": "Buckets", "url": "https://blog.example/buckets", "content": Curious.FACT}
+    with Gemini(Curious()) as gemini, Tavily([hit], status=status) as tavily:
+        variables = gemini.variables | {"TAVILY_API_KEY": "tvly-key", "REREAD_TAVILY_BASE_URL": tavily.url}
+        assert (run("summarize", ENGLISH, env=variables).exit_code, tavily.requests) == (0, [])
+        result = run("summarize", ENGLISH, "--search", env=variables)
+    assert (result.exit_code, set(tavily.queries)) == (0, {"token bucket"})
+    assert tavily.requests[0].headers["Authorization"] == "Bearer tvly-key"
+    summary, _, background = result.stdout.partition("## Background from the web")
+    assert Curious.FACT not in summary
+    assert (f"[Buckets]({hit['url']}): {Curious.FACT}" in background) == (status == 200)
+    assert ("Check TAVILY_API_KEY" in result.stderr) == (status == 401)
+
+
 def test_review_lets_the_outline_be_edited(monkeypatch):
     monkeypatch.setattr("click.edit", lambda text: text.replace("| The shop |", "| Three services |"))
-    result = run("summarize", ENGLISH, "--review", "--words", 300, input="edit\n")
+    result = run("summarize", ENGLISH, "--review", "--words", 300, input="maybe\nE\n")
     assert result.stdout.startswith("# How retries")
     assert "## Three services" in result.stdout
 
@@ -112,6 +165,7 @@ def test_check_exits_with_3_for_an_unsupported_sentence():
     assert result.exit_code == 3
     assert "✗ unsupported" in result.stdout
     assert "1 unsupported, 1 supported" in result.stdout
+    assert "- for standard input" in run("check", true, "--source", ENGLISH).stderr
 
 
 @pytest.mark.parametrize("source", [ENGLISH, KOREAN])
@@ -145,6 +199,20 @@ class TestManyPosts:
         assert all(path.name.startswith("same-title-") for path in Path("out").iterdir())
         assert result.exit_code == 3
         assert "2 done, 1 failed" in result.stderr
+
+    @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+    def test_a_terminal_gets_the_summaries_instead_of_json(self):
+        screen, terminal = os.openpty()
+        command = [sys.executable, "-m", "reread", "summarize", ENGLISH, KOREAN, "--words=30"]
+        subprocess.run(command, stdout=terminal, stderr=subprocess.DEVNULL, check=True, timeout=120)
+        os.write(terminal, b"END")
+        shown = b""
+        while not shown.endswith(b"END"):
+            shown += os.read(screen, 4096)
+        os.close(screen)
+        os.close(terminal)
+        assert shown.startswith(b"# How retries")
+        assert ("# 캐시가".encode() in shown, b"format_version" in shown) == (True, False)
 
     def test_all_failing_is_a_failure(self):
         assert run("summarize", "x.md", "y.md").exit_code == 1

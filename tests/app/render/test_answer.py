@@ -39,3 +39,10 @@ def test_text_from_models_and_pages_stays_text():
     source = Source(id="s1", title=markup, url="javascript:alert(1)", text=markup)
     html = MarkdownIt().render(render_answer(answer("supported", text=markup, source=source)))
     assert not any(tag in html for tag in ("<img", "<script", "<a "))
+
+
+def test_an_answer_from_memory_says_whether_it_was_checked():
+    recalled = answer("supported").but(basis="memory")
+    assert "then checked against the post" in render_answer(recalled)
+    unchecked = recalled.but(sources=[], claims=[recalled.claims[0].but(evidence=[])])
+    assert "not from a source" in render_answer(unchecked)
