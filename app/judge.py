@@ -18,7 +18,9 @@ _BATCH = 8
 def open_judge(name: str | None = None) -> Judge:
     """The entailment model with that name on Hugging Face, or in that folder. A process loads each once."""
     if not (find_spec("torch") and find_spec("transformers")):
-        raise RereadError('The entailment model needs PyTorch and transformers: pip install ".[nli]"')
+        raise RereadError(
+            "The entailment model needs the extra reread[nli]. Add it with: pip install torch transformers"
+        )
     return _shared(name or DEFAULT_MODEL)
 
 

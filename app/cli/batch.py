@@ -1,5 +1,6 @@
 """Many posts at once. One bad post never stops the rest, and memory does not grow with their number."""
 
+import re
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
@@ -109,7 +110,7 @@ class Batch:
         outcome = Outcome(
             source=source,
             status="shortfall" if summary.shortfalls else "done",
-            problem=" ".join(summary.shortfalls + summary.warnings) or None,
+            problem=_problem(summary),
             usage=summary.usage,
         )
         if not self.folder:
@@ -118,11 +119,17 @@ class Batch:
         try:
             if self.save_images:
                 summary = with_saved_images(summary, note, self.services)
-                outcome = outcome.but(problem=" ".join(summary.shortfalls + summary.warnings) or None)
+                outcome = outcome.but(problem=_problem(summary))
             write(formatted(summary, self.format, is_saved=True), note)
         except RereadError as error:
             return outcome.but(status="failed", problem=str(error), summary=summary)
         return outcome.but(file=str(note))
+
+
+def _problem(summary: Summary) -> str | None:
+    """Several messages may end with the same cause, which is given once."""
+    sentences = re.split(r"(?<=\.) ", " ".join(summary.shortfalls + summary.warnings))
+    return " ".join(dict.fromkeys(sentences)) or None
 
 
 def _table(outcomes: list[Outcome]) -> Table:
@@ -132,7 +139,7 @@ def _table(outcomes: list[Outcome]) -> Table:
         table.add_column(heading, overflow="fold", no_wrap=heading == "Status")
     for outcome in outcomes:
         if len(outcomes) <= _ROWS or outcome.status != "done":
-            result = " ".join(filter(None, [outcome.file, outcome.problem]))
+            result = "\n".join(filter(None, [outcome.file, outcome.problem]))
             table.add_row(*(Text(printable(cell)) for cell in (outcome.source, outcome.status, result)))
     return table
 

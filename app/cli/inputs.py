@@ -31,14 +31,19 @@ def readers(
 def _listed(services: Services, listing: str, limit: int | None) -> tuple[list[str], str | None]:
     """The sources in a list file, which are the user's own, or in a feed, with the feed as their origin."""
     from reread.sources.feeds import feed_links
+    from reread.sources.files import exists
 
     if listing == "-" or Path(listing).is_file():
         text = read_text(listing)
         if not text.lstrip().startswith("<"):
             lines = [line.strip() for line in text.splitlines()]
-            if listed := [line for line in lines if line and not line.startswith("#")]:
+            listed = [line for line in lines if line and not line.startswith("#")]
+            prose = [line for line in listed if len(line.split()) > 3 and not exists(line)]
+            if 2 * len(prose) < len(listed):
                 return listed[:limit], None
-            raise RereadError(f"{listing} lists no sources. Put a URL or a file's path on each line.")
+            raise RereadError(
+                f"{listing} is not a list of sources, one URL or path a line. For a post, leave out --from."
+            )
     return feed_links(listing, services.environment, limit=limit), listing
 
 

@@ -8,7 +8,7 @@ from reread.judge import DEFAULT_MODEL, EntailmentModel, open_judge
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(RereadError, match=r'pip install "\.\[nli\]"'):
+    with pytest.raises(RereadError, match="pip install torch transformers"):
         open_judge()
 
 

@@ -214,6 +214,16 @@ class TestManyPosts:
         assert shown.startswith(b"# How retries")
         assert ("# 캐시가".encode() in shown, b"format_version" in shown) == (True, False)
 
+    def test_a_post_is_not_taken_for_a_list(self):
+        result = run("summarize", "--from", ENGLISH)
+        assert (result.exit_code, result.stdout, "leave out --from" in result.stderr) == (1, "", True)
+
+    def test_a_spent_budget_is_named_once_a_post(self):
+        with Gemini(Faithful()) as gemini:
+            result = run("summarize", ENGLISH, KOREAN, "--max-tokens", 10, **with_gemini(gemini))
+        problems = [json.loads(line)["problem"] for line in result.stdout.splitlines()]
+        assert [problem.count("--max-tokens 10") for problem in problems] == [1, 1]
+
     def test_all_failing_is_a_failure(self):
         assert run("summarize", "x.md", "y.md").exit_code == 1
 
