@@ -18,6 +18,7 @@ from langgraph.graph.state import CompiledStateGraph, StateGraph
 from langgraph.pregel.main import _build_server_info, _coerce_parent_runtime
 from langgraph.runtime import Runtime
 
+from reread.environment import load_settings
 from reread.execution import MOST_BRANCHES, Graph
 from reread.graphs.agent import agent as _agent
 from reread.graphs.errors import SettingError
@@ -70,9 +71,8 @@ class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
         is_request = _build_server_info(merged, outer) is not None
         chosen = _as_dict(context)
         if not is_request and (unknown := chosen.keys() - {*Options.model_fields, "tools", "task"}):
-            raise SettingError(
-                f"{min(unknown)!r} is not an option. Keys, addresses and paths come from the environment."
-            )
+            load_settings(**dict.fromkeys(unknown))  # names a misspelt one
+            raise SettingError(f"{min(unknown)!r} is not an option: it comes from the environment or .env.")
         # The config, and the context of a graph around this one, also hold keys that are not meant for us.
         given = {**merged["configurable"], **_as_dict(outer.context), **chosen}
         settings = {name: given[name] for name in Options.model_fields if name in given}

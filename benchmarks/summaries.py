@@ -14,7 +14,6 @@ from langchain_core.documents import Document
 import reread
 from benchmarks.data import print_table, rows
 
-
 WORDS = {"iclr": 120, "scisumm": 150, "scinews_ko": 60}
 
 

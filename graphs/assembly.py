@@ -63,7 +63,9 @@ class Assembly:
             article=self.article,
             language=language,
             tldr=tldr.claims,
-            sections=[section for section in sections if section.claims or section.fell_back],
+            sections=[
+                section for section in sections if section.claims or (section.fell_back and self.translates)
+            ],
             # A quote that was to stand in may have gone as a repeat, or for length.
             changes=[c.but(after="") if c.by == "check" and c.after not in said else c for c in self.changes],
             background=[*{found.url: found for one in written for found in one.background}.values()],
@@ -78,14 +80,15 @@ class Assembly:
 
     def _sound(self, brief: Brief, section: Section, written: Written) -> Section:
         """The section without unsupported or repeated sentences, or quotes if the model gave no others."""
-        heading = self._heading(brief, section.heading, written.critiques)
         kept = [claim for claim in map(self._supported, section.claims) if claim]
-        if not kept and self.by_model and (written.failure or brief.words >= _SHORTEST_SENTENCE):
+        falls_back = not kept and self.by_model and (written.failure or brief.words >= _SHORTEST_SENTENCE)
+        claims = [claim for claim in (self._quotes(brief) if falls_back else kept) if self._is_new(claim)]
+        heading = self._heading(brief, section.but(claims=claims), written.critiques)
+        if falls_back:
             cause = written.failure or "The model gave no sentence that passed the check."
             name = f"“{heading}”" if heading else f"section {brief.number}"
             self.unwritten.setdefault(cause, []).append("the TL;DR" if brief.number == TLDR else name)
-            kept, section = self._quotes(brief), section.but(fell_back=True)
-        return section.but(heading=heading, claims=[claim for claim in kept if self._is_new(claim)])
+        return section.but(heading=heading, claims=claims, fell_back=bool(falls_back))
 
     def _supported(self, claim: Claim) -> Claim | None:
         if claim.verdict != "unsupported":
@@ -104,21 +107,24 @@ class Assembly:
         part = Part(outline=self.outline, briefs=[brief.but(words=max(brief.words, 30))], materials=[])
         return OfflineWriter(self.article).write(part).claims
 
-    def _heading(self, brief: Brief, heading: str, critiques: list[Critique]) -> str:
-        """A heading is a claim too. One that fails gives way to the post's own."""
+    def _heading(self, brief: Brief, section: Section, critiques: list[Critique]) -> str:
+        """A heading is a claim too. One that fails gives way to the post's own, over the first sentence."""
+        heading = section.heading
         if not self.by_model or brief.number == TLDR:
             return heading
-        first = self.article.by_id[brief.blocks[0]]
-        own = first.text if first.kind == "heading" and not self.translates else ""
-        if not heading or heading == own or self.outline.is_edited:
-            return heading or own
+        cited = [claim.evidence[0] for claim in section.claims if set(claim.evidence[:1]) & set(brief.blocks)]
+        above = brief.blocks[: brief.blocks.index(cited[0]) if cited else 1]
+        own = [block.text for block in map(self.article.by_id.__getitem__, above) if block.kind == "heading"]
+        fallback = own[-1] if own and not self.translates else ""
+        if not heading or heading in own or self.outline.is_edited:
+            return heading or fallback
         checked = self.checker.check_heading(heading, brief.blocks)
         if any(heading in critique.misleading_headings for critique in critiques):
             checked = self.checker.settle(checked, False)
         if checked.verdict != "unsupported":
             return heading
-        self.changes.append(Change(before=heading, after=own, reason=checked.reason, by="heading"))
-        return own
+        self.changes.append(Change(before=heading, after=fallback, reason=checked.reason, by="heading"))
+        return fallback
 
     def _is_new(self, claim: Claim) -> bool:
         bag = set(terms(claim.text))

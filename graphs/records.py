@@ -40,3 +40,6 @@ class Result(Record):
     shortfalls: list[str] = []
     """What was asked for and not delivered. Any of these makes a command exit with 3."""
     usage: Usage = Usage()
+
+    def __str__(self) -> str:
+        return self.markdown

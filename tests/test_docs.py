@@ -1,4 +1,4 @@
-"""The manual's `sh` and `python` blocks run as written. What needs a model or a network is fenced otherwise."""
+"""The manual's `sh` and `python` blocks run as written. What needs a service is fenced otherwise."""
 
 import re
 import shlex

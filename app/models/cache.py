@@ -37,7 +37,7 @@ class Cache:
     @property
     def size(self) -> int:
         """In bytes."""
-        return self.path.stat().st_size if os.path.isfile(self.path) else 0  # noqa: PTH113 (it never raises)
+        return self.path.stat().st_size if os.path.isfile(self.path) else 0
 
     def get(self, key: str) -> str | None:
         with self._open() as store:

@@ -14,6 +14,8 @@ _GENERIC = frozenset(
     terms("link post article blog paper page site website previous last read 여기 링크 참고 문서")
 )
 _VERBATIM = f"{CODE.pattern}|{TEX.pattern}"
+# A whole name: not the "Llama 3" of "Llama 3.1" or the "BERT" of "Sentence-BERT".
+_STARTS, _ENDS = r"(?<![A-Za-z0-9_])(?<![A-Za-z0-9][.,/-])", r"(?![.,/-]?[A-Za-z0-9_])"
 
 
 class Citations:
@@ -65,7 +67,7 @@ class Citations:
                 continue
             anchor = re.escape(escape(link.text))
             taken = rf"\[[^\]]*\]\([^)]*\)|{_VERBATIM}"
-            pattern = rf"(?P<name>`{anchor}`|(?<![A-Za-z0-9\\!]){anchor}(?![A-Za-z0-9]))|{taken}"
+            pattern = rf"(?P<name>`{anchor}`|(?<![\\!]){_STARTS}{anchor}{_ENDS})|{taken}"
             if found := next((m for m in re.finditer(pattern, markdown, re.IGNORECASE) if m["name"]), None):
                 markdown = f"{markdown[: found.start()]}[{found[0]}]({target}){markdown[found.end() :]}"
                 self._linked.add(target)
@@ -86,7 +88,7 @@ def _with_code(text: str, blocks: list[Block]) -> str:
     if not code:
         return text
     names = "|".join(map(re.escape, sorted(code, key=lambda span: (-len(span), span))))
-    pattern = rf"{_VERBATIM}|(?<![A-Za-z0-9_./-])(?P<name>{names})(?![A-Za-z0-9_])"
+    pattern = rf"{_VERBATIM}|{_STARTS}(?P<name>{names}){_ENDS}"
     return re.sub(pattern, lambda found: f"`{found[0]}`" if found["name"] else found[0], text)
 
 

@@ -54,8 +54,8 @@ def link(text: str, url: str) -> str:
 
 def passage_url(url: str, passage: str) -> str:
     """An address that opens the page scrolled to `passage`, which the browser highlights."""
-    # A browser shows formulas typeset, so only the longest stretch of plain words can be matched.
-    stretch = max(TEX.split(passage), key=len).strip(" ,;:")
+    # A browser typesets formulas and a table's cells, so only the longest stretch of plain words can match.
+    stretch = max((cell for text in TEX.split(passage) for cell in text.split(" | ")), key=len).strip(" ,;:")
     words = stretch.split()
     if len(words) > 8:
         ends = [" ".join(words[:4]), " ".join(words[-3:])]

@@ -13,6 +13,7 @@ _ENGLISH = {
     "offline": "These are the post's own sentences, picked without a model; "
     "for a written summary, set GOOGLE_API_KEY or choose a --model.",
     "unwritten": "The model wrote nothing, so these are the post's own sentences.",
+    "only_quotes": "These are the post's own sentences: nothing that the model wrote could be used.",
     "written": "Written by {models}.",
     "checked": "Each sentence was checked against the post by {layers}; a check can miss things.",
     "rules": "rules",
@@ -37,6 +38,7 @@ _KOREAN = {
     "offline": "모델 없이 원문의 문장을 골라 그대로 옮겼습니다. "
     "새로 쓴 요약을 보려면 GOOGLE_API_KEY를 설정하거나 --model을 지정합니다.",
     "unwritten": "모델이 쓴 글이 없어 원문의 문장을 그대로 옮겼습니다.",
+    "only_quotes": "모델의 글을 쓸 수 없어 원문의 문장만 옮겼습니다.",
     "written": "{models} 모델이 작성했습니다.",
     "checked": "문장마다 {layers} 검사로 원문과 대조했으나 놓친 오류가 있을 수 있습니다.",
     "rules": "규칙",
@@ -76,7 +78,9 @@ def how_checked(claims: list[Claim], language: str) -> str:
 def closing_line(summary: Summary) -> str:
     """Who wrote the summary, how it was checked and what it leaves out, as plain text."""
     say = labels(summary.language)
-    if summary.usage.models:
+    if summary.usage.models and all(claim.quoted for claim in summary.claims):
+        lines = [say["only_quotes"]]
+    elif summary.usage.models:
         written = say["written"].format(models=say["and"].join(summary.usage.models))
         lines = [written, how_checked(summary.claims, summary.language)]
     else:

@@ -37,6 +37,9 @@ _DIRECTIONS = [
         r"less|fewer|small\w+|shorter|적[다게은습]",
     ),
     (r"w[io]n|wins|winning|succe\w+|성공|승리", r"los[et]|loses|losing|fail\w*|실패|패배"),
+    (r"(?<!as )well|good|잘(?= )", r"poor(?:ly)?|bad(?:ly)?|나[쁘쁜쁩]"),
+    (r"easy|easier|easily|쉽[게다습]|쉬[운워]", r"hard|harder|difficult|어[렵려][게다습운워]"),
+    (r"cheap\w*|저렴", r"expensive|costl\w+|비[싸싼쌉]"),
     (r"enabl\w+|(?<!비)활성화", r"disabl\w+|비활성화"),
     (r"before|earlier|이전", r"after|later|이후"),
 ]

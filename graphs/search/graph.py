@@ -143,7 +143,7 @@ def conclude(state: SearchState, run: Run) -> dict[str, object]:
 
 
 def _inquiry(state: SearchState, run: Run) -> Inquiry:
-    if not (task := run.task or TASKS.get(state.get("task", ""))):
+    if not (task := run.task or TASKS.get(state.get("task", "problem"))):
         raise SettingError(f"Unknown task {state.get('task')!r}. The tasks are: {', '.join(TASKS)}.")
     if not isinstance(task, Task) or isinstance(task, type):
         raise SettingError("A task of your own is an instance of a subclass of Task, with a `name`.")

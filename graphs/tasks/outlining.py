@@ -114,6 +114,8 @@ class Outlining(Task):
             raise ValueError("does not point at the post's blocks")
         if len(sections) > max(most_sections(plain.words), len(plain.sections)):
             raise ValueError("has too many sections for the summary's length")
+        if len(sections) < min(2, len(plain.sections)):  # one section would have no overlap to lose by
+            raise ValueError("does not divide the post")
         coverage, overlap, balance = quality(plain.but(sections=sections), article)
         fields = [
             [" ".join(f.replace("|", "/").split()) for f in (s.start, s.heading, s.point)] for s in sections

@@ -97,12 +97,17 @@ class ModelWriter:
             choices={"start": starts},
             limit=150 * count + (700 if self.translates else 200),
         )
-        proposed = [
-            Planned(heading=undecorated(entry.heading), point=entry.point, start=start)
-            for entry in reply.sections
-            for start in block_ids([entry.start])[:1]
-        ]
-        sections = align(proposed, blocks)
+        # Where a model names one of the post's own headings, that is surer than the id it gives.
+        headings = [block for block in blocks if block.kind == "heading"]
+        by_heading, by_id = list[Planned](), list[Planned]()
+        for entry in reply.sections:
+            planned = Planned(heading=undecorated(entry.heading), point=entry.point, start="")
+            named = [block.id for block in headings if block.text.casefold() == planned.heading.casefold()]
+            if len(named) == 1:
+                by_heading.append(planned.but(start=named[0]))
+            else:
+                by_id += [planned.but(start=start) for start in block_ids([entry.start])[:1]]
+        sections = align(by_heading + by_id, blocks)
         if len(sections) < max(1, len(reply.sections) / 2):
             raise CallFailed("The model's plan did not point at the post's blocks.")
         if len(sections) > 2 and _longest(sections, blocks) > 0.75 > 2 * _longest(own, blocks):

@@ -41,8 +41,8 @@ def _items(least: int, most: int) -> Any:
 
 class PlanEntry(BaseModel):
     start: str
-    heading: str
-    point: str
+    heading: str = Field(json_schema_extra={"maxLength": 80})
+    point: str = Field(json_schema_extra={"maxLength": 100})
 
 
 class Sentence(BaseModel):

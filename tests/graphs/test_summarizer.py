@@ -304,6 +304,21 @@ def test_a_part_that_cannot_be_written_falls_back_to_marked_quotes():
     assert "these are quotes from the post" in summary.markdown
 
 
+def test_a_summary_that_is_all_quotes_is_not_credited_to_the_model_or_mislabelled():
+    summary, _ = summarize(changed(write="not JSON"), words=100)
+    assert "Written by" not in summary.markdown
+    assert not {section.heading for section in summary.sections} & {gap.heading for gap in summary.left_out}
+    assert all(section.claims for section in summary.sections)
+
+
+def test_a_plan_that_names_the_posts_heading_starts_there():
+    entries = [("b1", "The shop"), ("b3", "A retry budget"), ("b4", "The shop")]
+    plan = {"sections": [{"start": start, "heading": heading, "point": ""} for start, heading in entries]}
+    summary, _ = summarize(changed(plan=plan))
+    assert [section.heading for section in summary.sections] == ["The shop", "A retry budget"]
+    assert summary.sections[1].claims[0].evidence[0] in ("b15", "b16")
+
+
 def test_if_no_call_succeeds_the_run_fails():
     with pytest.raises(reread.RereadError, match="malformed"):
         summarize(lambda _: "not JSON")

@@ -53,6 +53,11 @@ def parse(html: str) -> HtmlElement:
     _check_depth(tree)
     if tree.xpath(f"boolean(//@*[{limits.ATTRIBUTES.most + 1}])"):
         raise limits.ATTRIBUTES.error
+    # A page may leave out <body>, and libxml2 does not know that the newer sectioning tags open it.
+    if content := tree.xpath("head/*[self::article or self::main or self::section or self::header]"):
+        if (body := tree.find("body")) is None:
+            tree.append(body := make("body"))
+        body[:0] = content
     return tree
 
 

@@ -4,8 +4,7 @@ import shutil
 
 import lxml.html
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from playwright.sync_api import expect, sync_playwright
 
 from reread.graphs.article import Article, Block

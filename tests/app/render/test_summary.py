@@ -4,8 +4,7 @@ from urllib.parse import unquote
 
 import pytest
 import yaml
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from markdown_it import MarkdownIt
 
 from reread.graphs.summary import Claim, Finding, Section, Summary
@@ -48,6 +47,13 @@ def test_a_sentence_links_to_its_passage_and_carries_the_links_it_names():
         f"{URL}#:~:text={fragment}",
     ]
     assert "`block_size` to fit the cache. [↗][1]\n" in markdown
+
+
+@pytest.mark.parametrize(
+    "text", ["FlashAttention-2 is faster.", "Try Ring-FlashAttention.", "Set block_size.x."]
+)
+def test_part_of_a_longer_name_is_neither_linked_nor_set_as_code(text):
+    assert f"\n{text}\n" in render_summary(summary(article(BLOCK), text), citations=False)
 
 
 def test_a_file_gets_a_quoted_footnote_with_the_page():

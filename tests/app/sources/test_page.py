@@ -43,6 +43,11 @@ def test_the_post_is_kept_whole_and_the_site_around_it_is_not():
     assert [block.id for block in article.blocks] == [f"b{n}" for n in range(1, 13)]
 
 
+def test_a_page_may_leave_out_its_body_tag():
+    article = read_bytes(f"<title>Queues</title><article>{PROSE}</article>".encode())
+    assert [block.text for block in article.blocks] == SENTENCES
+
+
 def test_a_discussion_as_long_as_the_post_stays_out():
     comments = "".join(f'<div class="entry"><p>Remark: {prose(5, seed)}</p></div>' for seed in range(20))
     post = "".join(f"<p>{prose(5, -seed)}</p>" for seed in range(1, 21))

@@ -1,0 +1,93 @@
+"""What a release promises. `formats/surface.json` may gain entries; losing one breaks a program."""
+
+import inspect
+import json
+import re
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+import reread
+from reread import workflows
+from reread.cli import cli
+from tests.posts import ROOT
+
+FORMATS = ROOT / "tests/formats"
+
+
+def keys(schema):
+    """Every field of a JSON schema, with the record that has it."""
+    records = {schema["title"]: schema, **schema.get("$defs", {})}
+    return {name: sorted(record["properties"]) for name, record in records.items() if "properties" in record}
+
+
+def surface():
+    public = {name: getattr(reread, name) for name in reread.__all__}
+    commands = {name: cli.get_command(None, name) for name in [*cli.list_commands(None), "auto"]}
+    graphs = {name: getattr(workflows, name) for name in workflows.__all__}
+    return {
+        "names": sorted(public),
+        "arguments": {
+            name: list(inspect.signature(value).parameters)
+            for name, value in public.items()
+            if inspect.isfunction(value)
+        },
+        "flags": {
+            name: " ".join(sorted(flag for parameter in command.params for flag in parameter.opts))
+            for name, command in commands.items()
+        },
+        "inputs": {
+            name: sorted(graph.builder.input_schema.__annotations__) for name, graph in graphs.items()
+        },
+        "outputs": {
+            name: sorted(graph.builder.output_schema.__annotations__) for name, graph in graphs.items()
+        },
+        "json": {
+            record: " ".join(fields)
+            for kind in ("Summary", "Report", "Answer", "Solution", "Digest", "Options")
+            for record, fields in keys(public[kind].model_json_schema()).items()
+        },
+    }
+
+
+def test_the_public_surface_is_as_released():
+    assert surface() == json.loads((FORMATS / "surface.json").read_text())
+
+
+@pytest.mark.parametrize("kind", ["Article", "Summary", "Report", "Answer", "Solution", "Digest"])
+def test_json_of_format_1_opens_whole(kind):
+    stored = json.loads((FORMATS / f"{kind.lower()}-1.json").read_text())
+    assert getattr(reread, kind).model_validate(stored).model_dump(mode="json", exclude_unset=True) == stored
+
+
+def test_a_note_of_format_1_can_be_checked():
+    note = (FORMATS / "note-1.md").read_text()
+    article = reread.Summary.model_validate_json((FORMATS / "summary-1.json").read_text()).article
+    assert {claim.verdict for claim in reread.check(note, article).claims} == {"supported"}
+
+
+def test_help_imports_no_graph_or_provider():
+    script = (
+        "import sys; from reread.cli import cli; cli(['--help'], standalone_mode=False); print(*sys.modules)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert "summarize" in printed
+    assert re.findall(r"\b(?:lang(?:graph|chain)\w*|reread\.graphs|google\.genai|pydantic)\b", printed) == []
+
+
+def test_every_package_is_in_the_wheel():
+    setup = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
+    found = {
+        ".".join([name, *module.parent.relative_to(ROOT / folder).parts])
+        for name, folder in setup["package-dir"].items()
+        for module in (ROOT / folder).rglob("*.py")
+    }
+    assert found == set(setup["packages"])
+
+
+@pytest.mark.parametrize(("folder", "allowed"), [("graphs", {"graphs", "prompts"}), ("prompts", set())])
+def test_imports_run_one_way(folder, allowed):
+    code = "\n".join(module.read_text() for module in (ROOT / folder).rglob("*.py"))
+    assert set(re.findall(r"(?m)^\s*(?:from|import) reread\b\.?(\w*)", code)) <= allowed
