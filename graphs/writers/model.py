@@ -30,6 +30,7 @@ from reread.graphs.writers.replies import (
     Sentence,
     block_ids,
     draft_shape,
+    is_sentence,
     plan_shape,
     remarks,
     review_shape,
@@ -191,7 +192,7 @@ class ModelWriter:
     def _check(self, sentence: Sentence | Replacement) -> list[Claim]:
         """A model may put several sentences in one, and each needs a verdict of its own."""
         cites, texts = block_ids(sentence.cites), split_sentences(undecorated(sentence.text))
-        return [self.checker.check(text, cites) for text in texts if any(map(str.isalnum, text))]
+        return [self.checker.check(text, cites) for text in texts if is_sentence(text)]
 
 
 def _longest(sections: list[Planned], blocks: list[Block]) -> float:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field, create_model
 
-from reread.graphs.language import CODE, TEX
+from reread.graphs.language import CODE, TEX, count_words
 from reread.graphs.outline import Term
 
 # Citations, bullets and emphasis that a model adds to a sentence although code writes those.
@@ -28,6 +28,12 @@ def block_ids(written: Iterable[str]) -> list[str]:
 
 def undecorated(text: str) -> str:
     return _DECORATION.sub(lambda found: found["kept"] or "", " ".join(text.split())).strip()
+
+
+def is_sentence(text: str) -> bool:
+    """A label or an echo of the prompt states nothing that could be wrong, so no check would stop it."""
+    is_finished = re.search(r"[.!?。！？다]\W*$", text)
+    return count_words(text) >= (2 if is_finished else 8)
 
 
 def remarks(written: list[str]) -> list[str]:

@@ -17,7 +17,7 @@ _LEANS_BACK = re.compile(
       )(?!\w)
     | [그이저](?:것|는|를|가|런|러한|렇게|러면|래서|리고|러나|런데|때|후|중|와|에|들|럼|게|걸|건)\S*\s
     | (?: 그|이(?!\ (?:글|포스트|포스팅|문서))|하지만|또한?|즉|따라서|대신|다만|반면\S*|여기\S*
-        | 위\S?|아래\S?|예를|게다가|결국|물론|근데|이제|다음\S*|해당|마지막으로|한편|이?라고|먼저
+        | 위\S?|아래\S?|예를|게다가|결국|물론|근데|이제|다음\S*|해당|마지막으로|한편|이?라고|먼저|특히
       ),?\s
     | これ|それ|この|その|しかし|また|そして|但是|因此|这|而
     )""",
@@ -26,9 +26,10 @@ _LEANS_BACK = re.compile(
 _POINTS_AWAY = re.compile(
     r"""\b(?: below|above|as\ follows|the\ following|(?:fig(?:ure)?|table|eq(?:uation)?|section)\.?\ ?\(?\d+
         | let['’]?s|let\ us|click|subscribe|newsletter|sign\ up|follow\ (?:me|us)|thanks?\ (?:you|for)
+        | (?:he|she|they)\ (?:said|says|added)
         | all\ rights|affiliate|check\ out|as\ (?:mentioned|noted|discussed|we\ saw)|the\ previous\ section
       )\b
-    | (?:다음|아래|위)[과와]\ ?같|(?:아래|위)(?:의|에서)?\ ?(?:그림|코드|표|예)
+    | (?:다음|아래|위)[과와]\ ?(?:같|동일)|(?:아래|위)(?:의|에서)?\ ?(?:그림|코드|표|예)
     | 했듯이|위에서|앞서|봅시다|[보하]자\W*$|감사합니다|안녕하세요|구독""",
     re.IGNORECASE | re.VERBOSE,
 )

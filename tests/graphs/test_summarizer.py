@@ -187,6 +187,13 @@ def test_ids_are_read_however_they_are_written_and_kept_out_of_the_text():
     assert (claim.text, claim.evidence[0]) == ("The database can answer 1,200 queries a second.", "b3")
 
 
+def test_a_label_is_not_a_sentence():
+    labelled = changed(
+        write=lambda _, reply: {**reply, "tldr": [{"cites": ["b6"], "text": "what went wrong"}]}
+    )
+    assert all(claim.quoted for claim in summarize(labelled)[0].tldr)
+
+
 def test_an_empty_part_is_a_shortfall():
     def write(prompt, reply):
         return reply if '"tldr"' in prompt else {key: [] for key in reply}

@@ -25,7 +25,9 @@ def describe(page: HtmlElement, platform: Platform, url: str) -> tuple[Draft, st
         if re.search(r"[^\W\d]", found.title or ""):  # the first heading may be a vote count
             draft.title = found.title or ""
         draft.date = found.date or ""
-        draft.author = (found.author or "").replace("; ", ", ")
+        # A guess from the page's text can be a menu; a name is a few words.
+        guessed = (found.author or "").split("; ")
+        draft.author = ", ".join(guessed) if all(len(name.split()) <= 5 for name in guessed) else ""
     # trafilatura passes over a name of one word, as Korean names are.
     declared = _value(platform.author, page) or _value("meta[name='author']", page)
     if declared and (platform.author or not draft.author) and not re.match(r"https?:", declared):
