@@ -111,7 +111,7 @@ class ModelWriter:
         sections = align(by_heading + by_id, blocks)
         if len(sections) < max(1, len(reply.sections) / 2):
             raise CallFailed("The model's plan did not point at the post's blocks.")
-        if len(sections) > 2 and _longest(sections, blocks) > 0.75 > 2 * _longest(own, blocks):
+        if count > 2 and _longest(sections, blocks) > 0.75 > 2 * _longest(own, blocks):
             raise CallFailed("The model's plan put most of the post in one section.")
         return sections, getattr(reply, "glossary", [])
 

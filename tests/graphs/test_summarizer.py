@@ -249,8 +249,9 @@ def test_sections_do_not_repeat_each_other():
     assert len(texts) == len(set(texts))
 
 
-def test_an_unusable_plan_falls_back_to_the_posts_structure_with_a_warning():
-    nonsense = {"sections": [{"start": "b999", "heading": "Nowhere", "point": ""}]}
+@pytest.mark.parametrize("starts", [["b999"], ["b1", "b3", "b4"]], ids=["unknown ids", "lopsided"])
+def test_an_unusable_plan_falls_back_to_the_posts_structure_with_a_warning(starts):
+    nonsense = {"sections": [{"start": start, "heading": "Nowhere", "point": ""} for start in starts]}
     summary, _ = summarize(changed(plan=nonsense), words=400)
     assert "A retry budget" in [section.heading for section in summary.sections]
     assert "own structure" in summary.warnings[0]
