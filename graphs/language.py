@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 
 import sentencex
@@ -42,6 +43,9 @@ NAMES = {
     "tr": "Turkish", "uk": "Ukrainian", "vi": "Vietnamese", "zh": "Chinese",
 }  # fmt: skip
 
+_KOREAN_ENDING = re.compile(
+    r"(?:니다|[았었였했됐한된는]다|[어아해에예세네]요)\s+(?!하|해|보|싶|[고는라])(?=\S)"
+)
 # What follows a full stop that was inside a quotation, as in "그런가?"라고 or 「そうですか。」と.
 _CONTINUATION = re.compile(r"(?:이?라[고는며]|하[고는며])\s|[とっ,;)]")
 
@@ -93,7 +97,16 @@ def split_sentences(text: str) -> tuple[str, ...]:
             if not is_first and _continues(masked[slice(*spans[-1])], piece):
                 start = spans.pop()[0]
             spans.append((start, cursor))
+    spans = [piece for span in spans for piece in _at_korean_endings(masked, *span)]
     return tuple(text[start:end] for start, end in spans)
+
+
+def _at_korean_endings(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Cut what is too long for one sentence after its verb endings: Korean posts often have no full stops."""
+    for ending in _KOREAN_ENDING.finditer(text, start, end) if end - start > 150 else ():
+        yield start, ending.start() + len(ending[0].rstrip())
+        start = ending.end()
+    yield start, end
 
 
 def _continues(before: str, piece: str) -> bool:

@@ -45,14 +45,15 @@ class Model(Protocol):
         prompt: str,
         schema: type[ReplyT],
         *,
-        choices: dict[str, Sequence[str]] | None = None,
+        choices: dict[str, Sequence[str | int]] | None = None,
         limit: int | None = None,
         sample: int = 0,
     ) -> ReplyT:
         """A reply in the shape of `schema`.
 
-        `choices` gives the valid strings for fields (or lists of strings) of that name. These, and bounds
-        declared with `json_schema_extra`, steer servers that can enforce them; the caller still validates.
+        `choices` gives the valid values of fields (or lists) of that name; `list.field` means the field in
+        one list's items. These, and bounds declared with `json_schema_extra`, steer servers that can enforce
+        them; the caller still validates.
         """
 
     def with_tools(self, messages: Sequence[BaseMessage], tools: Sequence[BaseTool]) -> AIMessage:

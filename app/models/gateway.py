@@ -93,7 +93,7 @@ class Gateway:
         prompt: str,
         schema: type[ReplyT],
         *,
-        choices: dict[str, Sequence[str]] | None = None,
+        choices: dict[str, Sequence[str | int]] | None = None,
         limit: int | None = None,
         sample: int = 0,
     ) -> ReplyT:

@@ -22,7 +22,7 @@ _BOUNDS = {"minItems", "maxItems", "uniqueItems", "minLength", "maxLength", "pat
 class Request:
     messages: Sequence[BaseMessage]
     schema: type[BaseModel] | None = None
-    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    choices: Mapping[str, Sequence[str | int]] = field(default_factory=dict)
     tools: Sequence["BaseTool"] = ()
     stop: Sequence[str] = ()
     limit: int | None = None
@@ -37,7 +37,13 @@ class Request:
         if self.schema is None:
             return {}
         dropped = {"title", "default"} | (set() if steering else _BOUNDS)
-        return _adapt(json.loads(_schema_text(self.schema)), dropped, self.choices if steering else {})
+        schema, choices = json.loads(_schema_text(self.schema)), self.choices if steering else {}
+        adapted = _adapt(schema, dropped, choices)
+        for path in filter(lambda name: "." in name, choices):
+            listing, name = path.split(".")
+            item = schema["$defs"][schema["properties"][listing]["items"]["$ref"].rpartition("/")[2]]
+            adapted["properties"][listing]["items"] = _adapt(item, dropped, {name: choices[path]})
+        return adapted
 
     def key(self, *endpoint: object) -> str:
         """A digest of all that the reply depends on. The ids of messages and tool calls are random."""
@@ -57,7 +63,7 @@ def _schema_text(schema: type[BaseModel]) -> str:
 
 
 def _adapt(
-    schema: dict[str, Any], dropped: set[str], choices: Mapping[str, Sequence[str]], name: str = ""
+    schema: dict[str, Any], dropped: set[str], choices: Mapping[str, Sequence[str | int]], name: str = ""
 ) -> dict[str, Any]:
     """`schema`, which describes the field `name`, without the `dropped` keywords and with its choices."""
     adapted = {keyword: value for keyword, value in schema.items() if keyword not in dropped}
@@ -68,6 +74,6 @@ def _adapt(
             adapted[keyword] = [_adapt(inner, dropped, choices, name) for inner in value]
         elif keyword in ("items", "additionalProperties") and isinstance(value, dict):
             adapted[keyword] = _adapt(value, dropped, choices, name)
-    if adapted.get("type") == "string" and choices.get(name):
+    if adapted.get("type") in ("string", "integer") and choices.get(name):
         adapted["enum"] = list(choices[name])
     return adapted

@@ -67,7 +67,8 @@ def _margin(lines: list[str], wrapped: bool) -> float:
         return float("inf")
     margin = widths[len(widths) * 9 // 10]
     full = [line for line in followed if _width(line) > 0.75 * margin]
-    open_ended = sum(not ends_sentence(line) for line in full)
+    # Korean bloggers often leave out the full stop; the verb's ending does its work.
+    open_ended = sum(not (ends_sentence(line) or line.endswith(("다", "요"))) for line in full)
     is_wrapped = wrapped or (margin >= 30 and open_ended > len(full) / 2)
     return margin if is_wrapped and (wrapped or margin <= 2 * _WIDEST_WRAP) else float("inf")
 

@@ -20,7 +20,7 @@ from reread.graphs.outline import (
     own_sections,
     section_count,
 )
-from reread.graphs.parts import TLDR, Part, excerpt, fitting, room_for_passages
+from reread.graphs.parts import TLDR, Brief, Part, excerpt, fitting, room_for_passages
 from reread.graphs.revision import Revision
 from reread.graphs.run import Model, Run
 from reread.graphs.summary import Claim, Section
@@ -129,14 +129,28 @@ class ModelWriter:
         reply: Any = self.model.structured(
             prompt("write", **view.post(), outline=view.outline(), sections=view.assignment(unnamed)),
             draft_shape(tuple((key, max(1, round(b.words / 17))) for key, b in briefs.items()), (*unnamed,)),
-            choices={"cites": part.blocks, **({"show": part.materials} if part.materials else {})},
+            choices={
+                "show": part.materials,
+                **{f"{key}.cites": _citable(self.article, b) for key, b in briefs.items()},
+            },
             limit=8 * part.words + 120 * len(briefs) + 200,
         )
         shown = set(block_ids(reply.show)) & set(part.materials)
+        # A true sentence under the wrong heading misleads, so it goes where its evidence is.
+        homes = {
+            block: key for key, brief in briefs.items() if brief.number != TLDR for block in brief.blocks
+        }
+        claims: dict[str, list[Claim]] = {key: [] for key in briefs}
+        for key, brief in briefs.items():
+            for claim in (claim for sentence in getattr(reply, key) for claim in self._check(sentence)):
+                is_astray = (
+                    brief.number != TLDR and claim.evidence and set(claim.evidence).isdisjoint(brief.blocks)
+                )
+                claims[homes.get(claim.evidence[0], key) if is_astray else key].append(claim)
         sections = [
             Section(
                 heading=undecorated(getattr(reply, f"{key}_heading", brief.heading)),
-                claims=[claim for sentence in getattr(reply, key) for claim in self._check(sentence)],
+                claims=claims[key],
                 materials=[block for block in brief.blocks if block in shown and brief.number != TLDR][:2],
             )
             for key, brief in briefs.items()
@@ -155,7 +169,11 @@ class ModelWriter:
                 queries=prompt("critique_queries") if self.run.options.on_search else "an empty list.",
             ),
             review_shape(len(texts)),
-            choices={"misleading_headings": list(headings)},
+            choices={
+                "misleading_headings": list(headings),
+                "sentence": list(texts),
+                "superfluous": list(texts),
+            },
             limit=400 + 60 * len(texts),
         )
         return Critique(
@@ -169,11 +187,11 @@ class ModelWriter:
         )
 
     def revise(self, part: Part, draft: Draft, critique: Critique) -> Revision:
-        view = self._view(part)
+        view, numbers = self._view(part), range(1, len(draft.claims) + 1)
         edits = self.model.structured(
             prompt("revise", **view.post(draft), draft=view.draft(draft), notes=view.notes(draft, critique)),
             Edits,
-            choices={"cites": part.blocks},
+            choices={"cites": part.blocks, "sentence": numbers, "remove": numbers},
             limit=900,
         )
         replaced: dict[int, list[Claim]] = {}
@@ -193,6 +211,10 @@ class ModelWriter:
         """A model may put several sentences in one, and each needs a verdict of its own."""
         cites, texts = block_ids(sentence.cites), split_sentences(undecorated(sentence.text))
         return [self.checker.check(text, cites) for text in texts if is_sentence(text)]
+
+
+def _citable(article: Article, brief: Brief) -> list[str]:
+    return [block for block in brief.blocks if article.by_id[block].kind != "heading"]
 
 
 def _longest(sections: list[Planned], blocks: list[Block]) -> float:

@@ -17,6 +17,11 @@ def test_splits_only_between_sentences(sentences):
     assert list(split_sentences(" ".join(sentences))) == sentences
 
 
+def test_korean_without_full_stops_is_cut_at_its_verb_endings():
+    sentences = [f"{day}일에는 아침 일찍 서울에서 출발해 부안의 바다를 보고 왔어요" for day in range(1, 9)]
+    assert list(split_sentences(" ".join(sentences))) == sentences
+
+
 @given(st.text() | st.text(alphabet='aB1 .?!$`"\n다。'))
 def test_sentences_are_verbatim_and_lose_nothing(text):
     sentences = split_sentences(text)

@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 import reread
 from reread.graphs.drafts import length
 from reread.graphs.language import estimate_tokens
+from tests.doubles.openai import OpenAI
 from tests.doubles.scripted import Scripted
 from tests.doubles.writer import APPROVAL, NO_EDITS, Careless, Faithful, Liar, blocks, numbered, stage
 from tests.posts import ENGLISH, article, long_article, prose
@@ -187,6 +188,23 @@ def test_ids_are_read_however_they_are_written_and_kept_out_of_the_text():
     assert (claim.text, claim.evidence[0]) == ("The database can answer 1,200 queries a second.", "b3")
 
 
+def test_a_sentence_under_the_wrong_heading_moves_to_its_own():
+    swapped = changed(write=lambda _, reply: {**reply, "s2": reply["s3"], "s3": reply["s2"]})
+    assert [s.claims for s in summarize(swapped)[0].sections] == [
+        s.claims for s in summarize(Faithful())[0].sections
+    ]
+
+
+def test_a_local_server_is_held_to_each_sections_own_blocks():
+    with OpenAI(Faithful()) as server:
+        reread.summarize(ENGLISH, model="openai:small", base_url=server.url)
+    _, write, critique = (
+        request.json()["response_format"]["json_schema"]["schema"] for request in server.requests
+    )
+    assert write["properties"]["s2"]["items"]["properties"]["cites"]["items"]["enum"] == ["b7", "b8", "b9"]
+    assert critique["$defs"]["Objection"]["properties"]["sentence"]["enum"][:2] == [1, 2]
+
+
 def test_a_label_is_not_a_sentence():
     labelled = changed(
         write=lambda _, reply: {**reply, "tldr": [{"cites": ["b6"], "text": "what went wrong"}]}
@@ -359,7 +377,7 @@ class TestTranslation:
         return changed(**{"plan": plan, "write": {"tldr": tldr, "s1": sentences, "show": []}, **more})
 
     def test_is_korean_throughout_and_drops_a_wrong_figure_without_quoting_english(self):
-        summary, prompts = summarize(self.reply(), language="Korean")
+        summary, prompts = summarize(self.reply(), language="Korean", words=70)
         assert [claim.text for claim in summary.sections[0].claims] == [self.GOOD]
         assert {claim.verdict for claim in summary.claims} == {"supported"}
         assert "## 쇼핑몰 구조" in summary.markdown
@@ -367,14 +385,16 @@ class TestTranslation:
         assert all("retry budget = 재시도 예산" in prompt and "합니다" in prompt for prompt in prompts[1:])
 
     def test_that_nothing_judged_is_doubtful_and_says_so_once(self):
-        summary, _ = summarize(self.reply(critique="not JSON"), language="ko")
+        summary, _ = summarize(self.reply(critique="not JSON"), language="ko", words=70)
         assert {claim.verdict for claim in summary.claims} == {"doubtful"}
         assert summary.markdown.count("의미까지 확인하지는 못했습니다") == 1
         assert "확인 필요" not in summary.markdown
 
     def test_leaves_a_marked_gap_where_it_could_not_be_written(self):
         tldr, wrong = [{"cites": ["b3"], "text": self.GOOD}], [{"cites": ["b3"], "text": self.BAD}]
-        summary, _ = summarize(self.reply(write={"tldr": tldr, "s1": wrong, "show": []}), language="ko")
+        summary, _ = summarize(
+            self.reply(write={"tldr": tldr, "s1": wrong, "show": []}), language="ko", words=70
+        )
         assert [(section.fell_back, section.claims) for section in summary.sections] == [(True, [])]
         assert "비워 두었습니다" in summary.markdown
         assert summary.shortfalls
