@@ -30,10 +30,20 @@ class Revision(Record):
             return new.verdict != "unsupported" and (not is_final or order(new.verdict) <= order(old))
 
         old = dict(enumerate(draft.claims, 1))
+        homes = [brief for brief, s in zip(part.briefs, draft.sections, strict=True) for _ in s.claims]
+
+        def can_replace(number: int, new: Claim) -> bool:
+            """A true sentence is no mending if it belongs to another section, or is in the draft already."""
+            is_at_home = not new.evidence or not set(new.evidence).isdisjoint(
+                homes[number - 1].blocks + old[number].evidence
+            )
+            is_repeat = any(new.text == claim.text for other, claim in old.items() if other != number)
+            return is_at_home and not is_repeat and is_no_worse(new, old[number].verdict)
+
         accepted = {
             number: claims
             for number, claims in self.replaced.items()
-            if number in old and all(is_no_worse(claim, old[number].verdict) for claim in claims)
+            if number in old and all(can_replace(number, claim) for claim in claims)
         }
         added = [claim for claim in self.added if claim.evidence and is_no_worse(claim, "supported")]
         gone = [number for number in self.removed if number in old and number not in self.replaced]

@@ -1,5 +1,6 @@
 """The writer that prompts a chat model. The model chooses words and ids; code checks all of them."""
 
+import re
 from typing import Any
 
 from reread.graphs.article import Article, Block, prose_words
@@ -149,7 +150,9 @@ class ModelWriter:
                 claims[homes.get(claim.evidence[0], key) if is_astray else key].append(claim)
         sections = [
             Section(
-                heading=undecorated(getattr(reply, f"{key}_heading", brief.heading)),
+                heading=re.sub(
+                    '^"(.*)"$', r"\1", undecorated(getattr(reply, f"{key}_heading", brief.heading))
+                ),
                 claims=claims[key],
                 materials=[block for block in brief.blocks if block in shown and brief.number != TLDR][:2],
             )

@@ -164,6 +164,15 @@ def test_of_a_revision_the_good_edits_are_kept_and_the_bad_one_undone():
     assert {change.by for change in summary.changes} == {"revision"}
 
 
+def test_a_sentence_is_not_traded_for_a_true_one_about_something_else():
+    def revise(prompt, _):
+        elsewhere = {"cites": ["b1"], "text": "The shop and its numbers are made up for illustration."}
+        return {**NO_EDITS, "replace": [{"sentence": numbered(prompt)[-1][1], **elsewhere}]}
+
+    summary, _ = summarize(changed(critique={**APPROVAL, "advisable": ["Reword."]}, revise=revise))
+    assert summary.claims == summarize(Faithful())[0].claims
+
+
 def test_a_sentence_that_the_critic_calls_superfluous_is_removed():
     clean, _ = summarize(Faithful(), words=400)
     double = changed(critique={**APPROVAL, "superfluous": [2]}, revise={**NO_EDITS, "remove": [2]})
