@@ -82,7 +82,7 @@ def _is_miscited(key: str | Figure, cited: list[Passage], source: Source) -> boo
     """Whether a translation's figure belongs to another block, and is not just a wrong one for these."""
     if not isinstance(key, Figure) or key.count is not None:
         return False
-    given = (figure.unit for passage in cited for figure in source.figures_in(passage.text))
+    given = (f.unit for passage in cited for f in source.figures_in(passage.text) if not f.is_implied)
     return not (key.unit and any(unit and unit.dimension == key.unit.dimension for unit in given))
 
 

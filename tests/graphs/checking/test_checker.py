@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from reread.graphs.checking import Checker, is_unjudged
+from tests import posts
 
 TRUE = "The cluster handles 1.2k queries per second."
 OWN = "Median latency fell from 180 ms to 45 ms."
@@ -31,6 +32,11 @@ def test_a_translation_keeps_its_citation_unless_its_figure_is_elsewhere(article
     checker = Checker(article, "ko")
     assert checker.check("와일드카드 검색은 안 된다.", ["b3"]).evidence == ["b3"]
     assert checker.check("초당 1,200건을 처리한다.", ["b3"]).evidence[0] == "b2"
+
+
+def test_a_figure_that_is_only_implied_does_not_hold_a_wrong_citation():
+    post = posts.article("The shop recovered after 14 minutes.", "Adding a second database did not help.")
+    assert Checker(post, "ko").check("복구에 14분이 걸렸습니다.", ["b2"]).evidence[0] == "b1"
 
 
 def test_a_quote_is_verified(checker):
