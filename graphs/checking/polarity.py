@@ -56,7 +56,14 @@ def check_negation(case: Case) -> Iterator[Fault]:
     clauses = [(clause, statement) for statement in statements for clause in _CLAUSE_BREAK.split(statement)]
     for mine in _CLAUSE_BREAK.split(case.text) if clauses else ():
         said = set(content(mine))
-        theirs, statement = max(clauses, key=lambda clause: len(said.intersection(content(clause[0]))))
+        # Of clauses that share as much, the one that denies it is the one to agree with.
+        theirs, statement = max(
+            clauses,
+            key=lambda clause: (
+                len(said.intersection(content(clause[0]))),
+                bool(said & _negated(clause[0], case.language)),
+            ),
+        )
         shared = said.intersection(content(theirs))
         if len(shared) < max(2, min(len(said), len(set(content(theirs)))) / 2):
             continue

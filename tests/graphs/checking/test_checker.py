@@ -39,6 +39,11 @@ def test_a_figure_that_is_only_implied_does_not_hold_a_wrong_citation():
     assert Checker(post, "ko").check("복구에 14분이 걸렸습니다.", ["b2"]).evidence[0] == "b1"
 
 
+def test_a_dropped_negation_is_found_in_either_clause():
+    post = posts.article("Waiting postpones the extra attempts and does not reduce their number.")
+    assert "negation" in Checker(post, "en").check("Backoff reduces the number of extra attempts.").reason
+
+
 def test_a_quote_is_verified(checker):
     assert checker.quote(OWN, "b2").quoted
     assert checker.quote("Kestrel | 16 GB", "b9").quoted
