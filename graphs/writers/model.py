@@ -7,7 +7,7 @@ from reread.graphs.article import Article, Block, prose_words
 from reread.graphs.checking import Checker
 from reread.graphs.drafts import Critique, Draft
 from reread.graphs.errors import CallFailed
-from reread.graphs.language import NAMES, split_sentences
+from reread.graphs.language import NAMES, detect_language, split_sentences
 from reread.graphs.options import Options
 from reread.graphs.outline import (
     Outline,
@@ -79,10 +79,9 @@ class ModelWriter:
 
     def _plan(self, blocks: list[Block], count: int) -> tuple[list[Planned], list[Term]]:
         language, own = NAMES.get(self.language, self.language), own_sections(blocks)
-        # Left to choose among all blocks, a small model counts up from the first.
-        starts = [
-            section.start for section in (own if len(own) >= count else even_sections(blocks, 2 * count))
-        ]
+        # A small model counts up through the places it is offered, so it gets few, and room for them all.
+        likely = own if len(own) >= count else even_sections(blocks, 2 * count)
+        starts = [section.start for section in likely]
         reply: Any = self.model.structured(
             prompt(
                 "plan",
@@ -95,9 +94,9 @@ class ModelWriter:
                 language=language,
                 glossary=prompt("plan_glossary", language=language) if self.translates else "",
             ),
-            plan_shape(count, self.translates),
+            plan_shape(min(count, len(starts)), len(starts), self.translates),
             choices={"start": starts},
-            limit=150 * count + (700 if self.translates else 200),
+            limit=150 * len(starts) + (700 if self.translates else 200),
         )
         # Where a model names one of the post's own headings, that is surer than the id it gives.
         headings = [block for block in blocks if block.kind == "heading"]
@@ -184,7 +183,7 @@ class ModelWriter:
             misleading_headings=[headings[key] for key in reply.misleading_headings if headings.get(key)],
             missing=remarks(reply.missing),
             superfluous=[texts[number] for number in reply.superfluous if number in texts],
-            advisable=remarks(reply.advisable),
+            advisable=[*self._untranslated(texts), *remarks(reply.advisable)],
             queries=remarks(reply.queries)[:3],
             confirms_the_rest=all(objection.sentence in texts for objection in reply.unsupported),
         )
@@ -206,6 +205,14 @@ class ModelWriter:
             added=[claim for sentence in edits.add for claim in self._check(sentence)],
             superfluous=critique.superfluous,
         )
+
+    def _untranslated(self, texts: dict[int, str]) -> list[str]:
+        """A critic that looks for falsehoods passes a sentence left in the post's language."""
+        return [
+            prompt("revise_translate", number=number, language=NAMES.get(self.language, self.language))
+            for number, text in texts.items()
+            if self.translates and detect_language(text, self.language) == self.article.language
+        ]
 
     def _view(self, part: Part) -> PartView:
         return PartView(self.article, part, self.room)

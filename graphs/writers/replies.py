@@ -75,8 +75,8 @@ class Edits(BaseModel):
 
 
 @cache
-def plan_shape(sections: int, glossary: bool) -> type[BaseModel]:
-    fields: dict[str, Any] = {"sections": (list[PlanEntry], _items(min(2, sections), sections + 1))}
+def plan_shape(least: int, most: int, glossary: bool) -> type[BaseModel]:
+    fields: dict[str, Any] = {"sections": (list[PlanEntry], _items(least, most))}
     if glossary:
         fields["glossary"] = (list[Term], _items(0, 15))
     return create_model("Plan", **fields)

@@ -12,6 +12,7 @@ class PartView:
     def __init__(self, article: Article, part: Part, room: int) -> None:
         self.article, self.part, self.room = article, part, room
         self.briefs = {"tldr" if b.number == TLDR else f"s{b.number}": b for b in part.briefs}
+        self.language = NAMES.get(part.outline.language, part.outline.language)
         self.own = {block for brief in part.briefs if brief.number != TLDR for block in brief.blocks}
 
     def post(self, draft: Draft | None = None) -> dict[str, str]:
@@ -28,7 +29,8 @@ class PartView:
             for block in [b for b in shown if b.id not in self.own][:1]
         }
         passages = "\n".join(labels.get(block.id, "") + excerpt(block, self.room) for block in shown)
-        return {"title": self.article.title, "passages": passages, "style": self._style()}
+        title, style = self.article.title, self._style()
+        return {"title": title, "passages": passages, "language": self.language, "style": style}
 
     def outline(self) -> str:
         numbered = enumerate(self.part.outline.sections, 1)
@@ -43,7 +45,7 @@ class PartView:
                 lines.append(prompt("write_tldr", size=size))
                 continue
             if key in unnamed:
-                lines.append(prompt("write_heading", key=key))
+                lines.append(prompt("write_heading", key=key, language=self.language))
             span = {"first": brief.blocks[0], "last": brief.blocks[-1]}
             lines.append(prompt("write_section", key=key, size=size, **span))
         return "\n".join(lines)
@@ -82,10 +84,10 @@ class PartView:
 
     def _style(self) -> str:
         outline = self.part.outline
-        rules = [prompt("style", language=NAMES.get(outline.language, outline.language))]
+        rules = [prompt("style", language=self.language)]
         if outline.language == "ko":
             rules.append(prompt("style_korean"))
         if outline.language != self.article.language:
             glossary = "\n".join(f"{term.source} = {term.translation}" for term in outline.glossary)
-            rules.append(prompt("style_translation", glossary=glossary or "(none)"))
+            rules.append(prompt("style_translation", glossary=glossary or "(none)", language=self.language))
         return "\n".join(rules)

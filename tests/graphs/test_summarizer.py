@@ -393,6 +393,14 @@ class TestTranslation:
         assert "근거가 없는 문장 1개를 삭제했습니다." in summary.markdown
         assert all("retry budget = 재시도 예산" in prompt and "합니다" in prompt for prompt in prompts[1:])
 
+    def test_sends_a_sentence_left_in_english_to_the_reviser(self):
+        left = [{"cites": ["b3"], "text": "The database can answer 1,200 queries a second."}]
+        write = {"tldr": [{"cites": ["b1"], "text": "재시도는 부하를 키웁니다."}], "s1": left, "show": []}
+        revise = {**NO_EDITS, "replace": [{"sentence": 2, "cites": ["b3"], "text": self.GOOD}]}
+        summary, prompts = summarize(self.reply(write=write, revise=revise), language="ko", words=70)
+        assert re.findall("Translate sentence .*", prompts[3]) == ["Translate sentence 2 into Korean."]
+        assert [claim.text for claim in summary.sections[0].claims] == [self.GOOD]
+
     def test_that_nothing_judged_is_doubtful_and_says_so_once(self):
         summary, _ = summarize(self.reply(critique="not JSON"), language="ko", words=70)
         assert {claim.verdict for claim in summary.claims} == {"doubtful"}
