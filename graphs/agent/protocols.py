@@ -46,6 +46,8 @@ def text_prompt(state: State, tools: Sequence[BaseTool], options: Options, room:
             question=state["question"],
             steps="\n".join(map(_lines, steps)),
             last_turn=prompt("agent_last_turn") if 1 < turn == options.max_steps else "",
+            # Unless reminded, a small model searches on with the answer in front of it.
+            finish=prompt("agent_cue_finish") if steps else "",
             cue=prompt("agent_cue_react" if thinks and not owes_action else "agent_cue_act", turn=turn),
         )
 
