@@ -15,7 +15,7 @@ from rich.table import Table
 from rich.text import Text
 
 from reread.cli.console import say, usage_line
-from reread.cli.notes import note_name, summarize_one, with_saved_images
+from reread.cli.notes import as_note, note_name, summarize_one
 from reread.cli.output import SHORTFALL, SUFFIXES, as_json, formatted, write
 from reread.graphs.article import Article
 from reread.graphs.errors import RereadError
@@ -117,9 +117,8 @@ class Batch:
             return outcome.but(summary=summary)
         note = self.folder / note_name(summary.article, source, self.format)
         try:
-            if self.save_images:
-                summary = with_saved_images(summary, note, self.services)
-                outcome = outcome.but(problem=_problem(summary))
+            summary = as_note(summary, source, note, self.services, self.save_images)
+            outcome = outcome.but(problem=_problem(summary))
             write(formatted(summary, self.format, is_saved=True), note)
         except RereadError as error:
             return outcome.but(status="failed", problem=str(error), summary=summary)

@@ -35,10 +35,15 @@ def note_name(article: Article, source: str, format: str) -> str:
     return f"{'-'.join(words)[:50].strip('-') or 'post'}-{digest}.{format}"
 
 
-def with_saved_images(summary: Summary, note: Path, services: Services) -> Summary:
-    from reread.sources.images import save_images
+def as_note(summary: Summary, source: str, note: Path, services: Services, saves_images: bool) -> Summary:
+    """With figures that load from where the note is."""
+    from reread.sources.images import rebase_images, save_images
 
-    shown = [material for section in summary.sections for material in section.materials]
-    article = save_images(summary.article, shown, note.with_name(f"{note.stem}-images"), services.environment)
+    article = summary.article
+    if article.file:
+        article = rebase_images(article, Path(source).parent, note.parent)
+    if saves_images:
+        shown = [material for section in summary.sections for material in section.materials]
+        article = save_images(article, shown, note.with_name(f"{note.stem}-images"), services.environment)
     summary = summary.but(article=article, warnings=list(dict.fromkeys(summary.warnings + article.warnings)))
     return summary.but(markdown=render_summary(summary, services.options.citations))

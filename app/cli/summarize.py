@@ -50,7 +50,7 @@ def command(
     from reread.cli.batch import Batch
     from reread.cli.estimate import show_estimates
     from reread.cli.inputs import readers
-    from reread.cli.notes import note_name, summarize_one, with_saved_images
+    from reread.cli.notes import as_note, note_name, summarize_one
     from reread.cli.review import review_outline
     from reread.runs import Services
 
@@ -73,6 +73,6 @@ def command(
             summary = summarize_one(services.run(posts), name, on_progress, review_outline)
         if output and output.is_dir():
             output /= note_name(summary.article, name, format)
-        if output and save_images:
-            summary = with_saved_images(summary, output, services)
+        if output:
+            summary = as_note(summary, name, output, services, save_images)
         show(summary, format, output, quiet)

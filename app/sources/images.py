@@ -1,11 +1,12 @@
-"""Copies of an article's figures, for notes that must outlive the addresses on the page."""
+"""An article's figures as a saved note needs them: reachable from its folder, or copied beside it."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from reread.environment import Environment
 from reread.graphs.article import Article, Block
@@ -27,6 +28,21 @@ _ACTIVE_SVG = re.compile(
 )
 
 
+def rebase_images(article: Article, home: Path, folder: Path) -> Article:
+    """Point the figures of a file in `home` at the same files, as seen from `folder`."""
+
+    def rebase(block: Block) -> Block:
+        image = _IMAGE.match(block.markdown) if block.kind == "figure" else None
+        if not image or not os.path.isfile(file := home / unquote(image["address"])):
+            return block
+        try:
+            return _pointed(block, image, Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix())
+        except ValueError:  # on another drive
+            return block
+
+    return _with_blocks(article, [*map(rebase, article.blocks)])
+
+
 def save_images(
     article: Article, block_ids: Iterable[str], folder: Path, environment: Environment
 ) -> Article:
@@ -45,18 +61,22 @@ def save_images(
         except RereadError as error:
             cause = str(error).partition(". ")[0].rstrip(".")
             return block, f"Figure {block.id} was not saved, and keeps its address: {cause}."
-        start, end = image.span("address")
-        path = quote(f"{folder.name}/{name}")
-        return block.but(markdown=block.markdown[:start] + path + block.markdown[end:]), ""
+        return _pointed(block, image, f"{folder.name}/{name}"), ""
 
     with ThreadPoolExecutor(4) as pool:
         saved = list(pool.map(save, article.blocks))
+    return _with_blocks(article, [block for block, _ in saved], *(warning for _, warning in saved if warning))
+
+
+def _pointed(block: Block, image: re.Match[str], path: str) -> Block:
+    start, end = image.span("address")
+    return block.but(markdown=block.markdown[:start] + quote(path) + block.markdown[end:])
+
+
+def _with_blocks(article: Article, blocks: list[Block], *warnings: str) -> Article:
     # Not `but`, which would carry the cached views of the old blocks along.
-    return Article(
-        **article.model_dump(exclude={"blocks", "warnings"}),
-        blocks=[block for block, _ in saved],
-        warnings=[*article.warnings, *(warning for _, warning in saved if warning)],
-    )
+    rest = article.model_dump(exclude={"blocks", "warnings"})
+    return Article(**rest, blocks=blocks, warnings=[*article.warnings, *warnings])
 
 
 def _save(address: str, page: str, folder: Path, environment: Environment) -> str:

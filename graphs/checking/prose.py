@@ -15,6 +15,7 @@ from reread.graphs.checking.words import content
 from reread.graphs.language import split_sentences
 
 _CITATION = re.compile(r" ?\[(?:\^?\d+(?:[,–-] ?\d+)*|b\d+(?:, ?b\d+)*|↗)\](?![^\s.,;:\[]| [a-z])| ?↗")
+_IMAGE = re.compile(r"(?s)(!\[(?:\\.|[^\\\]])*\]\()[^\s()]+(\).*)")
 _LABEL = re.compile(r"(?i)^(?:tl;?dr|summary|요약)\s*:\s*|^[•·‣▪]\s*")
 
 # What reread itself adds to a summary.
@@ -33,6 +34,10 @@ def sentences_of(summary: str, article: Article) -> list[str]:
     for block in article.blocks:
         if block.is_material:
             summary = summary.replace(f"\n\n{block.markdown}\n", "\n\n")
+        if block.kind == "figure" and (image := _IMAGE.fullmatch(block.markdown)):
+            # A saved note may point at the picture on disk instead.
+            saved = rf"\n\n{re.escape(image[1])}(?!//)[^\s():]+{re.escape(image[2])}\n"
+            summary = re.sub(saved, "\n\n", summary)
 
     addresses = {_page(article.url), *(_page(link.url) for block in article.blocks for link in block.links)}
     found, in_footnotes = [], False

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -44,7 +45,7 @@ def test_a_saved_note_has_front_matter_and_the_name_chooses_the_format():
     assert run("summarize", ENGLISH, "-o", "notes/a.md").stdout == ""
     _, front, body = Path("notes/a.md").read_text().split("---\n", 2)
     assert yaml.safe_load(front)["source"] == "retries.md"
-    assert body.strip() == reread.summarize(ENGLISH).markdown.strip()
+    assert re.sub(r"\(\S+/fan-out", "(fan-out", body.strip()) == reread.summarize(ENGLISH).markdown.strip()
     run("summarize", ENGLISH, "-o", "a.html")
     assert Path("a.html").read_text().count("<html") == 1
 
@@ -251,3 +252,13 @@ class TestManyPosts:
         (image,) = Path("n/note-images").iterdir()
         assert image.read_bytes() == png
         assert f"(note-images/{image.name})" in Path("n/note.md").read_text()
+
+
+@pytest.mark.parametrize("sources", [["my posts/a.md"], ["my posts/a.md", KOREAN]], ids=["one", "several"])
+def test_a_saved_note_finds_the_figures_of_a_local_post(sources):
+    Path("my posts").mkdir()
+    Path("my posts/a.md").write_bytes(Path(ENGLISH).read_bytes())
+    Path("my posts/fan-out.svg").write_text("<svg/>")
+    run("summarize", *sources, "-o", "notes" if sources[1:] else "notes/how.md")
+    (note,) = Path("notes").glob("how*.md")
+    assert "(../my%20posts/fan-out.svg)" in note.read_text()
