@@ -9,7 +9,7 @@ from typing import Any
 from reread.graphs.errors import RereadError
 from reread.graphs.run import Judge
 
-DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 _MULTILINGUAL = ("xnli", "multilingual", "mdeberta", "xlm")
 _MOST_TOKENS = 512
 _BATCH = 8
