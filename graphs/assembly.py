@@ -13,7 +13,7 @@ from reread.graphs.records import Record, Result, Usage
 from reread.graphs.summary import Change, Claim, Finding, Section, Summary
 from reread.graphs.terms import similarity, terms
 from reread.graphs.writers.offline import OfflineWriter
-from reread.graphs.writers.standalone import stands_alone
+from reread.graphs.writers.standalone import opens_with_pronoun, stands_alone
 
 _SHORTEST_SENTENCE = 12  # words; a section with a smaller share may go unwritten
 
@@ -80,7 +80,12 @@ class Assembly:
 
     def _sound(self, brief: Brief, section: Section, written: Written) -> Section:
         """The section without unsupported or repeated sentences, or quotes if the model gave no others."""
-        kept = [claim for claim in map(self._supported, section.claims) if claim]
+        kept, follows_a_cut = [], False
+        for claim in map(self._supported, section.claims):
+            # After a cut, "he" or "this" would point at the wrong sentence.
+            follows_a_cut = claim is None or (follows_a_cut and opens_with_pronoun(claim.text))
+            if claim and not follows_a_cut:
+                kept.append(claim)
         falls_back = not kept and self.by_model and (written.failure or brief.words >= _SHORTEST_SENTENCE)
         claims = [claim for claim in (self._quotes(brief) if falls_back else kept) if self._is_new(claim)]
         heading = self._heading(brief, section.but(claims=claims), written.critiques)

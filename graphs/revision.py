@@ -7,7 +7,7 @@ from reread.graphs.drafts import Draft, length
 from reread.graphs.parts import TLDR, Part
 from reread.graphs.records import Record
 from reread.graphs.summary import Change, Claim, Verdict
-from reread.graphs.terms import similarity
+from reread.graphs.terms import similarity, terms
 
 
 class Revision(Record):
@@ -78,6 +78,7 @@ def _with_replacements(draft: Draft, replaced: dict[int, list[Claim]]) -> Draft:
 def _with_additions(part: Part, draft: Draft, added: list[Claim]) -> Draft:
     """An added sentence joins the section that it cites, in the post's order."""
     changes, sections = list(draft.changes), []
+    added = [new for new in added if not any(_says_all(old.text, new.text) for old in draft.claims)]
     for brief, section in zip(part.briefs, draft.sections, strict=True):
         claims = list(section.claims)
         for claim in added:
@@ -89,3 +90,7 @@ def _with_additions(part: Part, draft: Draft, added: list[Claim]) -> Draft:
                 changes.append(Change(after=claim.text))
         sections.append(section.but(claims=claims))
     return Draft(sections=sections, changes=changes)
+
+
+def _says_all(old: str, new: str) -> bool:
+    return set(terms(old)).issuperset(terms(new))

@@ -162,6 +162,8 @@ class ModelWriter:
     def critique(self, part: Part, draft: Draft) -> Critique:
         view, texts = self._view(part), {number: claim.text for number, claim in enumerate(draft.claims, 1)}
         headings = {key: section.heading for key, section in zip(view.briefs, draft.sections, strict=True)}
+        # A TL;DR is meant to repeat the sections, and a small critic holds that against it.
+        tldr = [claim.text for claim in draft.sections[0].claims if part.briefs[0].number == TLDR]
         reply: Any = self.model.structured(
             prompt(
                 "critique",
@@ -182,7 +184,7 @@ class ModelWriter:
             unsupported={texts[o.sentence]: o.reason for o in reply.unsupported if o.sentence in texts},
             misleading_headings=[headings[key] for key in reply.misleading_headings if headings.get(key)],
             missing=remarks(reply.missing),
-            superfluous=[texts[number] for number in reply.superfluous if number in texts],
+            superfluous=[texts[n] for n in reply.superfluous if n in texts and [texts[n]] != tldr],
             advisable=[*self._untranslated(texts), *remarks(reply.advisable)],
             queries=remarks(reply.queries)[:3],
             confirms_the_rest=all(objection.sentence in texts for objection in reply.unsupported),

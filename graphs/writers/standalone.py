@@ -37,7 +37,15 @@ _POINTS_AWAY = re.compile(
 _POINTS_BACK = re.compile(
     r"(?:\S+ ){1,2}(?:these|those|this(?! (?:blog|post|article|paper|work))|them|such) "
 )
+_PRONOUN = re.compile(
+    r"(?i)(?:he|she|it|they|his|her|its|their|these|this(?! (?:blog|post|article|paper))"
+    r"|[그이](?:는|들은|것은|로 인해))\b"
+)
 _ENDS_WELL = re.compile(r"(?:[.!。！]|[다요죠음함])[\"'”’)」]*(?:\s?\[[\d, ]+\])*$")
+
+
+def opens_with_pronoun(sentence: str) -> bool:
+    return bool(_PRONOUN.match(sentence))
 
 
 def stands_alone(sentence: str) -> bool:

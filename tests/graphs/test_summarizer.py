@@ -179,6 +179,38 @@ def test_a_sentence_that_the_critic_calls_superfluous_is_removed():
     assert summarize(double, words=400)[0].claims == [clean.claims[0], *clean.claims[2:]]
 
 
+def test_the_tldr_is_not_superfluous():
+    def write(_, reply):
+        return {**reply, "tldr": reply["tldr"][:1]}
+
+    _, prompts = summarize(changed(write=write, critique={**APPROVAL, "superfluous": [1]}))
+    assert "revise" not in stages(prompts)
+
+
+def test_an_addition_that_only_repeats_the_tldr_is_refused():
+    def revise(prompt, _):
+        _, _, text, cites = numbered(prompt)[0]
+        return {**NO_EDITS, "add": [{"cites": cites, "text": text}]}
+
+    _, prompts = summarize(changed(critique={**APPROVAL, "missing": ["More."]}, revise=revise))
+    assert stages(prompts)[-1] == "revise"
+
+
+def test_a_pronoun_goes_with_the_sentence_that_it_pointed_at():
+    texts = [
+        "The shop has three services in a row.",
+        "Zorblat Quuxford wrote a proxy.",
+        "It can answer 1,200 queries a second.",
+        "Only the inventory service talks to the PostgreSQL database.",
+    ]
+
+    def write(_, reply):
+        return {**reply, "s1": [{"cites": ["b3"], "text": text} for text in texts]}
+
+    summary, _ = summarize(changed(write=write), words=400)
+    assert [claim.text for claim in summary.sections[0].claims] == [texts[0], texts[3]]
+
+
 def test_a_heading_that_the_critic_finds_misleading_gives_way_to_the_posts():
     def plan(_, reply):
         reply["sections"][1]["heading"] = "Retries prevented the outage"
