@@ -34,9 +34,11 @@ def contenders(post: str, settings: dict) -> dict[str, list[str]]:
         f"Summary: {draft}\n\nCritique: {critique}\n\nRewrite the summary to meet the critique.", limit=700
     )
     summary = reread.summarize(Document(post), words=WORDS, judge="rules", **settings)
+    quick = reread.summarize(Document(post), words=WORDS, judge="rules", depth="quick", **settings)
     return {
         "One plain call": list(split_sentences(draft)),
         "Reflection without the source": list(split_sentences(revised)),
+        "reread, `--depth quick`": [claim.text for claim in quick.claims],
         "reread": [claim.text for claim in summary.claims],
         "reread, without its quotes": [claim.text for claim in summary.claims if not claim.quoted],
     }

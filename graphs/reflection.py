@@ -71,6 +71,7 @@ def critique(state: ReflectionState, run: Run) -> dict[str, object]:
 
     best = draft.judged(judge)
     if revision:
+        revision = revision.but(superfluous=revision.superfluous + (found.superfluous if found else []))
         best = revision.judged(judge).applied(part, best, is_final=True)
     return {
         "draft": best,

@@ -16,7 +16,7 @@ class Revision(Record):
     removed: list[int] = []
     added: list[Claim] = []
     superfluous: list[str] = []
-    """The sentences that the critic asked to have removed."""
+    """The sentences that the critic asked to have removed, from the draft or from this revision."""
 
     def judged(self, judge: Callable[[Claim], Claim]) -> "Revision":
         replaced = {number: [*map(judge, claims)] for number, claims in self.replaced.items()}
@@ -45,7 +45,8 @@ class Revision(Record):
             for number, claims in self.replaced.items()
             if number in old and all(can_replace(number, claim) for claim in claims)
         }
-        added = [claim for claim in self.added if claim.evidence and is_no_worse(claim, "supported")]
+        wanted = [claim for claim in self.added if claim.evidence and claim.text not in self.superfluous]
+        added = [claim for claim in wanted if is_no_worse(claim, "supported")]
         gone = [number for number in self.removed if number in old and number not in self.replaced]
         rest = [
             claim

@@ -200,7 +200,8 @@ class ModelWriter:
         )
         replaced: dict[int, list[Claim]] = {}
         for edit in edits.replace:  # two for one sentence split it
-            replaced.setdefault(edit.sentence, []).extend(self._check(edit))
+            claims = replaced.setdefault(edit.sentence, [])
+            claims += [claim for claim in self._check(edit) if claim not in claims]
         return Revision(
             replaced={number: claims for number, claims in replaced.items() if claims},
             removed=[*edits.remove, *(number for number, claims in replaced.items() if not claims)],

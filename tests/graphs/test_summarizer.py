@@ -196,6 +196,19 @@ def test_an_addition_that_only_repeats_the_tldr_is_refused():
     assert stages(prompts)[-1] == "revise"
 
 
+@pytest.mark.parametrize("is_wanted", [True, False])
+def test_an_addition_stays_unless_the_recheck_calls_it_superfluous(is_wanted):
+    added = "Most of those queries belonged to customers who had already left."
+
+    def critique(prompt, _):
+        numbers = [number for _, number, text, _ in numbered(prompt) if text == added and not is_wanted]
+        return {**APPROVAL, "missing": ["More."], "superfluous": numbers}
+
+    revise = {**NO_EDITS, "add": [{"cites": ["b8"], "text": added}]}
+    summary, _ = summarize(changed(critique=critique, revise=revise), words=150)
+    assert (added in [change.after for change in summary.changes]) == is_wanted
+
+
 def test_a_pronoun_goes_with_the_sentence_that_it_pointed_at():
     texts = [
         "The shop has three services in a row.",
