@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property, partial
 from itertools import islice, takewhile
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from reread.graphs.language import count_words
 from reread.graphs.records import Record
@@ -18,6 +18,7 @@ _APPARATUS = re.compile(
     re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"\[?\d+[\].]|https?://")
+_IMAGE = re.compile(r"!\[(?:\\.|[^\\\]])*\]\((?P<address>[^\s()]+)\)")
 
 
 class Link(Record):
@@ -50,6 +51,21 @@ class Block(Record):
     def is_material(self) -> bool:
         """Whether a summary shows it unchanged rather than retelling it."""
         return self.kind in ("figure", "table", "code", "math")
+
+
+class Image(NamedTuple):
+    """A figure's Markdown, cut around its picture's address."""
+
+    before: str
+    address: str
+    after: str
+
+
+def image_of(block: Block) -> Image | None:
+    if block.kind != "figure" or not (image := _IMAGE.match(block.markdown)):
+        return None
+    start, end = image.span("address")
+    return Image(block.markdown[:start], image["address"], block.markdown[end:])
 
 
 class Article(Record):

@@ -9,12 +9,11 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from reread.environment import Environment
-from reread.graphs.article import Article, Block
+from reread.graphs.article import Article, Block, Image, image_of
 from reread.graphs.errors import RereadError
 from reread.render.text import destination
 from reread.sources.fetch import fetch
 
-_IMAGE = re.compile(r"!\[(?:\\.|[^\\\]])*\]\((?P<address>[^\s()]+)\)")
 _SIGNATURES = {
     "png": rb"\x89PNG",
     "jpg": rb"\xff\xd8\xff",
@@ -32,8 +31,8 @@ def rebase_images(article: Article, home: Path, folder: Path) -> Article:
     """Point the figures of a file in `home` at the same files, as seen from `folder`."""
 
     def rebase(block: Block) -> Block:
-        image = _IMAGE.match(block.markdown) if block.kind == "figure" else None
-        if not image or not os.path.isfile(file := home / unquote(image["address"])):
+        image = image_of(block)
+        if not image or not os.path.isfile(file := home / unquote(image.address)):
             return block
         try:
             return _pointed(block, image, Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix())
@@ -53,11 +52,10 @@ def save_images(
     wanted = set(block_ids)
 
     def save(block: Block) -> tuple[Block, str]:
-        image = _IMAGE.match(block.markdown)
-        if block.id not in wanted or block.kind != "figure" or not image:
+        if block.id not in wanted or not (image := image_of(block)):
             return block, ""
         try:
-            name = _save(image["address"], article.url, folder, environment)
+            name = _save(image.address, article.url, folder, environment)
         except RereadError as error:
             cause = str(error).partition(". ")[0].rstrip(".")
             return block, f"Figure {block.id} was not saved, and keeps its address: {cause}."
@@ -68,9 +66,8 @@ def save_images(
     return _with_blocks(article, [block for block, _ in saved], *(warning for _, warning in saved if warning))
 
 
-def _pointed(block: Block, image: re.Match[str], path: str) -> Block:
-    start, end = image.span("address")
-    return block.but(markdown=block.markdown[:start] + quote(path) + block.markdown[end:])
+def _pointed(block: Block, image: Image, path: str) -> Block:
+    return block.but(markdown=image.before + quote(path) + image.after)
 
 
 def _with_blocks(article: Article, blocks: list[Block], *warnings: str) -> Article:

@@ -10,12 +10,11 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from reread.graphs.article import Article
+from reread.graphs.article import Article, image_of
 from reread.graphs.checking.words import content
 from reread.graphs.language import split_sentences
 
 _CITATION = re.compile(r" ?\[(?:\^?\d+(?:[,–-] ?\d+)*|b\d+(?:, ?b\d+)*|↗)\](?![^\s.,;:\[]| [a-z])| ?↗")
-_IMAGE = re.compile(r"(?s)(!\[(?:\\.|[^\\\]])*\]\()[^\s()]+(\).*)")
 _LABEL = re.compile(r"(?i)^(?:tl;?dr|summary|요약)\s*:\s*|^[•·‣▪]\s*")
 
 # What reread itself adds to a summary.
@@ -34,9 +33,9 @@ def sentences_of(summary: str, article: Article) -> list[str]:
     for block in article.blocks:
         if block.is_material:
             summary = summary.replace(f"\n\n{block.markdown}\n", "\n\n")
-        if block.kind == "figure" and (image := _IMAGE.fullmatch(block.markdown)):
+        if image := image_of(block):
             # A saved note may point at the picture on disk instead.
-            saved = rf"\n\n{re.escape(image[1])}(?!//)[^\s():]+{re.escape(image[2])}\n"
+            saved = rf"\n\n{re.escape(image.before)}(?!//)[^\s():]+{re.escape(image.after)}\n"
             summary = re.sub(saved, "\n\n", summary)
 
     addresses = {_page(article.url), *(_page(link.url) for block in article.blocks for link in block.links)}
