@@ -37,9 +37,11 @@ def note_name(article: Article, source: str, format: str) -> str:
 
 def as_note(summary: Summary, source: str, note: Path, services: Services, saves_images: bool) -> Summary:
     """With figures that load from where the note is."""
+    article = summary.article
+    if not (article.file or saves_images):
+        return summary
     from reread.sources.images import rebase_images, save_images
 
-    article = summary.article
     if article.file:
         article = rebase_images(article, Path(source).parent, note.parent)
     if saves_images:

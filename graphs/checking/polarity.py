@@ -54,15 +54,13 @@ def check_negation(case: Case) -> Iterator[Fault]:
     """A clause of the sentence and the clause of the evidence that says the same must agree."""
     statements = [passage.text for passage in case.passages if "?" not in passage.text]
     clauses = [(clause, statement) for statement in statements for clause in _CLAUSE_BREAK.split(statement)]
+    negated = {clause: _negated(clause, case.language) for clause, _ in clauses}
     for mine in _CLAUSE_BREAK.split(case.text) if clauses else ():
         said = set(content(mine))
         # Of clauses that share as much, the one that denies it is the one to agree with.
         theirs, statement = max(
             clauses,
-            key=lambda clause: (
-                len(said.intersection(content(clause[0]))),
-                bool(said & _negated(clause[0], case.language)),
-            ),
+            key=lambda clause: (len(said.intersection(content(clause[0]))), bool(said & negated[clause[0]])),
         )
         shared = said.intersection(content(theirs))
         if len(shared) < max(2, min(len(said), len(set(content(theirs)))) / 2):
@@ -70,7 +68,7 @@ def check_negation(case: Case) -> Iterator[Fault]:
         denies = shared & _negated(mine, case.language) and _is_plain(
             theirs, " ".join(statements), shared, case
         )
-        affirms = shared & _negated(theirs, case.language) and _is_plain(mine, case.text, shared, case)
+        affirms = shared & negated[theirs] and _is_plain(mine, case.text, shared, case)
         if denies or affirms:
             yield Fault(REVERSED.format(statement))
 

@@ -185,7 +185,7 @@ class ModelWriter:
             misleading_headings=[headings[key] for key in reply.misleading_headings if headings.get(key)],
             missing=remarks(reply.missing),
             superfluous=[texts[n] for n in reply.superfluous if n in texts and [texts[n]] != tldr],
-            advisable=[*self._untranslated(texts), *remarks(reply.advisable)],
+            advisable=[*self._untranslated(texts, view.language), *remarks(reply.advisable)],
             queries=remarks(reply.queries)[:3],
             confirms_the_rest=all(objection.sentence in texts for objection in reply.unsupported),
         )
@@ -209,10 +209,10 @@ class ModelWriter:
             superfluous=critique.superfluous,
         )
 
-    def _untranslated(self, texts: dict[int, str]) -> list[str]:
+    def _untranslated(self, texts: dict[int, str], language: str) -> list[str]:
         """A critic that looks for falsehoods passes a sentence left in the post's language."""
         return [
-            prompt("revise_translate", number=number, language=NAMES.get(self.language, self.language))
+            prompt("revise_translate", number=number, language=language)
             for number, text in texts.items()
             if self.translates and detect_language(text, self.language) == self.article.language
         ]
