@@ -1,9 +1,9 @@
 import json
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 import yaml
@@ -45,7 +45,9 @@ def test_a_saved_note_has_front_matter_and_the_name_chooses_the_format():
     assert run("summarize", ENGLISH, "-o", "notes/a.md").stdout == ""
     _, front, body = Path("notes/a.md").read_text().split("---\n", 2)
     assert yaml.safe_load(front)["source"] == "retries.md"
-    assert re.sub(r"\(\S+/fan-out", "(fan-out", body.strip()) == reread.summarize(ENGLISH).markdown.strip()
+    figure = Path(os.path.relpath(Path(ENGLISH).with_name("fan-out.svg").resolve(), Path("notes").resolve()))
+    printed = reread.summarize(ENGLISH).markdown
+    assert body.strip() == printed.replace("(fan-out.svg)", f"({quote(figure.as_posix())})").strip()
     run("summarize", ENGLISH, "-o", "a.html")
     assert Path("a.html").read_text().count("<html") == 1
 
