@@ -56,18 +56,6 @@ def test_the_public_surface_is_as_released():
     assert surface() == json.loads((FORMATS / "surface.json").read_text())
 
 
-@pytest.mark.parametrize("kind", ["Article", "Summary", "Report", "Answer", "Solution", "Digest"])
-def test_json_of_format_1_opens_whole(kind):
-    stored = json.loads((FORMATS / f"{kind.lower()}-1.json").read_text())
-    assert getattr(reread, kind).model_validate(stored).model_dump(mode="json", exclude_unset=True) == stored
-
-
-def test_a_note_of_format_1_can_be_checked():
-    note = (FORMATS / "note-1.md").read_text()
-    article = reread.Summary.model_validate_json((FORMATS / "summary-1.json").read_text()).article
-    assert {claim.verdict for claim in reread.check(note, article).claims} == {"supported"}
-
-
 def test_help_imports_no_graph_or_provider():
     script = (
         "import sys; from reread.cli import cli; cli(['--help'], standalone_mode=False); print(*sys.modules)"

@@ -1,0 +1,143 @@
+"""What users stored with a release opens, whole, in this one. Never record these files again: add new ones.
+
+Those of version 1 were written by 3d3675b, from `post.md`, with doubles for models.
+"""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.types import Command
+
+import reread
+from reread import workflows
+from reread.cli import cli
+from tests.doubles.gemini import Gemini
+from tests.doubles.scripted import Scripted
+from tests.doubles.writer import APPROVAL, Faithful
+
+HERE = Path(__file__).parent
+
+
+def holds(new, old):
+    """Whether `new` has all that `old` has. It may have more fields."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def stored(name):
+    return (HERE / name).read_text(encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def post(isolated):
+    shutil.copy(HERE / "post.md", "post.md")
+
+
+@pytest.mark.parametrize("file", sorted(path.name for path in HERE.glob("*-1.json")))
+def test_json_opens_whole(file):
+    old = json.loads(stored(file))
+    assert holds(getattr(reread, file.partition("-")[0].title()).model_validate(old).model_dump(), old)
+
+
+def test_a_batch_line_opens_and_a_new_one_has_its_fields():
+    done, failed = map(json.loads, stored("batch-1.jsonl").splitlines())
+    assert holds(reread.Summary.model_validate(done["summary"]).model_dump(), done["summary"])
+    printed = CliRunner().invoke(cli, ["summarize", "post.md", "missing.md", "--format", "json"]).stdout
+    new_done, new_failed = map(json.loads, printed.splitlines())
+    assert new_done.keys() >= done.keys()
+    assert holds(new_failed, failed | {"usage": {"calls": 0}})
+
+
+def test_a_dry_run_line_is_as_it_was():
+    old = json.loads(stored("estimate-1.jsonl"))
+    with Gemini([]) as gemini:
+        arguments = ["summarize", "post.md", "--dry-run", "--format", "json"]
+        new = json.loads(CliRunner().invoke(cli, arguments, env=gemini.variables).stdout)
+    assert holds(new, old | {"dollars": new["dollars"]})  # list prices change
+
+
+@pytest.mark.parametrize(("note", "sentences"), [("note-1.md", 4), ("note-of-a-file-1.md", 7)])
+def test_a_note_can_be_checked(note, sentences):
+    on_the_web = reread.Summary.model_validate_json(stored("summary-1.json")).article
+    report = reread.check(stored(note), "post.md" if "file" in note else on_the_web)
+    assert [claim.verdict for claim in report.claims] == ["supported"] * sentences
+
+
+def test_the_cache_keeps_its_replies_and_takes_more(tmp_path):
+    def replies():
+        with closing(sqlite3.connect(tmp_path / "cache/replies-v1.sqlite3")) as store:
+            return set(store.execute("SELECT * FROM replies"))
+
+    (tmp_path / "cache").mkdir()
+    shutil.copy(HERE / "replies-v1.sqlite3", tmp_path / "cache")
+    old = replies()
+    assert "gemini-3.8-flash: 2" in CliRunner().invoke(cli, ["cache"]).stdout
+    with Gemini(Faithful()) as gemini:
+        assert reread.summarize("post.md", **gemini.settings).warnings == []
+    assert replies() > old
+
+
+def thread(name):
+    return {"configurable": {"thread_id": name}}
+
+
+def reopened(name):
+    with SqliteSaver.from_conn_string(shutil.copy(HERE / f"{name}-1.sqlite3", ".")) as saver:
+        yield getattr(workflows, name).builder.compile(checkpointer=saver)
+
+
+@pytest.fixture
+def summarizer():
+    yield from reopened("summarizer")
+
+
+@pytest.fixture
+def parent():
+    yield from reopened("parent")
+
+
+def test_a_finished_summarizer_thread_opens_and_takes_another_post(summarizer):
+    old = summarizer.get_state(thread("finished")).values
+    assert holds(reread.Summary.model_validate(old["summary"]).model_dump(), old["summary"])
+    assert summarizer.invoke(None, thread("finished"))["final_doc"] == old["final_doc"]
+    again = summarizer.invoke({"url": "post.md"}, thread("finished"))
+    assert again["final_doc"] == reread.summarize("post.md").markdown
+
+
+@pytest.mark.parametrize("name", ["summarizer", "parent"])
+def test_a_thread_paused_for_review_goes_on(name, request):
+    output = request.getfixturevalue(name).invoke(Command(resume="accept"), thread("paused"))
+    assert output["final_doc"] == reread.summarize("post.md", words=90).markdown
+
+
+def test_a_thread_paused_before_assembly_knows_its_writer_and_its_shortfall(summarizer):
+    output = summarizer.invoke(None, thread("written"), context={"model": Scripted(reply=[])})
+    assert "Written by scripted." in output["final_doc"]
+    assert "[^1]: “" in output["final_doc"]
+    assert "--max-calls 1" in output["summary"]["shortfalls"][0]
+
+
+@pytest.mark.parametrize(("critique", "verdict"), [(APPROVAL, "supported"), ("not JSON", "doubtful")])
+def test_a_thread_killed_in_reflection_knows_what_was_not_yet_judged(summarizer, critique, verdict):
+    model = Scripted(reply=lambda _: critique)
+    output = summarizer.invoke(None, thread("translating"), context={"model": model})
+    assert {claim.verdict for claim in reread.Summary(**output["summary"]).claims} == {verdict}
+    assert "확인 필요" not in output["final_doc"]
+    assert ("의미까지 확인하지는 못했습니다" in output["final_doc"]) == (verdict == "doubtful")
+
+
+@pytest.mark.parametrize(("name", "exchanges"), [("finished", 1), ("asked", 2)])
+def test_a_finished_parent_thread_takes_a_question_about_its_post(parent, name, exchanges):
+    Path("post.md").unlink()
+    output = parent.invoke({"messages": [("user", "How long does the cache hold the list?")]}, thread(name))
+    assert "60 seconds" in output["messages"][-1].text
+    assert len(parent.get_state(thread(name)).values["history"]) == exchanges
