@@ -14,37 +14,43 @@ from typing import Any
 
 from langchain_core.tools import BaseTool
 
-from reread.execution import Graph, execute
 from reread.graphs.agent import agent
-from reread.graphs.answer import Answer as Answer
-from reread.graphs.article import Article as Article, Block as Block
 from reread.graphs.checking import check_summary
-from reread.graphs.digest import Digest as Digest
-from reread.graphs.errors import RereadError as RereadError, SettingError
 from reread.graphs.merge import merge
-from reread.graphs.options import Options as Options
+from reread.graphs.runtime import Options as Options
 from reread.graphs.search import search
-from reread.graphs.solution import Solution as Solution
+from reread.graphs.search.tasks import Preset as Preset, Step as Step, Task as Task
 from reread.graphs.summarizer import summarizer
-from reread.graphs.summary import Claim as Claim, Report as Report, Summary as Summary
-from reread.graphs.tasks import Preset as Preset, Step as Step, Task as Task
-from reread.runs import Services
-from reread.sources import Source
+from reread.graphs.values import (
+    Answer as Answer,
+    Article as Article,
+    Block as Block,
+    Claim as Claim,
+    Digest as Digest,
+    Report as Report,
+    RereadError as RereadError,
+    SettingError,
+    Solution as Solution,
+    Summary as Summary,
+)
+from reread.service.execution import Graph, execute
+from reread.service.services import Services
+from reread.sources import SourceLike
 
 
-def read(source: Source, **settings: Any) -> Article:
+def read(source: SourceLike, **settings: Any) -> Article:
     """The article at a URL or path, or in LangChain documents, as blocks with ids."""
     return Services(**{**settings, "model": "offline"}).read(source)
 
 
-def summarize(source: Source, **settings: Any) -> Summary:
+def summarize(source: SourceLike, **settings: Any) -> Summary:
     """A summary in which every sentence is checked against the post and linked to its passage."""
     sources = _named([source])
     state = _execute(summarizer, {"url": next(iter(sources))}, sources, settings)
     return Summary.model_validate(state["summary"])
 
 
-def check(text: str, source: Source, **settings: Any) -> Report:
+def check(text: str, source: SourceLike, **settings: Any) -> Report:
     """A verdict, a reason and the best passage for each sentence of anyone's summary."""
     if os.path.isfile(_text("text", text)):
         raise SettingError(f"check() takes the summary's text, and {text!r} is a file. Read it first.")
@@ -53,7 +59,7 @@ def check(text: str, source: Source, **settings: Any) -> Report:
 
 
 def ask(
-    question: str, source: Source | None = None, *, tools: Sequence[BaseTool] = (), **settings: Any
+    question: str, source: SourceLike | None = None, *, tools: Sequence[BaseTool] = (), **settings: Any
 ) -> Answer:
     """The agent's answer about a post or, without one, the world. `tools` are added to its own."""
     if source == "":  # taken for no source, it would send a private question to Wikipedia
@@ -70,7 +76,7 @@ def solve(task: str | Task, problem: str, **settings: Any) -> Solution:
     return Solution.model_validate(_execute(search, request, {}, {**settings, "task": own})["solution"])
 
 
-def digest(sources: Sequence[Source], **settings: Any) -> Digest:
+def digest(sources: Sequence[SourceLike], **settings: Any) -> Digest:
     """One document, by theme, from several posts."""
     if isinstance(sources, str | Article) or not isinstance(sources, Iterable):
         raise SettingError("digest() takes a list of sources. For one post, use summarize().")
@@ -85,7 +91,7 @@ def _text(argument: str, value: object) -> str:
     return value
 
 
-def _named(sources: Sequence[Source]) -> dict[str, Source]:
+def _named(sources: Sequence[SourceLike]) -> dict[str, SourceLike]:
     """A state is JSON, so it holds a name for each source."""
     return {
         str(source) if isinstance(source, str | os.PathLike) else f"source {number}": source
@@ -94,7 +100,7 @@ def _named(sources: Sequence[Source]) -> dict[str, Source]:
 
 
 def _execute(
-    graph: Graph, request: Mapping[str, Any], sources: Mapping[str, Source], settings: Mapping[str, Any]
+    graph: Graph, request: Mapping[str, Any], sources: Mapping[str, SourceLike], settings: Mapping[str, Any]
 ) -> dict[str, Any]:
     services = Services(**settings)
     with services.stopping():

@@ -18,17 +18,16 @@ from langgraph.graph.state import CompiledStateGraph, StateGraph
 from langgraph.pregel.main import _build_server_info, _coerce_parent_runtime
 from langgraph.runtime import Runtime
 
-from reread.environment import load_settings
-from reread.execution import MOST_BRANCHES, Graph
 from reread.graphs.agent import agent as _agent
-from reread.graphs.errors import SettingError
 from reread.graphs.merge import merge as _merge
-from reread.graphs.options import Options
 from reread.graphs.parent import parent as _parent
-from reread.graphs.run import Run
+from reread.graphs.runtime import Options, Run
 from reread.graphs.search import search as _search
 from reread.graphs.summarizer import summarizer as _summarizer
-from reread.runs import Services
+from reread.graphs.values import SettingError
+from reread.service.execution import MOST_BRANCHES, Graph
+from reread.service.services import Services
+from reread.service.settings import load_settings
 
 __all__ = ["agent", "merge", "parent", "search", "summarizer"]
 

@@ -17,9 +17,8 @@ from langchain_core.documents import Document
 
 import reread
 from benchmarks.data import print_table, rows
-from reread.graphs.article import Article
-from reread.graphs.language import count_words
-from reread.graphs.terms import terms
+from reread.graphs.text import count_words, terms
+from reread.graphs.values import Article
 
 # Posts on one subject, chosen by their titles.
 GROUPS = [

@@ -19,7 +19,7 @@ from markdownify import markdownify
 from readability import Document
 
 from benchmarks.data import print_table, rows
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 from reread.sources.charsets import decode
 from reread.sources.formats import read_bytes
 

@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.data import print_table, rows
-from reread.graphs.article import Article
 from reread.graphs.checking import Checker, is_unjudged
-from reread.graphs.language import detect_language
-from reread.graphs.terms import terms
+from reread.graphs.text import detect_language, terms
+from reread.graphs.values import Article
 from reread.sources.formats import read_bytes
 
 

@@ -16,9 +16,10 @@ from statistics import fmean
 from unittest.mock import patch
 
 from benchmarks.data import print_table, rows
-from reread.graphs.article import Article, Block
-from reread.graphs.checking import Checker, checker, wording
-from reread.judge import DEFAULT_MODEL, open_judge
+from reread.graphs.checking import Checker, checker
+from reread.graphs.checking.rules import wording
+from reread.graphs.values import Article, Block
+from reread.models.judge import DEFAULT_MODEL, open_judge
 
 SETS = ["ragtruth", "qags", "faithbench"]
 RULE_THRESHOLDS = [

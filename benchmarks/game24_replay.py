@@ -15,10 +15,9 @@ from pathlib import Path
 from benchmarks.data import print_table, rows
 from reread.graphs.search import search
 from reread.graphs.search.evaluation import VALUES, Ratings
-from reread.graphs.solution import Solution
-from reread.graphs.tasks import TASKS, Preset, Step, Task
-from reread.graphs.thoughts import lineage
-from reread.runs import open_run
+from reread.graphs.search.tasks import TASKS, Preset, Step, Task
+from reread.graphs.values import Solution, lineage
+from reread.service.services import open_run
 
 GAME = TASKS["game24"]
 # The log holds only the sum of three ratings. Fewer than three means that a reply could not be read.

@@ -24,8 +24,7 @@ import reread
 from benchmarks.data import print_table
 from benchmarks.latency_post import make_post
 from benchmarks.latency_rivals import published, replying_with, single_call
-from reread.graphs.article import prose_words
-from reread.graphs.summary import Summary
+from reread.graphs.values import Summary, prose_words
 from reread.workflows import summarizer
 from tests.doubles.gemini import Gemini
 from tests.doubles.server import Site

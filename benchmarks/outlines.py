@@ -12,14 +12,12 @@ from langgraph.graph import START, StateGraph
 
 from benchmarks.data import print_table, rows
 from benchmarks.digests import read_page
-from reread.graphs.article import prose_words
-from reread.graphs.errors import CallFailed
-from reread.graphs.nodes import node, plain
-from reread.graphs.outline import Outline, word_budget
-from reread.graphs.tasks.outline import PlannedArticle, search_outlines
-from reread.graphs.tasks.outlining import Outlining, Proposal, quality, read_sections
-from reread.graphs.writers import writer_for
-from reread.runs import open_run
+from reread.graphs.runtime import node, plain
+from reread.graphs.search.tasks.outlining import Outlining, Proposal, quality, read_sections
+from reread.graphs.summarizer.planning import PlannedArticle, search_outlines
+from reread.graphs.summarizer.writers import writer_for
+from reread.graphs.values import CallFailed, Outline, prose_words, word_budget
+from reread.service.services import open_run
 
 SEARCH = (
     StateGraph(PlannedArticle).add_node(node(search_outlines)).add_edge(START, "search_outlines").compile()

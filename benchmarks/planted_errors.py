@@ -14,8 +14,8 @@ from pathlib import Path
 from benchmarks.data import print_table, rows
 from benchmarks.faithful_sentences import read_post, sentences
 from reread.graphs.checking import Checker, is_unjudged
-from reread.graphs.errors import RereadError
-from reread.graphs.language import TEX, URL, count_words, split_sentences
+from reread.graphs.text import TEX, URL, count_words, split_sentences
+from reread.graphs.values import RereadError
 
 SETS = {"en": ["lilianweng", "iclr", "wcxb"], "ko": ["mingrammer", "subicura", "naver", "tistory"]}
 POSTS_A_SET = 12

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import reread
 from benchmarks.data import print_table
 from benchmarks.latency_post import make_post
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 from tests.doubles.gemini import FREE_KEY, Gemini
 from tests.doubles.provider import BLOCKED, CUT_OFF, DROP, EMPTY, MALFORMED, STALL, Status
 from tests.doubles.server import Site

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import reread
 from benchmarks.data import print_table, rows
-from reread.graphs.answer import Answer
+from reread.graphs.values import Answer
 from tests.doubles.wikipedia import Wikipedia
 
 METHODS = "standard,cot,cot-sc,act,react,react-cot-sc,cot-sc-react"

@@ -15,8 +15,8 @@ from langchain_core.tools import StructuredTool
 from benchmarks.data import print_table, rows
 from benchmarks.react import arguments, exact_match, posed, settings
 from reread.graphs.agent import agent, loop
-from reread.graphs.answer import Answer
-from reread.runs import open_run
+from reread.graphs.values import Answer
+from reread.service.services import open_run
 from tests.doubles.scripted import Scripted
 
 

@@ -7,9 +7,9 @@ from langchain_core.tools import tool
 
 from reread.graphs.agent import agent
 from reread.graphs.agent.calls import Observation
-from reread.graphs.answer import Answer
+from reread.graphs.values import Answer
 from reread.prompts import prompt
-from reread.runs import open_run
+from reread.service.services import open_run
 
 
 class World(Protocol):

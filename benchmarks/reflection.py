@@ -13,9 +13,9 @@ from langchain_core.documents import Document
 
 import reread
 from benchmarks.data import print_table, rows
-from reread.graphs.language import count_words, split_sentences
-from reread.judge import open_judge
-from reread.runs import open_run
+from reread.graphs.text import count_words, split_sentences
+from reread.models.judge import open_judge
+from reread.service.services import open_run
 
 WORDS = 80
 

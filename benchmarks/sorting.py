@@ -15,10 +15,10 @@ from statistics import fmean
 from pydantic import BaseModel, Field, create_model
 
 from benchmarks.data import print_table, rows
-from reread.graphs.errors import CallFailed
 from reread.graphs.merge.engine import Merging, engine
-from reread.graphs.run import Model
-from reread.runs import open_run
+from reread.graphs.runtime import Model
+from reread.graphs.values import CallFailed
+from reread.service.services import open_run
 
 
 def errors(result: list[int], original: list[int]) -> int:

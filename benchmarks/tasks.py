@@ -12,8 +12,8 @@ from statistics import fmean
 
 import reread
 from benchmarks.data import print_table, rows
-from reread.graphs.solution import Solution
-from reread.graphs.tasks.crosswords import grid
+from reread.graphs.search.tasks.crosswords import grid
+from reread.graphs.values import Solution
 
 Case = tuple[str, Callable[[Solution], float]]
 

@@ -15,8 +15,8 @@ import httpx
 from langgraph_sdk.client import SyncLangGraphClient
 from pydantic import ValidationError
 
-from reread.graphs.options import Options
-from reread.render.text import printable
+from reread.graphs.runtime import Options
+from reread.graphs.text import printable
 
 T = TypeVar("T")
 FOLDER = click.Path(file_okay=False, writable=True, path_type=Path)

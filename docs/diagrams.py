@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from reread.execution import Graph
+from reread.service.execution import Graph
 from reread.workflows import parent
 
 PAGE = Path(__file__).with_suffix(".md")

@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from reread.graphs.article import Article, Block
+from reread.graphs.values import Article, Block
 
 ROOT = Path(__file__).parent.parent
 ENGLISH = str(ROOT / "examples/retries.md")

@@ -19,7 +19,7 @@ from langchain_core.messages import AIMessage
 import reread
 from benchmarks.latency_post import make_post
 from reread.cli import cli
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 from reread.models import gateway
 from reread.workflows import parent, summarizer
 from tests.doubles.gemini import Gemini

@@ -3,7 +3,7 @@
 import pytest
 
 import reread
-from reread.graphs.drafts import length
+from reread.graphs.summarizer.draft import length
 from tests.posts import ENGLISH
 
 pytestmark = pytest.mark.live

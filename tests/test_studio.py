@@ -21,7 +21,7 @@ from markdown_it import MarkdownIt
 
 from reread import workflows
 from reread.environment import Environment
-from reread.graphs.options import Options
+from reread.graphs.runtime import Options
 from tests.doubles.gemini import Gemini
 from tests.doubles.provider import Status
 from tests.doubles.server import Site

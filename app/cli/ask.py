@@ -47,10 +47,10 @@ def command(
     With --source and without --web, no tool leaves this machine. Exits with 3 if no answer is found or a
     sentence of it is unsupported.
     """
-    from reread.execution import execute
     from reread.graphs.agent import agent
-    from reread.graphs.answer import Answer
-    from reread.runs import Services
+    from reread.graphs.values import Answer
+    from reread.service.execution import execute
+    from reread.service.services import Services
 
     if source == "":  # an unset shell variable must not send a private question to Wikipedia
         raise click.UsageError("--source is empty. Give a web address or a file.")
@@ -65,6 +65,6 @@ def command(
 
 
 def _is_post(argument: str) -> bool:
-    from reread.graphs.routing import is_source
+    from reread.graphs.parent.routing import is_source
 
     return is_source(argument) and ("://" in argument or os.path.isfile(argument))

@@ -23,11 +23,12 @@ def command(
 ) -> None:
     """Summarize one source, digest several, answer a question or solve a puzzle."""
     from reread.cli.notes import note_name
-    from reread.execution import execute
-    from reread.graphs.nodes import typed
-    from reread.graphs.parent import ParentOutput, parent
-    from reread.graphs.routing import Request, decide, is_source, split_sources
-    from reread.runs import Services
+    from reread.graphs.parent import parent
+    from reread.graphs.parent.graph import ParentOutput
+    from reread.graphs.parent.routing import Request, decide, is_source, split_sources
+    from reread.graphs.runtime import typed
+    from reread.service.execution import execute
+    from reread.service.services import Services
 
     group = (root := click.get_current_context().find_root()).command
     is_late = isinstance(group, click.Group) and inputs[0] in group.list_commands(root)

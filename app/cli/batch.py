@@ -17,13 +17,10 @@ from rich.text import Text
 from reread.cli.console import say, usage_line
 from reread.cli.notes import as_note, note_name, summarize_one
 from reread.cli.output import SHORTFALL, SUFFIXES, as_json, formatted, write
-from reread.graphs.article import Article
-from reread.graphs.errors import RereadError
-from reread.graphs.records import Record, Usage
-from reread.graphs.summary import Summary
+from reread.graphs.text import printable
+from reread.graphs.values import Article, Record, RereadError, Summary, Usage
 from reread.models.faults import ModelUnavailable
-from reread.render.text import printable
-from reread.runs import Services
+from reread.service.services import Services
 
 _POSTS_AT_ONCE = 4
 _ROWS = 30

@@ -15,9 +15,9 @@ def command(action: str, format: str | None) -> None:
 
     They make a repeated run free, and let an interrupted one continue. REREAD_CACHE_DIR moves them.
     """
-    from reread.environment import load_settings
+    from reread.graphs.text import printable
     from reread.models.cache import MAX_BYTES, Cache
-    from reread.render.text import printable
+    from reread.service.settings import load_settings
 
     cache = Cache(load_settings()[1].cache_dir)
     if action == "clear":

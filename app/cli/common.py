@@ -34,7 +34,7 @@ class Command(click.Command):
             raise click.UsageError(f"{error.option_name} goes with {' or '.join(others)}.", context) from None
 
     def invoke(self, context: click.Context) -> Any:
-        from reread.graphs.errors import RereadError, SettingError
+        from reread.graphs.values import RereadError, SettingError
 
         try:
             return super().invoke(context)

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from reread.graphs.records import Usage
+    from reread.graphs.values import Usage
 
 
 def say(message: str, colour: str | None = None) -> None:
     """One line, which may hold text from a page or a model."""
-    from reread.render.text import printable
+    from reread.graphs.text import printable
 
     click.secho(" ".join(printable(message).split()), err=True, fg=colour)
 
@@ -31,7 +31,7 @@ def progress_shown(quiet: bool, steps: bool = False) -> Iterator[Callable[[str],
         from rich.console import Console
         from rich.text import Text
 
-        from reread.render.text import printable
+        from reread.graphs.text import printable
 
         with Console(stderr=True).status("Starting") as status:
             yield lambda message: status.update(Text(printable(message), no_wrap=True, overflow="ellipsis"))

@@ -43,10 +43,10 @@ def command(
     A SOURCE is a URL, a file, or - for standard input. A post that fails is named and left out, with exit 3.
     """
     from reread.cli.inputs import readers
-    from reread.execution import execute
-    from reread.graphs.digest import Digest
     from reread.graphs.merge import merge
-    from reread.runs import Services
+    from reread.graphs.values import Digest
+    from reread.service.execution import execute
+    from reread.service.services import Services
 
     format = choose_format(format, output, "mermaid")
     services = Services(**settings)

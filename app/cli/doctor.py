@@ -18,9 +18,9 @@ def command(live: bool, format: str | None, quiet: bool, **settings: Any) -> Non
 
     No key is printed, and without --live nothing is sent anywhere. Exits with 1 if something is wrong.
     """
-    from reread.environment import load_settings
-    from reread.health import examine
-    from reread.render.text import printable
+    from reread.graphs.text import printable
+    from reread.service.health import examine
+    from reread.service.settings import load_settings
 
     checks = []
     for check in examine(*load_settings(**settings), live=live):

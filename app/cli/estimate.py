@@ -5,13 +5,11 @@ from typing import Literal
 
 from reread.cli.console import say
 from reread.cli.output import SHORTFALL, as_json, write
-from reread.graphs.article import Article
-from reread.graphs.errors import RereadError
-from reread.graphs.estimate import Cost, estimate
-from reread.graphs.records import Record
+from reread.graphs.summarizer.estimate import Cost, estimate
+from reread.graphs.text import printable
+from reread.graphs.values import Article, Record, RereadError
 from reread.models.prices import dollars
-from reread.render.text import printable
-from reread.runs import Services
+from reread.service.services import Services
 
 
 class Estimate(Record):

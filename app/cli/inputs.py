@@ -7,9 +7,8 @@ from pathlib import Path
 
 import click
 
-from reread.graphs.article import Article
-from reread.graphs.errors import RereadError
-from reread.runs import Services
+from reread.graphs.values import Article, RereadError
+from reread.service.services import Services
 
 
 def readers(

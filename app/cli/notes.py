@@ -7,13 +7,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from reread.execution import execute
-from reread.graphs.article import Article
-from reread.graphs.run import Run
+from reread.graphs.runtime import Run
 from reread.graphs.summarizer import summarizer
-from reread.graphs.summary import Summary
+from reread.graphs.values import Article, Summary
 from reread.render.summary import render_summary
-from reread.runs import Services
+from reread.service.execution import execute
+from reread.service.services import Services
 
 
 def summarize_one(

@@ -11,7 +11,7 @@ import click
 from reread.cli.console import say, usage_line
 
 if TYPE_CHECKING:
-    from reread.graphs.records import Record, Result
+    from reread.graphs.values import Record, Result
 
 SHORTFALL = 3
 SUFFIXES = {
@@ -55,7 +55,7 @@ def as_json(record: Record, indent: int | None = 2) -> str:
 
 
 def formatted(result: Result, format: str, is_saved: bool) -> str:
-    from reread.graphs.summary import Report, Summary
+    from reread.graphs.values import Report, Summary
     from reread.render.summary import front_matter
 
     if format == "json":
@@ -70,7 +70,7 @@ def formatted(result: Result, format: str, is_saved: bool) -> str:
 
 def write(text: str, output: Path | None) -> None:
     """To standard output, or to a file, which is replaced whole or not at all."""
-    from reread.graphs.errors import RereadError
+    from reread.graphs.values import RereadError
 
     if output is None:
         click.echo(text, nl=False)
@@ -101,7 +101,7 @@ def refuse_overwriting(output: Path | None, *sources: str) -> None:
 
 def show(result: Result, format: str, output: Path | None, quiet: bool) -> None:
     """Deliver the result, then its warnings, shortfalls and cost. A shortfall exits with 3."""
-    from reread.graphs.errors import RereadError
+    from reread.graphs.values import RereadError
 
     text = formatted(result, format, is_saved=output is not None)
     try:

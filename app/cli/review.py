@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from reread.cli.console import say
-from reread.render.text import printable
+from reread.graphs.text import printable
 
 _HELP = "# One section a line: first block | heading | main point. The post's blocks are listed below."
 

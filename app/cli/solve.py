@@ -53,11 +53,11 @@ def command(
     Settings left out come from the task's preset. Exits with 3 if no answer is found.
     """
     from reread.cli.inputs import read_text
-    from reread.execution import execute
     from reread.graphs.search import search
-    from reread.graphs.solution import Solution
-    from reread.graphs.tasks import TASKS
-    from reread.runs import open_run
+    from reread.graphs.search.tasks import TASKS
+    from reread.graphs.values import Solution
+    from reread.service.execution import execute
+    from reread.service.services import open_run
 
     if task not in TASKS or not problem:
         raise click.UsageError(

@@ -52,7 +52,7 @@ def command(
     from reread.cli.inputs import readers
     from reread.cli.notes import as_note, note_name, summarize_one
     from reread.cli.review import review_outline
-    from reread.runs import Services
+    from reread.service.services import Services
 
     if save_images and not output:
         raise click.UsageError("--save-images needs -o, to know where the note goes.")

@@ -11,8 +11,7 @@ from reread.cli.common import flags, output_flags
 from reread.cli.output import show
 
 if TYPE_CHECKING:
-    from reread.graphs.digest import Digest
-    from reread.graphs.solution import Solution
+    from reread.graphs.values import Digest, Solution
 
 thought_flags = flags(
     output_flags("mermaid"),

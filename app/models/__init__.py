@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from reread.environment import Environment
-from reread.graphs.options import Options
+from reread.graphs.runtime import Options
 from reread.models.cache import Cache
 from reread.models.faults import ModelUnavailable
 from reread.models.gateway import Gateway, Shared

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 
 MAX_BYTES = 100_000_000
 # The format's version is in the name, so that two releases can share a folder.

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.messages import AIMessage, HumanMessage
 from pydantic import SecretStr
 
+from reread.graphs.text import printable
 from reread.models.faults import POLICY, Cause, Fault, diagnose
-from reread.models.request import Request
+from reread.models.request import ModelRequest
 from reread.prompts import prompt
-from reread.render.text import printable
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -74,7 +74,7 @@ class Endpoint:
     def _profile(self) -> dict[str, Any]:
         return dict(getattr(self.client(), "profile", None) or {})
 
-    def seconds_for(self, request: Request, in_flight: int) -> float:
+    def seconds_for(self, request: ModelRequest, in_flight: int) -> float:
         if self.timeout:
             return self.timeout
         if not (self.is_local or self.provider == "other"):
@@ -82,7 +82,7 @@ class Endpoint:
         # On a CPU a model may read 15 tokens a second and write 3, for one call at a time.
         return in_flight * (_HOSTED_SECONDS + request.tokens / 15 + (request.limit or 2048) / 3)
 
-    def send(self, request: Request, seconds: float) -> AIMessage:
+    def send(self, request: ModelRequest, seconds: float) -> AIMessage:
         messages = list(request.messages)
         if request.schema and (self.is_local or not self._enforces_schemas):
             # A local server holds the model to the schema without showing it what the fields mean.
@@ -118,7 +118,7 @@ class Endpoint:
     def _enforces_schemas(self) -> bool:
         return self.takes_schemas and self.provider != "other"
 
-    def _arguments(self, request: Request, seconds: float) -> dict[str, Any]:
+    def _arguments(self, request: ModelRequest, seconds: float) -> dict[str, Any]:
         arguments: dict[str, Any] = {}
         if request.schema and self._enforces_schemas:
             schema = {"name": "reply", "schema": request.json_schema(steering=self.is_local)}

@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 from langchain_core import exceptions
 
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 
 _LONGEST_WAIT = 300
 _BAD_KEY = re.compile(r"API_KEY_INVALID|API key (?:not valid|expired)")

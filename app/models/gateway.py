@@ -11,15 +11,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 
-from reread.graphs.errors import BudgetSpent, CallFailed, ContextOverflow
-from reread.graphs.language import estimate_tokens
-from reread.graphs.records import Usage
+from reread.graphs.text import estimate_tokens
+from reread.graphs.values import BudgetSpent, CallFailed, ContextOverflow, Usage
 from reread.models.cache import Cache, CacheError
 from reread.models.endpoint import Endpoint
 from reread.models.faults import POLICY, Cause, Fault, ModelUnavailable
 from reread.models.limits import Budget, Limiter
 from reread.models.replies import ReplyT, answer, check_finish, parse
-from reread.models.request import Request
+from reread.models.request import ModelRequest
 from reread.models.usage import Meter
 from reread.prompts import prompt as fill
 
@@ -86,7 +85,7 @@ class Gateway:
                 raise Fault(Cause.EMPTY)
             return text
 
-        return self._call(Request([HumanMessage(prompt)], stop=stop, limit=limit, sample=sample), read)
+        return self._call(ModelRequest([HumanMessage(prompt)], stop=stop, limit=limit, sample=sample), read)
 
     def structured(
         self,
@@ -97,11 +96,11 @@ class Gateway:
         limit: int | None = None,
         sample: int = 0,
     ) -> ReplyT:
-        request = Request([HumanMessage(prompt)], schema, choices or {}, limit=limit, sample=sample)
+        request = ModelRequest([HumanMessage(prompt)], schema, choices or {}, limit=limit, sample=sample)
         return self._call(request, lambda message: parse(answer(message), schema))
 
     def with_tools(self, messages: Sequence[BaseMessage], tools: Sequence["BaseTool"]) -> AIMessage:
-        return self._call(Request(messages, tools=tools), lambda message: message)
+        return self._call(ModelRequest(messages, tools=tools), lambda message: message)
 
     def usage(self) -> Usage:
         return self._meter.read()
@@ -118,7 +117,7 @@ class Gateway:
         """A gateway for the next post of a batch, with its own usage and messages."""
         return Gateway(self._shared)
 
-    def _call(self, request: Request, read: Callable[[AIMessage], T]) -> T:
+    def _call(self, request: ModelRequest, read: Callable[[AIMessage], T]) -> T:
         self._shared.limiter.check()
         # Any of the models will do: yesterday's replies from the second are as paid for as the first's.
         for endpoint in self._shared.endpoints:
@@ -133,7 +132,7 @@ class Gateway:
             self._note(self.shortfalls, str(spent))
             raise
 
-    def _insist(self, request: Request, read: Callable[[AIMessage], T]) -> T:
+    def _insist(self, request: ModelRequest, read: Callable[[AIMessage], T]) -> T:
         """Send `request` until a reply can be read, or some cause has been met too often."""
         shared, attempt = self._shared, request
         met: Counter[Cause] = Counter()
@@ -197,7 +196,7 @@ class Gateway:
             )
         return left[0]
 
-    def _send(self, endpoint: Endpoint, request: Request, in_flight: int) -> AIMessage:
+    def _send(self, endpoint: Endpoint, request: ModelRequest, in_flight: int) -> AIMessage:
         shared, seconds = self._shared, endpoint.seconds_for(request, in_flight)
         self._meter.sent()
         try:
@@ -214,7 +213,7 @@ class Gateway:
         self._meter.billed(endpoint.name, read, written)
         return message
 
-    def _recall(self, endpoint: Endpoint, request: Request) -> AIMessage | None:
+    def _recall(self, endpoint: Endpoint, request: ModelRequest) -> AIMessage | None:
         try:
             stored = self._shared.cache and self._shared.cache.get(_key(endpoint, request))
             return AIMessage(**json.loads(stored)) if stored else None
@@ -224,7 +223,7 @@ class Gateway:
             pass  # a damaged entry is replaced by the next reply
         return None
 
-    def _keep(self, endpoint: Endpoint, request: Request, message: AIMessage) -> None:
+    def _keep(self, endpoint: Endpoint, request: ModelRequest, message: AIMessage) -> None:
         if self._shared.cache:
             fields = message.model_dump(
                 include={"content", "tool_calls", "additional_kwargs", "response_metadata"}
@@ -244,17 +243,17 @@ class Gateway:
 
 def _announce(message: str) -> None:
     """A minute's silence would look like a hang."""
-    from reread.graphs.nodes import progress
+    from reread.graphs.runtime import progress
 
     with suppress(RuntimeError, KeyError):  # outside a graph, nobody listens
         progress(message)
 
 
-def _key(endpoint: Endpoint, request: Request) -> str:
+def _key(endpoint: Endpoint, request: ModelRequest) -> str:
     return request.key(endpoint.name, endpoint.url, endpoint.context, fill("json", schema=""))
 
 
-def _amended(request: Request, fault: Fault, reply: AIMessage | None) -> Request | None:
+def _amended(request: ModelRequest, fault: Fault, reply: AIMessage | None) -> ModelRequest | None:
     """A request that is likelier to succeed, if the fault suggests one."""
     if fault.cause is Cause.CUT_OFF and reply and not answer(reply) and request.limit:
         return replace(request, limit=4 * request.limit)  # it was still thinking

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import copy_context
 from typing import TypeVar
 
-from reread.graphs.errors import BudgetSpent
+from reread.graphs.values import BudgetSpent
 from reread.models.faults import Cause, Fault, ModelUnavailable
 
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from reread.graphs.errors import SettingError
+from reread.graphs.values import SettingError
 
 # As published in December 2026. Each price holds from its date until the next one.
 _LISTED = {

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 from pydantic import SecretStr
 
 from reread.environment import Environment, variable_names
-from reread.graphs.errors import SettingError
-from reread.graphs.options import Options
+from reread.graphs.runtime import Options
+from reread.graphs.values import SettingError
 from reread.models.endpoint import Endpoint
 from reread.models.faults import ModelUnavailable
 

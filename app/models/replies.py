@@ -7,7 +7,7 @@ from typing import TypeVar
 from langchain_core.messages import AIMessage
 from pydantic import BaseModel, ValidationError
 
-from reread.graphs.language import TEX
+from reread.graphs.text import TEX
 from reread.models.faults import Cause, Fault
 
 ReplyT = TypeVar("ReplyT", bound=BaseModel)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.messages import BaseMessage
 from pydantic import BaseModel
 
-from reread.graphs.language import estimate_tokens
+from reread.graphs.text import estimate_tokens
 
 if TYPE_CHECKING:
     from langchain_core.tools import BaseTool
@@ -19,7 +19,7 @@ _BOUNDS = {"minItems", "maxItems", "uniqueItems", "minLength", "maxLength", "pat
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     messages: Sequence[BaseMessage]
     schema: type[BaseModel] | None = None
     choices: Mapping[str, Sequence[str | int]] = field(default_factory=dict)

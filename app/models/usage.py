@@ -4,7 +4,7 @@ import threading
 import time
 from collections import Counter
 
-from reread.graphs.records import Usage
+from reread.graphs.values import Usage
 from reread.models.prices import dollars
 
 

@@ -3,12 +3,9 @@
 from functools import partial
 from itertools import groupby
 
-from reread.graphs.answer import Answer, Source
-from reread.graphs.article import Article, Block
 from reread.graphs.checking import is_unjudged
-from reread.graphs.language import split_sentences
-from reread.graphs.summary import Claim
-from reread.graphs.terms import similarity
+from reread.graphs.text import similarity, split_sentences
+from reread.graphs.values import Answer, Article, Block, Claim, Source
 from reread.render.citations import Citations
 from reread.render.text import escape, link
 

@@ -2,12 +2,10 @@
 
 import re
 
-from reread.graphs.article import Article, Block
 from reread.graphs.checking import is_unjudged
-from reread.graphs.language import CODE, TEX, URL, count_words
-from reread.graphs.summary import Claim
-from reread.graphs.terms import terms
-from reread.render.text import destination, escape, passage_url
+from reread.graphs.text import CODE, TEX, URL, count_words, destination, terms
+from reread.graphs.values import Article, Block, Claim
+from reread.render.text import escape, passage_url
 from reread.render.wording import labels
 
 _GENERIC = frozenset(

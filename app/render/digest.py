@@ -1,6 +1,6 @@
 """A digest as Markdown: themes, each point once with all its posts, and disagreements side by side."""
 
-from reread.graphs.digest import Digest, DigestClaim, Point
+from reread.graphs.values import Digest, DigestClaim, Point
 from reread.render.citations import Citations
 from reread.render.summary import byline
 from reread.render.text import escape

@@ -1,10 +1,6 @@
 """Any result as Markdown."""
 
-from reread.graphs.answer import Answer
-from reread.graphs.digest import Digest
-from reread.graphs.records import Result
-from reread.graphs.solution import Solution
-from reread.graphs.summary import Report, Summary
+from reread.graphs.values import Answer, Digest, Report, Result, Solution, Summary
 from reread.render.answer import render_answer
 from reread.render.digest import render_digest
 from reread.render.report import render_report

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from reread.graphs.summary import Report
+from reread.graphs.values import Report
 from reread.render.summary import byline
 from reread.render.text import escape, link, passage_url
 from reread.render.wording import how_checked

@@ -2,7 +2,7 @@
 
 import re
 
-from reread.graphs.solution import Solution
+from reread.graphs.values import Solution
 from reread.render.text import escape
 
 _VERDICTS = {

@@ -1,7 +1,6 @@
 """A summary as Markdown that reads well both raw and rendered."""
 
-from reread.graphs.article import Article
-from reread.graphs.summary import Claim, Section, Summary
+from reread.graphs.values import Article, Claim, Section, Summary
 from reread.render.citations import Citations
 from reread.render.text import escape, heading, link
 from reread.render.wording import closing_line, labels

@@ -3,17 +3,11 @@
 import re
 from urllib.parse import quote
 
-from reread.graphs.language import CODE, TEX, URL
+from reread.graphs.text import CODE, TEX, URL, destination, printable
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _VERBATIM = re.compile(rf"(?P<code>{CODE.pattern})|(?P<tex>{TEX.pattern})|(?P<url>(?i:{URL.pattern}))")
 _SYNTAX = re.compile(r"[\\`*\[\]]|<(?=[A-Za-z/!?])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|~(?=.*~)")
 _BLOCK_START = re.compile(r"^(?:\d+(?=[.)](?:\s|$))|(?=[#>+=|~-]))")
-
-
-def printable(text: str) -> str:
-    """`text` without what could steer a terminal or reorder a line."""
-    return _CONTROL.sub("", text)
 
 
 def escape(text: str) -> str:
@@ -38,13 +32,6 @@ def _inline(text: str) -> str:
         end = span.end()
     pieces.append(_SYNTAX.sub(r"\\\g<0>", text[end:]))
     return "".join(pieces).replace("``", "` `")
-
-
-def destination(url: str) -> str:
-    """`url` as the target of a link. Anything but HTTP(S) gives an empty string."""
-    if not re.match(r"(?i)https?://", url):
-        return ""
-    return quote(printable(url), safe="%/:?#@!$&*+,;=~")
 
 
 def link(text: str, url: str) -> str:

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from reread.graphs.thoughts import Thought, lineage
-from reread.render.text import printable
+from reread.graphs.text import printable
+from reread.graphs.values import Thought, lineage
 
 _WIDTH = 70
 _MARKS = {"kept": "+", "open": "?", "outranked": "-", "pruned": "x", "invalid": "!", "repeated": "="}

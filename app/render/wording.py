@@ -1,7 +1,7 @@
 """The words that code adds to a summary, in English and Korean. Other languages get the English ones."""
 
 from reread.graphs.checking import is_unjudged
-from reread.graphs.summary import Claim, Summary
+from reread.graphs.values import Claim, Summary
 
 _ENGLISH = {
     "tldr": "TL;DR",

@@ -10,33 +10,38 @@ import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeAlias
 
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 from reread.sources.addresses import web_address
 
 if TYPE_CHECKING:
     from langchain_core.documents import Document
 
     from reread.environment import Environment
-    from reread.graphs.article import Article
-    from reread.graphs.options import Options
+    from reread.graphs.runtime import Options
+    from reread.graphs.values import Article
 
-__all__ = ["Source", "read_source"]
+__all__ = ["SourceLike", "read_source"]
 
-Source: TypeAlias = "str | os.PathLike[str] | Article | Document | Iterable[Document]"
+SourceLike: TypeAlias = "str | os.PathLike[str] | Article | Document | Iterable[Document]"
 
 # trafilatura looks for an optional part of urllib3 as it is imported, and urllib3 complains.
 warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 
 def read_source(
-    source: Source, options: Options, environment: Environment, *, trusted: bool, origin: str | None = None
+    source: SourceLike,
+    options: Options,
+    environment: Environment,
+    *,
+    trusted: bool,
+    origin: str | None = None,
 ) -> Article:
     """Read a URL, a path, `-` for standard input, or LangChain documents.
 
     `trusted` says that the user named the source in their own shell or script. Any other source may only be
     a public web address, a bundled example, or on the same origin as `origin`, the page that supplied it.
     """
-    from reread.graphs.article import Article
+    from reread.graphs.values import Article
     from reread.sources import documents, files, formats
 
     if isinstance(source, Article):

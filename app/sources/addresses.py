@@ -4,7 +4,7 @@ import ipaddress
 import re
 from urllib.parse import urljoin, urlsplit
 
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+://|(?:javascript|data|mailto|about):\S", re.IGNORECASE)
 _HOST = re.compile(

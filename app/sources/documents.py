@@ -7,13 +7,12 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any
 
-from reread.graphs.article import Article
-from reread.graphs.errors import RereadError, SettingError
-from reread.render.text import printable
+from reread.graphs.text import printable
+from reread.graphs.values import Article, RereadError, SettingError
 from reread.sources import limits
 from reread.sources.addresses import absolute
-from reread.sources.drafts import Draft
 from reread.sources.errors import refuse_error_page
+from reread.sources.extraction import Extraction
 from reread.sources.formats import read_text
 
 
@@ -26,9 +25,9 @@ def read_documents(source: Any) -> Article:
     if not (documents := [document for document in documents if document.page_content.strip()]):
         raise RereadError("The documents hold no text. Check what the loader returned.")
     limits.BYTES.enforce(sum(len(document.page_content) for document in documents))
-    drafts = [_draft(document) for document in documents]
-    whole, metadata = drafts[0], documents[0].metadata
-    whole.blocks = [block for draft in drafts for block in draft.blocks]
+    extractions = [_extraction(document) for document in documents]
+    whole, metadata = extractions[0], documents[0].metadata
+    whole.blocks = [block for extraction in extractions for block in extraction.blocks]
     whole.title = whole.title or str(metadata.get("title") or "")
     whole.author = whole.author or str(metadata.get("author") or "")
     whole.language = whole.language or str(metadata.get("language") or "")
@@ -37,13 +36,13 @@ def read_documents(source: Any) -> Article:
     return whole.finish(url=url, file="" if url else PurePath(name).name)
 
 
-def _draft(document: Any) -> Draft:
+def _extraction(document: Any) -> Extraction:
     name, page = str(document.metadata.get("source") or ""), document.metadata.get("page")
     if isinstance(page, int):
         from reread.sources.plain import plain_blocks
 
         # LangChain's PDF loaders count from zero.
-        return Draft(
+        return Extraction(
             [block.but(page=page + 1) for block in plain_blocks(document.page_content, wrapped=True)]
         )
     return read_text(document.page_content, url=absolute(name, ""), name=name)

@@ -2,8 +2,7 @@
 
 import re
 
-from reread.graphs.article import Article, prose_words
-from reread.graphs.errors import RereadError
+from reread.graphs.values import Article, RereadError, prose_words
 
 SAVE_IT = "Save the page from your browser and read the file, or try --via tavily."
 _ERROR_PAGE = re.compile(

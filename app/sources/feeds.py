@@ -3,7 +3,7 @@
 import io
 
 from reread.environment import Environment
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 from reread.sources import files, limits
 from reread.sources.addresses import absolute, web_address
 from reread.sources.charsets import decode

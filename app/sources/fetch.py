@@ -17,7 +17,7 @@ from typing import Any
 import httpx
 
 from reread.environment import Environment
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 from reread.sources import limits
 from reread.sources.addresses import is_public
 from reread.sources.errors import SAVE_IT

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 from reread.sources import limits
 
 _EXAMPLES = ("examples/retries.md", "examples/cache-ko.md")

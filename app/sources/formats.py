@@ -5,13 +5,12 @@ import zlib
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from reread.graphs.article import Article
-from reread.graphs.errors import RereadError
-from reread.render.text import printable
+from reread.graphs.text import printable
+from reread.graphs.values import Article, RereadError
 from reread.sources import limits
 from reread.sources.charsets import decode
-from reread.sources.drafts import Draft
 from reread.sources.errors import IsFeed
+from reread.sources.extraction import Extraction
 
 _PROLOGUE = r"\s*+(?:<\?[^>]*+>\s*+|<!--(?>.*?-->)\s*+)*+"
 _FEED = re.compile(rf"{_PROLOGUE}(?:<!doctype[^>]*>\s*)?<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]", re.I | re.S)
@@ -34,14 +33,14 @@ def read_bytes(data: bytes, *, url: str = "", file: str = "", content_type: str 
     if re.search(rb"(?:\A|[\r\n])(?:\xef\xbb\xbf)?\s*%PDF-\d", data[:1024]) and b"endobj" in data:
         from reread.sources.pdf import read_pdf
 
-        draft = read_pdf(data)
+        extraction = read_pdf(data)
     else:
         name = file or unquote(urlsplit(url).path)
-        draft = read_text(decode(data, content_type), url=url, name=name, content_type=content_type)
-    return draft.finish(url=url, file=file)
+        extraction = read_text(decode(data, content_type), url=url, name=name, content_type=content_type)
+    return extraction.finish(url=url, file=file)
 
 
-def read_text(text: str, *, url: str = "", name: str = "", content_type: str = "") -> Draft:
+def read_text(text: str, *, url: str = "", name: str = "", content_type: str = "") -> Extraction:
     start = text[:20_000].replace("\xa0", " ")
     if not text.strip():
         raise RereadError("The source is empty. Check that it was saved or sent in full.")

@@ -9,9 +9,8 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from reread.environment import Environment
-from reread.graphs.article import Article, Block, Image, image_of
-from reread.graphs.errors import RereadError
-from reread.render.text import destination
+from reread.graphs.text import destination
+from reread.graphs.values import Article, Block, Image, RereadError, image_of
 from reread.sources.fetch import fetch
 
 _SIGNATURES = {

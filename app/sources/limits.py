@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from reread.graphs.language import TEX
+from reread.graphs.text import TEX
 from reread.sources import limits, markup
-from reread.sources.drafts import Draft
+from reread.sources.extraction import Extraction
 
 _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+)[ \t]*\n(?=[\w#\"'])(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL
@@ -21,11 +21,11 @@ _FRONT_MATTER = re.compile(
 _TAGS = defs.tags | {"details", "summary", "picture", "main", "template", "svg", "math"}
 
 
-def read_markdown(text: str, url: str = "") -> Draft:
+def read_markdown(text: str, url: str = "") -> Extraction:
     fields, text = _front_matter(text)
     tree = markup.parse(render(text))
     markup.tidy(tree, url)
-    return Draft(
+    return Extraction(
         markup.to_blocks(tree),
         title=_field(fields, "title"),
         author=_field(fields, "author", "authors"),

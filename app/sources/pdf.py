@@ -8,10 +8,9 @@ from collections import Counter
 from pypdf import PdfReader
 from pypdf.errors import DependencyError, FileNotDecryptedError, LimitReachedError
 
-from reread.graphs.article import Block
-from reread.graphs.errors import RereadError
+from reread.graphs.values import Block, RereadError
 from reread.sources import limits
-from reread.sources.drafts import Draft
+from reread.sources.extraction import Extraction
 from reread.sources.lines import ends_sentence
 from reread.sources.plain import plain_blocks
 
@@ -23,7 +22,7 @@ _JUNK_TITLE = re.compile(r"(?i)untitled|\.(?:docx?|pdf|dvi|hwpx?|tex|indd)$|^mic
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
-def read_pdf(data: bytes) -> Draft:
+def read_pdf(data: bytes) -> Extraction:
     try:
         reader = PdfReader(io.BytesIO(data))
         pages = _page_texts(reader)
@@ -42,13 +41,17 @@ def read_pdf(data: bytes) -> Draft:
     blank = [number for number, page in enumerate(pages, 1) if not re.search(r"[^\W\d]{2}", page)]
     if len(blank) == len(pages):
         raise RereadError("The PDF has no text layer, so it is probably a scan. Run OCR on it first.")
-    draft = Draft(_blocks(_without_running_lines(pages)), "" if _JUNK_TITLE.search(title) else title, author)
-    if not draft.title and draft.blocks and draft.blocks[0].kind == "heading":
-        draft.title = draft.blocks[0].text
+    extraction = Extraction(
+        _blocks(_without_running_lines(pages)), "" if _JUNK_TITLE.search(title) else title, author
+    )
+    if not extraction.title and extraction.blocks and extraction.blocks[0].kind == "heading":
+        extraction.title = extraction.blocks[0].text
     if blank:
         listed = ", ".join(map(str, blank[:10])) + (", …" if blank[10:] else "")
-        draft.warnings.append(f"Pages with no text layer were not read: {listed}. Run OCR to include them.")
-    return draft
+        extraction.warnings.append(
+            f"Pages with no text layer were not read: {listed}. Run OCR to include them."
+        )
+    return extraction
 
 
 def _page_texts(reader: PdfReader) -> list[str]:

@@ -5,10 +5,10 @@ from html import escape
 from itertools import pairwise
 from unicodedata import east_asian_width
 
-from reread.graphs.article import Block
-from reread.graphs.language import URL, count_words
+from reread.graphs.text import URL, count_words
+from reread.graphs.values import Block
 from reread.sources import limits, markup
-from reread.sources.drafts import Draft
+from reread.sources.extraction import Extraction
 from reread.sources.lines import continues, ends_sentence
 
 _ITEM = re.compile(r"\s*(?:[-*+•·▪◦–]|(\d{1,3})[.)])\s+(?=\S)")
@@ -18,11 +18,11 @@ _UNSPACED = re.compile(r"[　-ヿ㐀-鿿！-～]")
 _WIDEST_WRAP = 135
 
 
-def read_plain(text: str) -> Draft:
+def read_plain(text: str) -> Extraction:
     blocks = plain_blocks(text)
     if len(blocks) > 1 and blocks[0].kind == "heading":
-        return Draft(blocks[1:], title=blocks[0].text)
-    return Draft(blocks)
+        return Extraction(blocks[1:], title=blocks[0].text)
+    return Extraction(blocks)
 
 
 def plain_blocks(text: str, *, wrapped: bool = False) -> list[Block]:

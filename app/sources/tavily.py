@@ -3,10 +3,8 @@
 from typing import Any
 
 from reread.environment import Environment
-from reread.graphs.article import Article
-from reread.graphs.errors import RereadError
-from reread.graphs.summary import Finding
-from reread.render.text import printable
+from reread.graphs.text import printable
+from reread.graphs.values import Article, RereadError, WebResult
 from reread.sources.addresses import absolute
 
 _QUERY_CHARACTERS = 400
@@ -25,12 +23,12 @@ class Tavily:
         """Without a key, requests still go out, under a low shared limit."""
         return not self._environment.tavily_api_key
 
-    def search(self, query: str, limit: int) -> list[Finding]:
+    def search(self, query: str, limit: int) -> list[WebResult]:
         if not (query := _line(query)[:_QUERY_CHARACTERS]):
             return []
         results = self._call("search", query=query, max_results=min(limit, _MOST_RESULTS))
         findings = [
-            Finding(title=_line(result.get("title")) or url, url=url, text=_line(result.get("content")))
+            WebResult(title=_line(result.get("title")) or url, url=url, text=_line(result.get("content")))
             for result in results
             if (url := absolute(_line(result.get("url")), ""))
         ]
@@ -43,10 +41,10 @@ class Tavily:
         results = self._call("extract", urls=[url], format="markdown")
         if not results or not (text := str(results[0].get("raw_content") or "")).strip():
             raise RereadError("Tavily could not read the page. Save it from your browser and read the file.")
-        draft = read_markdown(text, url)
-        draft.title = _line(results[0].get("title")) or draft.title
-        draft.warnings.append("Read through Tavily's extract, so the text is Tavily's copy of the page.")
-        return draft.finish(url=url)
+        extraction = read_markdown(text, url)
+        extraction.title = _line(results[0].get("title")) or extraction.title
+        extraction.warnings.append("Read through Tavily's extract, so the text is Tavily's copy of the page.")
+        return extraction.finish(url=url)
 
     def _call(self, method: str, **arguments: Any) -> list[dict[str, Any]]:
         from tavily import TavilyClient, errors

@@ -1,8 +1,7 @@
 """The post at a web address."""
 
 from reread.environment import Environment
-from reread.graphs.article import Article
-from reread.graphs.errors import RereadError
+from reread.graphs.values import Article, RereadError
 from reread.sources.errors import SAVE_IT, IsShell, refuse_error_page
 from reread.sources.fetch import fetch
 from reread.sources.formats import read_bytes

@@ -10,11 +10,9 @@ from typing import TYPE_CHECKING
 from langchain_core.tools import BaseTool
 
 from reread.environment import Environment
-from reread.graphs.answer import Step
-from reread.graphs.article import Article
-from reread.graphs.errors import SettingError
-from reread.graphs.language import detect_language
-from reread.graphs.options import Options
+from reread.graphs.runtime import Options
+from reread.graphs.text import detect_language
+from reread.graphs.values import AgentStep, Article, SettingError
 
 if TYPE_CHECKING:
     from reread.tools.web import Web
@@ -22,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Toolbox:
+class BuiltInToolbox:
     """Every run has one and few use it, so each tool is imported when it is first needed."""
 
     options: Options
@@ -31,7 +29,7 @@ class Toolbox:
     only_searches: bool = False
     warnings: list[str] = field(default_factory=list)
 
-    def tools(self, question: str, article: Article | None, steps: Sequence[Step]) -> list[BaseTool]:
+    def tools(self, question: str, article: Article | None, steps: Sequence[AgentStep]) -> list[BaseTool]:
         from reread.tools.calculator import calculator
         from reread.tools.post import post_tools
 
@@ -48,7 +46,7 @@ class Toolbox:
             tools += [self._web.search_tool(), self._web.page_tool(question)]
         return [*(tool for tool in [*tools, calculator] if tool.name.casefold() not in taken), *self.extra]
 
-    def search_only(self) -> Toolbox:
+    def search_only(self) -> BuiltInToolbox:
         return replace(self, only_searches=True)
 
     @cached_property
@@ -64,11 +62,13 @@ class Toolbox:
         return Web(self.options, self.environment, self.warnings)
 
 
-def open_toolbox(options: Options, environment: Environment, extra: Sequence[BaseTool] = ()) -> Toolbox:
+def open_toolbox(
+    options: Options, environment: Environment, extra: Sequence[BaseTool] = ()
+) -> BuiltInToolbox:
     """The tools of one run. `extra` are the user's own."""
     if not isinstance(extra, Sequence) or not all(isinstance(tool, BaseTool) for tool in extra):
         raise SettingError("tools must be a list of LangChain tools. Decorate a function with @tool.")
     names = [tool.name for tool in extra]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise SettingError(f"Two tools are called {twice!r}. Give each its own name.")
-    return Toolbox(options, environment, extra)
+    return BuiltInToolbox(options, environment, extra)

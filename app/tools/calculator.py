@@ -11,8 +11,7 @@ from typing import Any
 from langchain_core.tools import tool
 
 from reread.graphs.agent.calls import Observation
-from reread.graphs.answer import Source
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError, Source
 from reread.tools.lookup import unquoted
 
 Number = Fraction | float

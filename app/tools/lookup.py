@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from reread.graphs.answer import Step
-from reread.graphs.terms import terms
+from reread.graphs.text import terms
+from reread.graphs.values import AgentStep
 
 
 def unquoted(text: str) -> str:
@@ -14,7 +14,7 @@ def unquoted(text: str) -> str:
 
 
 def next_match(
-    keyword: str, sentences: Sequence[str], steps: Sequence[Step], tool: str
+    keyword: str, sentences: Sequence[str], steps: Sequence[AgentStep], tool: str
 ) -> tuple[str, int | None]:
     """A label and the position of the next match, after those that `tool` gave in `steps`."""
     wanted = unquoted(keyword).casefold()

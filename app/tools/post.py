@@ -6,11 +6,9 @@ from collections.abc import Sequence
 from langchain_core.tools import BaseTool, tool
 
 from reread.graphs.agent.calls import Observation
-from reread.graphs.agent.passages import as_source, best_blocks, excerpt
-from reread.graphs.answer import Step
-from reread.graphs.article import Article, Block
-from reread.graphs.errors import RereadError
-from reread.graphs.language import estimate_tokens, split_sentences
+from reread.graphs.agent.passages import as_source, best_blocks, best_stretch
+from reread.graphs.text import estimate_tokens, split_sentences
+from reread.graphs.values import AgentStep, Article, Block, RereadError
 from reread.prompts import prompt
 from reread.tools.lookup import next_match
 
@@ -19,7 +17,7 @@ _RESULT_TOKENS = 300
 _SECTION_TOKENS = 1500
 
 
-def post_tools(article: Article, steps: Sequence[Step], suffix: str) -> list[BaseTool]:
+def post_tools(article: Article, steps: Sequence[AgentStep], suffix: str) -> list[BaseTool]:
     def showing(passages: Sequence[tuple[Block, str]], label: str = "") -> Observation:
         text = "\n".join(f"[{block.id}] {passage}" for block, passage in passages)
         sources = [as_source(article, block) for block, _ in passages]
@@ -29,7 +27,7 @@ def post_tools(article: Article, steps: Sequence[Step], suffix: str) -> list[Bas
     def search(query: str) -> Observation:
         """Find the blocks of the post that match some keywords, which must be in the post's language."""
         if blocks := best_blocks(article, query, _RESULTS):
-            return showing([(block, excerpt(block.text, query, _RESULT_TOKENS)) for block in blocks])
+            return showing([(block, best_stretch(block.text, query, _RESULT_TOKENS)) for block in blocks])
         return Observation(text=f"Nothing in the post matches. Its language is {article.language!r}.")
 
     @tool(f"Read{suffix}")

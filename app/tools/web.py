@@ -7,10 +7,10 @@ from langchain_core.tools import BaseTool, tool
 
 from reread.environment import Environment
 from reread.graphs.agent.calls import Observation
-from reread.graphs.agent.passages import best_blocks, clip, excerpt
-from reread.graphs.answer import Source
-from reread.graphs.errors import RereadError
-from reread.graphs.options import Options
+from reread.graphs.agent.passages import best_blocks, best_stretch
+from reread.graphs.runtime import Options
+from reread.graphs.text import clip
+from reread.graphs.values import RereadError, Source
 from reread.prompts import prompt
 from reread.sources import read_source
 from reread.sources.tavily import Tavily
@@ -40,7 +40,7 @@ class Web:
             if self._tavily.keyless and _KEYLESS not in self._warnings:
                 self._warnings.append(_KEYLESS)
             sources = [
-                Source(title=found.title, url=found.url, text=excerpt(found.text, query, _RESULT_TOKENS))
+                Source(title=found.title, url=found.url, text=best_stretch(found.text, query, _RESULT_TOKENS))
                 for found in self._search(unquoted(query))
                 if found.text.strip()
             ]
@@ -59,7 +59,7 @@ class Web:
             opening = [block for block in page.body if block.is_prose]
             blocks = [*best_blocks(page, query, _RESULTS), *opening[:_RESULTS]]
             chosen = sorted(list(dict.fromkeys(map(page.blocks.index, blocks)))[: _RESULTS + 1])
-            text = "\n".join(excerpt(page.blocks[n].text, query, _RESULT_TOKENS) for n in chosen)
+            text = "\n".join(best_stretch(page.blocks[n].text, query, _RESULT_TOKENS) for n in chosen)
             source = Source(title=page.title, url=page.url or parts[1], text=text)
             return Observation(text=_shown(source), sources=[source])
 

@@ -15,9 +15,8 @@ from langchain_core.tools import BaseTool, tool
 
 from reread.environment import Environment
 from reread.graphs.agent.calls import Observation
-from reread.graphs.answer import Source, Step
-from reread.graphs.errors import RereadError
-from reread.graphs.language import split_sentences
+from reread.graphs.text import split_sentences
+from reread.graphs.values import AgentStep, RereadError, Source
 from reread.prompts import prompt
 from reread.tools.lookup import next_match, unquoted
 
@@ -48,7 +47,7 @@ class Wikipedia:
         self._headers = {"User-Agent": f"reread/{version('reread')} ({contact})"}
         self.find = cache(self._find)
 
-    def tools(self, language: str, steps: Sequence[Step], suffix: str) -> list[BaseTool]:
+    def tools(self, language: str, steps: Sequence[AgentStep], suffix: str) -> list[BaseTool]:
         @tool(f"Search{suffix}")
         def search(title: str) -> Observation:
             """Give the opening of the Wikipedia page with this title, or else similar titles."""

@@ -1,7 +1,6 @@
 """The ReAct agent: it thinks, acts and observes until it can answer."""
 
-from reread.graphs.agent.background import research
 from reread.graphs.agent.graph import agent
 from reread.graphs.agent.state import AgentInput, AgentOutput
 
-__all__ = ["AgentInput", "AgentOutput", "agent", "research"]
+__all__ = ["AgentInput", "AgentOutput", "agent"]

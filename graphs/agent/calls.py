@@ -13,10 +13,8 @@ from langgraph.errors import GraphBubbleUp
 from pydantic import ValidationError
 
 from reread.graphs.agent.parser import FINISH, THINK, Action
-from reread.graphs.agent.passages import storable
-from reread.graphs.answer import Source
-from reread.graphs.errors import RereadError
-from reread.graphs.records import Record
+from reread.graphs.text import storable
+from reread.graphs.values import Record, RereadError, Source
 from reread.prompts import prompt
 
 

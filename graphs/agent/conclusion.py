@@ -5,14 +5,11 @@ from collections.abc import Sequence
 from typing import get_args
 
 from reread.graphs.agent.passages import as_source, best_blocks, best_sentence
-from reread.graphs.agent.state import State
-from reread.graphs.answer import Answer, Source, Step
-from reread.graphs.article import Article, Block
+from reread.graphs.agent.state import AgentState
 from reread.graphs.checking import Checker, is_unjudged
-from reread.graphs.language import detect_language, split_sentences
-from reread.graphs.run import Judge, Run
-from reread.graphs.summary import Claim, Verdict
-from reread.graphs.terms import similarity
+from reread.graphs.runtime import Judge, Run
+from reread.graphs.text import detect_language, similarity, split_sentences
+from reread.graphs.values import AgentStep, Answer, Article, Block, Claim, Source, Verdict
 
 _PASSAGES = 3
 _PASSAGE_SENTENCES = 5
@@ -21,7 +18,7 @@ _YES_OR_NO = re.compile(r"(?i)(?:yes|no|네|예|아니[요오])(?:[,!]\s*|\.(?!\
 _BULLET = re.compile(r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+(?=\S)")
 
 
-def checked_answer(state: State, run: Run) -> Answer:
+def checked_answer(state: AgentState, run: Run) -> Answer:
     """The model's answer, with a verdict on each sentence."""
     text, sources, article = _IDS.sub("", state["text"]).strip(), state["sources"], state.get("article")
     answer = _unanswered(state, run, state["gave_up"] or "The model's answer was empty.")
@@ -48,7 +45,7 @@ def checked_answer(state: State, run: Run) -> Answer:
     )
 
 
-def quoted_answer(state: State, run: Run) -> Answer:
+def quoted_answer(state: AgentState, run: Run) -> Answer:
     """What can be done with no model: the post's own sentences that match the question best."""
     article, question = state["article"], state["question"]
     assert article
@@ -80,7 +77,7 @@ def source_checker(sources: Sequence[Source], text: str, judge: Judge | None) ->
     return Checker(evidence, language, judge)
 
 
-def _unanswered(state: State, run: Run, reason: str) -> Answer:
+def _unanswered(state: AgentState, run: Run, reason: str) -> Answer:
     article = state.get("article")
     return Answer(
         question=state["question"],
@@ -95,7 +92,7 @@ def _unanswered(state: State, run: Run, reason: str) -> Answer:
     )
 
 
-def broken_tools(steps: Sequence[Step]) -> list[str]:
+def broken_tools(steps: Sequence[AgentStep]) -> list[str]:
     """The last error of each tool that never worked."""
     worked = {step.tool for step in steps if not step.failed}
     errors = {step.tool: step.observation.partition("\n")[0] for step in steps if step.tool not in worked}

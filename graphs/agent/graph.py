@@ -14,14 +14,13 @@ from langgraph.graph import END, START, StateGraph
 from reread.graphs.agent.conclusion import checked_answer, quoted_answer
 from reread.graphs.agent.loop import act, observe, think
 from reread.graphs.agent.memory import recall
-from reread.graphs.agent.passages import storable
-from reread.graphs.agent.state import AgentInput, AgentOutput, Exchange, State
-from reread.graphs.errors import RereadError, SettingError
-from reread.graphs.nodes import node, progress
-from reread.graphs.run import Run
+from reread.graphs.agent.state import AgentInput, AgentOutput, AgentState, Exchange
+from reread.graphs.runtime import Run, node, progress
+from reread.graphs.text import storable
+from reread.graphs.values import RereadError, SettingError
 
 
-def prepare(state: State, run: Run) -> dict[str, Any]:
+def prepare(state: AgentState, run: Run) -> dict[str, Any]:
     """Read the post if it is a new one, and clear what the thread's last question left behind."""
     if not isinstance(state.get("question"), str) or not state["question"].strip():
         raise SettingError("The question is empty. Say what you want to know.")
@@ -50,24 +49,24 @@ def prepare(state: State, run: Run) -> dict[str, Any]:
     }
 
 
-def conclude(state: State, run: Run) -> dict[str, Any]:
+def conclude(state: AgentState, run: Run) -> dict[str, Any]:
     """Check the answer against what was read, and remember it for the next question."""
     answer = run.finish(checked_answer(state, run) if run.model else quoted_answer(state, run))
     history = [*(state.get("history") or []), Exchange(question=answer.question, answer=answer.text)]
     return {"answer": answer, "final_doc": answer.markdown, "history": history}
 
 
-def by_method(state: State, run: Run) -> Literal["think", "recall", "conclude"]:
+def by_method(state: AgentState, run: Run) -> Literal["think", "recall", "conclude"]:
     if not run.model:
         return "conclude"
     return "think" if run.options.method in ("react", "act", "react-cot-sc") else "recall"
 
 
-def after_think(state: State, run: Run) -> Literal["act", "conclude"]:
+def after_think(state: AgentState, run: Run) -> Literal["act", "conclude"]:
     return "conclude" if state["gave_up"] else "act"
 
 
-def after_observe(state: State, run: Run) -> Literal["act", "think", "recall", "conclude"]:
+def after_observe(state: AgentState, run: Run) -> Literal["act", "think", "recall", "conclude"]:
     if state["gave_up"] and run.options.method == "react-cot-sc":
         return "recall"
     if state["text"] or state["gave_up"]:
@@ -75,12 +74,12 @@ def after_observe(state: State, run: Run) -> Literal["act", "think", "recall", "
     return "act" if state["pending"] else "think"
 
 
-def after_recall(state: State, run: Run) -> Literal["think", "conclude"]:
+def after_recall(state: AgentState, run: Run) -> Literal["think", "conclude"]:
     return "conclude" if state["text"] or state["gave_up"] else "think"
 
 
 agent = (
-    StateGraph(State, Run, input_schema=AgentInput, output_schema=AgentOutput)
+    StateGraph(AgentState, Run, input_schema=AgentInput, output_schema=AgentOutput)
     .add_node("prepare", node(prepare))
     .add_node("think", node(think))
     .add_node("act", node(act))

@@ -9,13 +9,11 @@ from langchain_core.tools import BaseTool
 
 from reread.graphs.agent.calls import perform
 from reread.graphs.agent.parser import FINISH, Action, parse
-from reread.graphs.agent.passages import clip
 from reread.graphs.agent.protocols import conversation, native_actions, text_prompt
-from reread.graphs.agent.state import State
-from reread.graphs.answer import Source, Step
-from reread.graphs.errors import BudgetSpent, CallFailed, ContextOverflow
-from reread.graphs.nodes import progress
-from reread.graphs.run import Model, Run
+from reread.graphs.agent.state import AgentState
+from reread.graphs.runtime import Model, Run, progress
+from reread.graphs.text import clip
+from reread.graphs.values import AgentStep, BudgetSpent, CallFailed, ContextOverflow, Source
 from reread.prompts import prompt
 
 STALE_TURNS = 2
@@ -27,7 +25,7 @@ _REPLY_TOKENS = 512
 _OBSERVATION_TOKENS = 2000
 
 
-def think(state: State, run: Run) -> dict[str, Any]:
+def think(state: AgentState, run: Run) -> dict[str, Any]:
     """Ask the model what to do next."""
     assert run.model
     room = run.model.context_tokens - _REPLY_TOKENS
@@ -51,7 +49,7 @@ def think(state: State, run: Run) -> dict[str, Any]:
     return {"turn": state["turn"] + 1, "pending": actions, "replies": [*state["replies"], reply]}
 
 
-def act(state: State, run: Run) -> dict[str, Any]:
+def act(state: AgentState, run: Run) -> dict[str, Any]:
     """Carry out the next of this turn's actions."""
     action, turn = state["pending"][0], state["turn"]
     if action.thought:
@@ -67,12 +65,12 @@ def act(state: State, run: Run) -> dict[str, Any]:
     return {"observation": observation.but(text=clip(observation.text, limit), sources=sources)}
 
 
-def observe(state: State, run: Run) -> dict[str, Any]:
+def observe(state: AgentState, run: Run) -> dict[str, Any]:
     """Record the step, and notice when the agent is done, going in circles or out of turns."""
     (action, *pending), observation, turn = state["pending"], state["observation"], state["turn"]
     assert observation
     sources, ids = _filed(state["sources"], observation.sources)
-    step = Step(
+    step = AgentStep(
         turn=turn,
         thought=action.thought,
         tool=action.tool,
@@ -94,7 +92,7 @@ def observe(state: State, run: Run) -> dict[str, Any]:
     return update if pending else update | {"gave_up": _reason_to_stop(steps, run.options.max_steps)}
 
 
-def _decide(state: State, run: Run, model: Model, room: int) -> tuple[list[Action], dict[str, Any]]:
+def _decide(state: AgentState, run: Run, model: Model, room: int) -> tuple[list[Action], dict[str, Any]]:
     tools, options = _tools(state, run), run.options
     if options.protocol == "native" or (options.protocol == "auto" and model.calls_tools):
         reply = model.with_tools(conversation(state, tools, options, room), tools)
@@ -103,7 +101,7 @@ def _decide(state: State, run: Run, model: Model, room: int) -> tuple[list[Actio
     return [parse(text, [tool.name for tool in tools])], {}
 
 
-def _tools(state: State, run: Run) -> list[BaseTool]:
+def _tools(state: AgentState, run: Run) -> list[BaseTool]:
     return run.tools.tools(state["question"], state.get("article"), state["steps"])
 
 
@@ -122,15 +120,15 @@ def _filed(known: Sequence[Source], seen: Sequence[Source]) -> tuple[list[Source
     return list(sources.values()), list(dict.fromkeys(ids))
 
 
-def _repeats(step: Step, earlier: Step) -> bool:
+def _repeats(step: AgentStep, earlier: AgentStep) -> bool:
     # The same action may well bring something new: Lookup's next result, or a world that has changed.
-    def words(each: Step) -> list[str]:
+    def words(each: AgentStep) -> list[str]:
         return f"{each.action} | {each.observation}".casefold().replace('"', "").split()
 
     return words(step) == words(earlier)
 
 
-def _reason_to_stop(steps: Sequence[Step], max_steps: int) -> str:
+def _reason_to_stop(steps: Sequence[AgentStep], max_steps: int) -> str:
     last = steps[-1]
     if all(step.repeated for step in steps if step.turn > last.turn - STALE_TURNS):
         if not last.tool:

@@ -9,11 +9,9 @@ from langchain_core.runnables.config import ContextThreadPoolExecutor
 from reread.graphs.agent.loop import NOT_FOUND
 from reread.graphs.agent.parser import FINISH, parse
 from reread.graphs.agent.protocols import context, language_name
-from reread.graphs.agent.state import State
-from reread.graphs.answer import Step
-from reread.graphs.errors import CallFailed
-from reread.graphs.nodes import progress
-from reread.graphs.run import Run
+from reread.graphs.agent.state import AgentState
+from reread.graphs.runtime import Run, progress
+from reread.graphs.values import AgentStep, CallFailed
 from reread.prompts import prompt
 
 # The paper takes 21, which is more than a free Gemini key allows in a day.
@@ -21,7 +19,7 @@ _SAMPLES = 5
 _ANSWER = re.compile(r"(?i)(?<![^\W_])[*_]{0,3}(?:final )?(?:answer|정답|답변|답)[*_ ]{0,4}[:：]")
 
 
-def recall(state: State, run: Run) -> dict[str, Any]:
+def recall(state: AgentState, run: Run) -> dict[str, Any]:
     """Answer from the model's memory."""
     model, method = run.model, run.options.method
     assert model
@@ -59,7 +57,7 @@ def recall(state: State, run: Run) -> dict[str, Any]:
         return update | {"gave_up": state["gave_up"] or "The model does not remember the answer."}
     if thought:
         progress(f"Thought: {thought}")
-    step = Step(turn=state["turn"] + 1, thought=thought, tool=FINISH, input=text)
+    step = AgentStep(turn=state["turn"] + 1, thought=thought, tool=FINISH, input=text)
     return update | {"text": text, "steps": [*state["steps"], step]}
 
 

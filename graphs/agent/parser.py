@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from reread.graphs.records import Record
+from reread.graphs.values import Record
 
 FINISH, THINK = "Finish", "Think"
 

@@ -1,11 +1,7 @@
 """Finding the part of a text that bears on a query, and keeping it to a size."""
 
-from bisect import bisect_right
-
-from reread.graphs.answer import Source
-from reread.graphs.article import Article, Block
-from reread.graphs.language import estimate_tokens, split_sentences
-from reread.graphs.terms import Index
+from reread.graphs.text import Index, clip, estimate_tokens, split_sentences
+from reread.graphs.values import Article, Block, Source
 
 
 def best_blocks(article: Article, query: str, limit: int) -> list[Block]:
@@ -26,29 +22,12 @@ def best_sentence(text: str, query: str) -> str:
     return sentences[next(iter(Index(sentences).search(query, 1)), 0)]
 
 
-def excerpt(text: str, query: str, tokens: int) -> str:
+def best_stretch(text: str, query: str, tokens: int) -> str:
     """`text` if it fits in `tokens`, or else as much as does, from where it matches `query` best."""
     if estimate_tokens(text) <= tokens:
         return text
     start = text.find(best_sentence(text, query))
     return ("… " if start else "") + clip(text[start:], tokens)
-
-
-def clip(text: str, tokens: int) -> str:
-    """The start of `text`, within `tokens` and not ending inside a word or a number."""
-    fits = bisect_right(
-        range(min(len(text), 4 * tokens) + 1), tokens, key=lambda n: estimate_tokens(text[:n])
-    )
-    if fits > len(text):
-        return text
-    kept = text[: fits - 1]
-    space = kept.rfind(" ", max(0, len(kept) - 30))
-    return f"{kept[:space] if space > 0 else kept} …"
-
-
-def storable(text: str) -> str:
-    """`text` without the lone surrogates that undecodable bytes leave, which JSON cannot hold."""
-    return text.encode(errors="replace").decode().strip()
 
 
 def as_source(article: Article, block: Block) -> Source:

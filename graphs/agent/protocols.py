@@ -17,17 +17,16 @@ from langchain_core.messages import (
 from langchain_core.tools import BaseTool
 
 from reread.graphs.agent.parser import FINISH, THINK, Action, parse, spelled
-from reread.graphs.agent.passages import clip
-from reread.graphs.agent.state import State
-from reread.graphs.answer import Step
-from reread.graphs.language import NAMES, estimate_tokens
-from reread.graphs.options import Options
+from reread.graphs.agent.state import AgentState
+from reread.graphs.runtime import Options
+from reread.graphs.text import NAMES, clip, estimate_tokens
+from reread.graphs.values import AgentStep
 from reread.prompts import prompt
 
 _REMEMBERED_EXCHANGES = 6
 
 
-def text_prompt(state: State, tools: Sequence[BaseTool], options: Options, room: int) -> str:
+def text_prompt(state: AgentState, tools: Sequence[BaseTool], options: Options, room: int) -> str:
     """The whole episode so far as one prompt, of about `room` tokens at most."""
     thinks = options.method != "act"
     examples = _examples(tools, thinks, room // 2)
@@ -35,7 +34,7 @@ def text_prompt(state: State, tools: Sequence[BaseTool], options: Options, room:
     # A small model often stops after its thought. As in the paper, it is then asked for the action alone.
     owes_action = any(not step.tool for step in state["steps"][-1:])
 
-    def written(steps: Sequence[Step]) -> str:
+    def written(steps: Sequence[AgentStep]) -> str:
         return prompt(
             "agent_text",
             style=prompt("agent_style_react" if thinks else "agent_style_act"),
@@ -54,7 +53,9 @@ def text_prompt(state: State, tools: Sequence[BaseTool], options: Options, room:
     return written(_fitted(state["steps"], room - estimate_tokens(written([]))))
 
 
-def conversation(state: State, tools: Sequence[BaseTool], options: Options, room: int) -> list[BaseMessage]:
+def conversation(
+    state: AgentState, tools: Sequence[BaseTool], options: Options, room: int
+) -> list[BaseMessage]:
     """The episode as messages. The model's own go back unchanged, with their thought signatures."""
     style = "" if options.method == "act" else prompt("agent_style_native")
     system = prompt("agent_native", style=style, rules=_rules(options))
@@ -90,7 +91,7 @@ def native_actions(reply: AIMessage, tools: Sequence[BaseTool]) -> list[Action]:
     return [written if written.tool else Action(tool=FINISH, input=text)]
 
 
-def context(state: State) -> str:
+def context(state: AgentState) -> str:
     """The post's outline and the thread's latest exchanges, where there are any."""
     parts = []
     if article := state.get("article"):
@@ -130,14 +131,14 @@ def _signature(tool: BaseTool) -> str:
     return f"{tool.name}[{shape}]: {' '.join(tool.description.split())}"
 
 
-def _lines(step: Step) -> str:
+def _lines(step: AgentStep) -> str:
     # Indented, so that no line of a page can pass for a step.
     observation = textwrap.indent(step.observation, "  ").lstrip()
     parts = {"Thought": step.thought, "Action": step.action, "Observation": observation}
     return "\n".join(f"{label} {step.turn}: {text}" for label, text in parts.items() if text)
 
 
-def _fitted(steps: Sequence[Step], room: int) -> list[Step]:
+def _fitted(steps: Sequence[AgentStep], room: int) -> list[AgentStep]:
     """The steps, with the oldest ones shortened as far as it takes to fit in `room` tokens."""
     excess = sum(estimate_tokens(_lines(step)) for step in steps) - room
     fitted = []

@@ -8,9 +8,7 @@ from typing_extensions import TypedDict
 
 from reread.graphs.agent.calls import Observation
 from reread.graphs.agent.parser import Action
-from reread.graphs.answer import Answer, Source, Step
-from reread.graphs.article import Article
-from reread.graphs.records import Record
+from reread.graphs.values import AgentStep, Answer, Article, Record, Source
 
 
 class Exchange(Record):
@@ -36,7 +34,7 @@ class AgentOutput(TypedDict):
     article: NotRequired[Annotated[Article | None, Field(description="The post, if there was one.")]]
 
 
-class State(AgentInput, AgentOutput):
+class AgentState(AgentInput, AgentOutput):
     read_from: str
     """The source named with the thread's last question."""
     turn: int
@@ -44,7 +42,7 @@ class State(AgentInput, AgentOutput):
     """The model's own message in each turn of native tool calling. None where the call failed."""
     pending: list[Action]
     observation: Observation | None
-    steps: list[Step]
+    steps: list[AgentStep]
     sources: list[Source]
     text: str
     """The answer, once there is one."""

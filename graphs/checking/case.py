@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from reread.graphs.checking.figures import Figure, figures
-from reread.graphs.checking.source import Passage, Source
-from reread.graphs.checking.words import content, words
+from reread.graphs.checking.corpus import Corpus, Passage
+from reread.graphs.checking.lexicon.figures import Figure, figures
+from reread.graphs.checking.lexicon.words import content, words
 
 _MOST_PASSAGES = 4
 _CANDIDATES = 20
@@ -17,7 +17,7 @@ _RECITE = 1.4
 Keys = set[str | Figure]
 
 
-class Fault(NamedTuple):
+class Finding(NamedTuple):
     """What a rule holds against a sentence."""
 
     reason: str
@@ -31,7 +31,7 @@ class Case:
 
     text: str
     language: str
-    source: Source
+    corpus: Corpus
     ids: list[str]
     """The evidence blocks, best first."""
     passages: list[Passage]
@@ -39,32 +39,32 @@ class Case:
 
     @property
     def is_translation(self) -> bool:
-        return self.language != self.source.language
+        return self.language != self.corpus.language
 
     @cached_property
     def evidence(self) -> list[str]:
         """The text of the evidence blocks and their context."""
-        cited = [passage.text for block in self.ids for passage in self.source.by_block[block]]
-        return [*cited, *self.source.context(self.ids)]
+        cited = [passage.text for block in self.ids for passage in self.corpus.by_block[block]]
+        return [*cited, *self.corpus.context(self.ids)]
 
 
-def open_case(source: Source, text: str, language: str, cited: Sequence[str]) -> Case:
+def open_case(corpus: Corpus, text: str, language: str, cited: Sequence[str]) -> Case:
     """Keep the cited blocks that bear on the sentence, and cite others where they bear on it better."""
-    ids = [block for block in dict.fromkeys(cited) if source.by_block.get(block)]
-    own = [passage for block in ids for passage in source.by_block[block]]
+    ids = [block for block in dict.fromkeys(cited) if corpus.by_block.get(block)]
+    own = [passage for block in ids for passage in corpus.by_block[block]]
     stated = [figure for figure in figures(text, language) if not figure.is_implied]
     named = [term for word in words(text)[1:] if word.text[0].isupper() for term in content(word.text)]
-    search = _Search({*stated, *named}, ids, is_translation=language != source.language)
-    held = _holdings(source, set(content(text)), stated, [*own, *source.search(text, _CANDIDATES)])
+    search = _Search({*stated, *named}, ids, is_translation=language != corpus.language)
+    held = _holdings(corpus, set(content(text)), stated, [*own, *corpus.search(text, _CANDIDATES)])
 
     chosen, best = search.cover({passage: held[passage] for passage in own}), search.cover(held)
     mine, theirs = ({key for passage in found for key in held[passage]} for found in (chosen, best))
     if chosen:
-        mine |= theirs.intersection(term for line in source.context(ids) for term in content(line))
+        mine |= theirs.intersection(term for line in corpus.context(ids) for term in content(line))
     missing = search.facts & (theirs - mine)
     if search.is_translation and own:
         is_better = len(theirs) > 2 * max(1, len(mine)) or any(
-            _is_miscited(key, own, source) for key in missing
+            _is_miscited(key, own, corpus) for key in missing
         )
     else:
         is_better = bool(missing) or search.weight(theirs) > _RECITE * search.weight(mine)
@@ -72,31 +72,31 @@ def open_case(source: Source, text: str, language: str, cited: Sequence[str]) ->
         chosen = best
 
     # Few words survive translation, so there a block that shares none may still be the right one.
-    kept = [block for block in ids if search.is_translation or any(held[p] for p in source.by_block[block])]
-    chosen = chosen or own[:1] or (source.passages[:1] if _is_about_byline(text, stated, source) else [])
+    kept = [block for block in ids if search.is_translation or any(held[p] for p in corpus.by_block[block])]
+    chosen = chosen or own[:1] or (corpus.passages[:1] if _is_about_byline(text, stated, corpus) else [])
     ids = list(dict.fromkeys([*(passage.block.id for passage in chosen), *kept]))
-    return Case(text, language, source, ids, chosen)
+    return Case(text, language, corpus, ids, chosen)
 
 
-def _is_miscited(key: str | Figure, cited: list[Passage], source: Source) -> bool:
+def _is_miscited(key: str | Figure, cited: list[Passage], corpus: Corpus) -> bool:
     """Whether a translation's figure belongs to another block, and is not just a wrong one for these."""
     if not isinstance(key, Figure) or key.count is not None:
         return False
-    given = (f.unit for passage in cited for f in source.figures_in(passage.text) if not f.is_implied)
+    given = (f.unit for passage in cited for f in corpus.figures_in(passage.text) if not f.is_implied)
     return not (key.unit and any(unit and unit.dimension == key.unit.dimension for unit in given))
 
 
-def _is_about_byline(text: str, stated: list[Figure], source: Source) -> bool:
-    is_dated = any(figure.equals(given) for figure in stated for given in source.figures_in(source.byline))
-    return is_dated or not set(content(text)).isdisjoint(content(source.byline))
+def _is_about_byline(text: str, stated: list[Figure], corpus: Corpus) -> bool:
+    is_dated = any(figure.equals(given) for figure in stated for given in corpus.figures_in(corpus.byline))
+    return is_dated or not set(content(text)).isdisjoint(content(corpus.byline))
 
 
 def _holdings(
-    source: Source, said: set[str], stated: list[Figure], candidates: list[Passage]
+    corpus: Corpus, said: set[str], stated: list[Figure], candidates: list[Passage]
 ) -> dict[Passage, Keys]:
     """Which terms and figures of the sentence each candidate holds. Any passage with a figure is one."""
     held: dict[Passage, Keys] = {passage: set() for passage in candidates}
-    for given, passage in source.figures if stated else ():
+    for given, passage in corpus.figures if stated else ():
         for figure in stated:
             if not (figure.equals(given) or (figure.unit == given.unit and figure.rounds(given))):
                 continue

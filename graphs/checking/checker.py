@@ -3,21 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from reread.graphs.article import Article
-from reread.graphs.checking.case import Case, Fault, open_case
-from reread.graphs.checking.edits import check_edits
-from reread.graphs.checking.literals import check_addresses, check_code, check_quotations
-from reread.graphs.checking.names import check_names
-from reread.graphs.checking.numbers import check_changes, check_numbers
-from reread.graphs.checking.polarity import check_direction, check_negation
-from reread.graphs.checking.source import Source, bare
-from reread.graphs.checking.wording import check_anchoring, loose_wording, stitched_wording
-from reread.graphs.language import split_sentences
-from reread.graphs.run import Judge
-from reread.graphs.summary import Claim, Verdict
-
-ACROSS_LANGUAGES = (check_addresses, check_code, check_numbers, check_changes, check_names)
-WITHIN_A_LANGUAGE = (check_quotations, check_edits, check_negation, check_direction, check_anchoring)
+from reread.graphs.checking.case import Case, Finding, open_case
+from reread.graphs.checking.corpus import Corpus, bare
+from reread.graphs.checking.rules import ACROSS_LANGUAGES, WITHIN_A_LANGUAGE
+from reread.graphs.checking.rules.literals import check_addresses, check_code
+from reread.graphs.checking.rules.names import check_names
+from reread.graphs.checking.rules.numbers import check_numbers
+from reread.graphs.checking.rules.wording import loose_wording, stitched_wording
+from reread.graphs.runtime import Judge
+from reread.graphs.text import split_sentences
+from reread.graphs.values import Article, Claim, Verdict
 
 ENTAILED = 0.35
 """The least probability of entailment that passes. The model gives many good paraphrases under a half."""
@@ -38,7 +33,7 @@ class Checker:
     """Checks sentences written in `language` against one post. Threads may share it."""
 
     def __init__(self, article: Article, language: str, judge: Judge | None = None) -> None:
-        self._source = Source(article)
+        self._corpus = Corpus(article)
         self._language = language
         self._judge = judge if judge and judge.knows(language) and judge.knows(article.language) else None
 
@@ -48,16 +43,16 @@ class Checker:
 
     def check(self, text: str, evidence: Sequence[str] = ()) -> Claim:
         """The verdict of the rules and the judge, with `evidence` corrected."""
-        if own := self._source.own_sentence(text, evidence):
-            return _claim(Case(text, self._language, self._source, [own.block.id], [own]), [], _VERBATIM)
-        case = open_case(self._source, text, self._language, evidence)
+        if own := self._corpus.own_sentence(text, evidence):
+            return _claim(Case(text, self._language, self._corpus, [own.block.id], [own]), [], _VERBATIM)
+        case = open_case(self._corpus, text, self._language, evidence)
         rules = ACROSS_LANGUAGES if case.is_translation else ACROSS_LANGUAGES + WITHIN_A_LANGUAGE
         faults = [fault for rule in rules for fault in rule(case)]
         if self._judge and case.passages and not any(fault.is_final for fault in faults):
             faults = [*_entailment(case, self._judge), *faults]
             return _claim(case, faults, _ENTAILMENT_PASSED).but(checked_by=["rules", "nli"])
         if case.is_translation:
-            return _claim(case, faults or [Fault(_UNJUDGED)])
+            return _claim(case, faults or [Finding(_UNJUDGED)])
         return _claim(case, [*faults, *filter(None, [loose_wording(case), stitched_wording(case)])])
 
     def settle(self, claim: Claim, supported: bool, reason: str = "") -> Claim:
@@ -83,7 +78,7 @@ class Checker:
 
     def quote(self, sentence: str, block_id: str) -> Claim:
         """The post's own sentence. Anything else, even a part of one, gets an ordinary check."""
-        block = self._source.article.by_id.get(block_id)
+        block = self._corpus.article.by_id.get(block_id)
         own = [*split_sentences(block.text), *block.text.splitlines()] if block else []
         if not any(sentence in text and bare(sentence) == bare(text) for text in own):
             return self.check(sentence, [block_id])
@@ -99,7 +94,7 @@ class Checker:
 
     def check_heading(self, text: str, evidence: Sequence[str]) -> Claim:
         """A heading may be worded freely and in Title Case, but may invent no figure, name or address."""
-        case = open_case(self._source, _ENUMERATOR.sub("", text), self._language, evidence)
+        case = open_case(self._corpus, _ENUMERATOR.sub("", text), self._language, evidence)
         faults = [*check_addresses(case), *check_code(case), *check_numbers(case)]
         final = [fault for fault in [*faults, *check_names(case, is_heading=True)] if fault.is_final]
         return _claim(case, final, "Its figures and names are the post's.").but(text=text)
@@ -120,16 +115,16 @@ def _premise(case: Case) -> str:
     return " ".join(passage.text for passage in sorted(case.passages, key=lambda passage: passage.position))
 
 
-def _entailment(case: Case, judge: Judge) -> list[Fault]:
+def _entailment(case: Case, judge: Judge) -> list[Finding]:
     """The judge's finding, which takes the place of the rules' doubts about wording."""
     (probability,) = judge.entailment([(_premise(case), case.text)])
     if probability < ENTAILED:
-        return [Fault(_NOT_ENTAILED)]
+        return [Finding(_NOT_ENTAILED)]
     stitched = stitched_wording(case) if probability < SURELY_ENTAILED else None
     return [stitched] if stitched else []
 
 
-def _claim(case: Case, faults: list[Fault], otherwise: str = _RULES_PASSED) -> Claim:
+def _claim(case: Case, faults: list[Finding], otherwise: str = _RULES_PASSED) -> Claim:
     final = [fault for fault in faults if fault.is_final]
     verdict: Verdict = "unsupported" if final else "doubtful" if faults else "supported"
     reasons = list(dict.fromkeys(fault.reason for fault in final or faults))

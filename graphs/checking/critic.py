@@ -4,12 +4,9 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from reread.graphs.article import Article, Block
-from reread.graphs.errors import CallFailed
-from reread.graphs.language import estimate_tokens
-from reread.graphs.parts import excerpt, fitting, pack, room_for_passages, split_long_blocks
-from reread.graphs.run import Model, Run
-from reread.graphs.summary import Claim
+from reread.graphs.runtime import Model, Run, excerpt, fitting, pack, room_for_passages, split_long_blocks
+from reread.graphs.text import estimate_tokens
+from reread.graphs.values import Article, Block, CallFailed, Claim
 from reread.prompts import prompt
 
 _TOKENS_AN_OPINION = 50

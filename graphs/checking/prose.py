@@ -10,9 +10,9 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from reread.graphs.article import Article, image_of
-from reread.graphs.checking.words import content
-from reread.graphs.language import split_sentences
+from reread.graphs.checking.lexicon.words import content
+from reread.graphs.text import split_sentences
+from reread.graphs.values import Article, image_of
 
 _CITATION = re.compile(r" ?\[(?:\^?\d+(?:[,–-] ?\d+)*|b\d+(?:, ?b\d+)*|↗)\](?![^\s.,;:\[]| [a-z])| ?↗")
 _LABEL = re.compile(r"(?i)^(?:tl;?dr|summary|요약)\s*:\s*|^[•·‣▪]\s*")

@@ -1,13 +1,11 @@
 """Checking anyone's summary: the rules and the judge first, then the model if there is one."""
 
-from reread.graphs.article import Article
 from reread.graphs.checking.checker import Checker, is_open, is_unjudged
 from reread.graphs.checking.critic import ask_critic
 from reread.graphs.checking.prose import sentences_of
-from reread.graphs.errors import RereadError
-from reread.graphs.language import detect_language
-from reread.graphs.run import Run
-from reread.graphs.summary import Report
+from reread.graphs.runtime import Run
+from reread.graphs.text import detect_language
+from reread.graphs.values import Article, Report, RereadError
 
 
 def check_summary(text: str, article: Article, run: Run) -> Report:

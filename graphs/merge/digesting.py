@@ -6,14 +6,14 @@ from statistics import harmonic_mean
 
 from pydantic import BaseModel, Field
 
-from reread.graphs.language import NAMES, estimate_tokens
-from reread.graphs.merge import drafts
-from reread.graphs.merge.drafts import Draft, Sides, Topic
+from reread.graphs.merge import groupings
+from reread.graphs.merge.groupings import Grouping, Sides, Topic
 from reread.graphs.merge.sentences import Sentences
-from reread.graphs.run import Model
+from reread.graphs.runtime import Model
+from reread.graphs.text import NAMES, estimate_tokens
 from reread.prompts import prompt
 
-_MOST_MERGED = 10  # drafts in one call; beyond a few hundred sentences a model starts to lose some
+_MOST_MERGED = 10  # groupings in one call; beyond a few hundred sentences a model starts to lose some
 _WORDS_A_THEME = 110
 
 
@@ -33,7 +33,7 @@ class Arrangement(BaseModel):
 
 
 class Digesting:
-    """A state is a `Draft` as JSON. No merged draft is longer than the digest, so any number of posts fit."""
+    """A state is a `Grouping` as JSON. None is longer than the digest, so any number of posts fit."""
 
     def __init__(self, sentences: Sentences, language: str, words: int, model: Model | None) -> None:
         self.sentences, self.language, self.words, self.model = sentences, language, words, model
@@ -41,7 +41,7 @@ class Digesting:
     def parts(self) -> list[str]:
         """Each summary as it stands."""
         posts = groupby(range(len(self.sentences)), key=self.sentences.source)
-        return [Draft(topics=[Topic(points=[[[n]] for n in own])]).model_dump_json() for _, own in posts]
+        return [Grouping(topics=[Topic(points=[[[n]] for n in own])]).model_dump_json() for _, own in posts]
 
     def generate(self, part: str, sample: int) -> str:
         """The summarizer has done this already."""
@@ -55,29 +55,29 @@ class Digesting:
     def refine(self, state: str, merged: Sequence[str], sample: int) -> str:
         """What was cut comes back, since a fold may make room for it."""
         assert self.model
-        draft = _pooled([state])
-        used = {sentence for topic in draft.topics for sentence in topic.cited}
-        cut = [point for point in _pooled(merged).points if used.isdisjoint(drafts.cited(point))]
-        pool = Draft(topics=[*draft.topics, Topic(points=cut)])
+        grouping = _pooled([state])
+        used = {sentence for topic in grouping.topics for sentence in topic.cited}
+        cut = [point for point in _pooled(merged).points if used.isdisjoint(groupings.cited(point))]
+        pool = Grouping(topics=[*grouping.topics, Topic(points=cut)])
         return self._arranged(self.model, pool, sample, remark=prompt("merge_refine"))
 
     def join(self, states: Sequence[str]) -> str:
-        draft = drafts.deduplicated(_pooled(states), self.sentences)
-        return drafts.trimmed(draft, self.sentences, self.words).model_dump_json()
+        grouping = groupings.deduplicated(_pooled(states), self.sentences)
+        return groupings.trimmed(grouping, self.sentences, self.words).model_dump_json()
 
     def score(self, state: str, parts: Sequence[str]) -> float:
-        draft, originals = _pooled([state]), [_pooled([part]) for part in parts]
-        retention = drafts.retention(draft, originals, self.sentences)
-        return float(harmonic_mean([retention, 1 - drafts.redundancy(draft, self.sentences)]))
+        grouping, originals = _pooled([state]), [_pooled([part]) for part in parts]
+        retention = groupings.retention(grouping, originals, self.sentences)
+        return float(harmonic_mean([retention, 1 - groupings.redundancy(grouping, self.sentences)]))
 
     def fits(self, states: Sequence[str]) -> bool:
         return len(states) <= _MOST_MERGED and self._has_room(_pooled(states))
 
-    def _arranged(self, model: Model, pool: Draft, sample: int, remark: str) -> str:
-        pool = listed = drafts.deduplicated(pool, self.sentences)
+    def _arranged(self, model: Model, pool: Grouping, sample: int, remark: str) -> str:
+        pool = listed = groupings.deduplicated(pool, self.sentences)
         while not self._has_room(listed):  # the sentences that the model cannot be shown stay where they are
             words = sum(self.sentences[n].words for n in listed.shown)
-            listed = drafts.trimmed(pool, self.sentences, words * 3 // 4)
+            listed = groupings.trimmed(pool, self.sentences, words * 3 // 4)
         ids = {f"s{n}": n for n in listed.shown}
         request = prompt(
             "merge_arrange",
@@ -97,18 +97,18 @@ class Digesting:
             for first, *others in filter(None, map(known, groups)):
                 for other in others:
                     if self._is_credible(first, other, agree):
-                        pool = drafts.related(pool, first, other, agree=agree)
+                        pool = groupings.related(pool, first, other, agree=agree)
         themed = self._themed(pool, [(theme.heading.strip(), known(theme)) for theme in reply.themes])
-        return drafts.trimmed(themed, self.sentences, self.words).model_dump_json()
+        return groupings.trimmed(themed, self.sentences, self.words).model_dump_json()
 
     def _is_credible(self, first: int, other: int, agree: bool) -> bool:
         a, b = self.sentences[first], self.sentences[other]
         is_related = a.claim.source != b.claim.source and a.likeness(b) >= 0.2
         return is_related and (not agree or self.sentences.agree(a, b))
 
-    def _themed(self, pool: Draft, themes: list[tuple[str, list[int]]]) -> Draft:
+    def _themed(self, pool: Grouping, themes: list[tuple[str, list[int]]]) -> Grouping:
         """The model's themes. A point that it forgot, or put under an unsound heading, keeps its old one."""
-        homes = {sentence: point for point in pool.points for sentence in drafts.cited(point)}
+        homes = {sentence: point for point in pool.points for sentence in groupings.cited(point)}
         placed: list[Sides] = []
         topics = []
         for heading, members in themes:
@@ -117,21 +117,21 @@ class Digesting:
                 topics.append(Topic(heading=heading, points=[p for p in points if p not in placed]))
                 placed += points
         forgotten = pool.changed(lambda point: [] if point in placed else point)
-        return Draft(topics=[*topics, *forgotten.topics])
+        return Grouping(topics=[*topics, *forgotten.topics])
 
-    def _listing(self, draft: Draft) -> str:
+    def _listing(self, grouping: Grouping) -> str:
         lines = []
-        for topic in draft.topics:
+        for topic in grouping.topics:
             lines.append(f"\n{topic.heading}".rstrip(" "))
             for shown in (side[0] for point in topic.points for side in point):
                 claim = self.sentences[shown].claim
                 lines.append(f"s{shown} (post {claim.source + 1}): {claim.text}")
         return "\n".join(lines).strip()
 
-    def _has_room(self, draft: Draft) -> bool:
+    def _has_room(self, grouping: Grouping) -> bool:
         """Half the context is left for the instructions and the reply."""
-        return self.model is None or estimate_tokens(self._listing(draft)) <= self.model.context_tokens / 2
+        return self.model is None or estimate_tokens(self._listing(grouping)) <= self.model.context_tokens / 2
 
 
-def _pooled(states: Sequence[str]) -> Draft:
-    return drafts.concatenated(map(Draft.model_validate_json, states))
+def _pooled(states: Sequence[str]) -> Grouping:
+    return groupings.concatenated(map(Grouping.model_validate_json, states))

@@ -16,9 +16,8 @@ from langgraph.graph import START, StateGraph
 from langgraph.runtime import get_runtime
 from typing_extensions import TypedDict
 
-from reread.graphs.nodes import node, progress
-from reread.graphs.run import Run
-from reread.graphs.thoughts import Calls, Thought, lineage, ranked, updated
+from reread.graphs.runtime import Calls, Run, node, progress
+from reread.graphs.values import Thought, lineage, ranked, updated
 
 Work = Sequence[tuple[list[Thought], Callable[[int], str]]]
 """Parents, each with the call that makes a state from them, given the number of a sample."""

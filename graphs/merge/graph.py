@@ -14,19 +14,15 @@ from langgraph.types import Overwrite, Send
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from reread.graphs.article import Article
-from reread.graphs.digest import Digest
-from reread.graphs.errors import RereadError, SettingError
 from reread.graphs.merge.digesting import Digesting
-from reread.graphs.merge.drafts import Draft
 from reread.graphs.merge.engine import EngineOutput, Merging, engine
+from reread.graphs.merge.groupings import Grouping
 from reread.graphs.merge.sentences import Sentences
 from reread.graphs.merge.themes import themes_of
-from reread.graphs.nodes import node, progress, typed
-from reread.graphs.outline import word_budget
-from reread.graphs.run import Run
-from reread.graphs.summarizer import SummarizerOutput, summarizer
-from reread.graphs.summary import Summary
+from reread.graphs.runtime import Run, node, progress, typed
+from reread.graphs.summarizer import summarizer
+from reread.graphs.summarizer.graph import SummarizerOutput
+from reread.graphs.values import Article, Digest, RereadError, SettingError, Summary, word_budget
 
 _FETCHES_AT_ONCE = 4  # the posts of a feed share one host
 
@@ -133,7 +129,7 @@ def combine(state: MergeState, run: Run) -> dict[str, object]:
     digest = Digest(
         articles=sentences.articles,
         language=state["language"],
-        themes=themes_of(Draft.model_validate_json(merged["thoughts"][best].state), sentences),
+        themes=themes_of(Grouping.model_validate_json(merged["thoughts"][best].state), sentences),
         thoughts=merged["thoughts"],
         best=best,
         warnings=[f"“{s.article.title}”: {warning}" for s in summaries for warning in s.warnings],

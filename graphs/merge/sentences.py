@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from reread.graphs.article import Article, Block
 from reread.graphs.checking import Checker
-from reread.graphs.digest import SourcedClaim
-from reread.graphs.language import count_words, detect_language, split_sentences
 from reread.graphs.merge.subjects import Subjects
-from reread.graphs.summary import Summary
-from reread.graphs.terms import Index, terms
-from reread.graphs.writers.quotes import rate_quotes
+from reread.graphs.summarizer.writers.quotes import rate_quotes
+from reread.graphs.text import Index, count_words, detect_language, split_sentences, terms
+from reread.graphs.values import Article, Block, SourcedClaim, Summary
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,7 @@ class Sentence:
 
 
 class Sentences(list[Sentence]):
-    """A draft names a sentence by its position here."""
+    """A grouping names a sentence by its position here."""
 
     def __init__(self, summaries: Sequence[Summary]) -> None:
         self.articles = [summary.article for summary in summaries]

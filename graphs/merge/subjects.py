@@ -4,9 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from reread.graphs.article import Article
-from reread.graphs.language import TEX, URL
-from reread.graphs.terms import terms
+from reread.graphs.text import TEX, URL, terms
+from reread.graphs.values import Article
 
 Phrase = tuple[tuple[str, ...], ...]
 """The terms of each of a few adjacent words, so that every form of the words is the same phrase."""

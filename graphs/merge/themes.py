@@ -1,16 +1,16 @@
-"""The winning draft in words, with a theme for every point."""
+"""The winning grouping in words, with a theme for every point."""
 
 from collections import defaultdict
 
-from reread.graphs.digest import DigestClaim, Point, Theme
-from reread.graphs.merge.drafts import Draft, Side, Sides, cited
+from reread.graphs.merge.groupings import Grouping, Side, Sides, cited
 from reread.graphs.merge.sentences import Sentences
+from reread.graphs.values import DigestClaim, Point, Theme
 
 
-def themes_of(draft: Draft, sentences: Sentences) -> list[Theme]:
+def themes_of(grouping: Grouping, sentences: Sentences) -> list[Theme]:
     """The model's themes; then the subjects that posts share; then what is left, post by post."""
     themes: dict[str, list[Sides]] = defaultdict(list)
-    for topic in draft.topics:
+    for topic in grouping.topics:
         themes[topic.heading] += topic.points
     loose = {point[0][0]: point for point in sorted(themes.pop("", []))}
     texts = {lead: f"{sentences[lead].heading}\n{sentences[lead].claim.text}" for lead in loose}

@@ -9,9 +9,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from reread.graphs.language import estimate_tokens
 from reread.graphs.search.inquiry import Inquiry
-from reread.graphs.thoughts import Thought
+from reread.graphs.text import estimate_tokens
+from reread.graphs.values import Thought
 from reread.prompts import prompt
 
 VALUES = {"sure": 20.0, "likely": 1.0, "impossible": 0.001}

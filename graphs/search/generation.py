@@ -8,14 +8,14 @@ from typing import Any
 from pydantic import BaseModel, Field, create_model
 
 from reread.graphs.search.inquiry import Inquiry
-from reread.graphs.tasks import Step
-from reread.graphs.thoughts import Thought, lineage, ranked, updated
+from reread.graphs.search.tasks import Step
+from reread.graphs.values import Thought, lineage, ranked, updated
 from reread.prompts import prompt
 
 _REPLY_TOKENS = 1500
 
 
-class Answer(BaseModel):
+class DirectAnswer(BaseModel):
     answer: str
 
 
@@ -86,7 +86,7 @@ def _answer(inquiry: Inquiry, sample: int) -> tuple[str, str]:
     """The text of a thought, and its answer."""
     if inquiry.preset.strategy == "direct":
         direct = inquiry.model.structured(
-            prompt("search_direct", goal=inquiry.goal), Answer, limit=_REPLY_TOKENS
+            prompt("search_direct", goal=inquiry.goal), DirectAnswer, limit=_REPLY_TOKENS
         )
         return direct.answer.strip(), direct.answer.strip()
     request = prompt("search_cot", goal=inquiry.goal, variation=_variation(sample))

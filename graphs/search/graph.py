@@ -13,14 +13,11 @@ from langgraph.graph import START, StateGraph
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from reread.graphs.errors import RereadError, SettingError
-from reread.graphs.nodes import node, progress
-from reread.graphs.run import Run
+from reread.graphs.runtime import Run, node, progress
 from reread.graphs.search import evaluation, generation
 from reread.graphs.search.inquiry import Inquiry
-from reread.graphs.solution import Solution
-from reread.graphs.tasks import TASKS, Preset, Task
-from reread.graphs.thoughts import Thought, lineage, ranked, updated
+from reread.graphs.search.tasks import TASKS, Preset, Task
+from reread.graphs.values import RereadError, SettingError, Solution, Thought, lineage, ranked, updated
 
 
 class SearchInput(TypedDict):

@@ -1,8 +1,8 @@
 """One problem, with all that the nodes of a search need to work on it."""
 
-from reread.graphs.run import Model, Run
-from reread.graphs.tasks import Preset, Task
-from reread.graphs.thoughts import Calls, Thought
+from reread.graphs.runtime import Calls, Model, Run
+from reread.graphs.search.tasks import Preset, Task
+from reread.graphs.values import Thought
 
 
 class Inquiry:

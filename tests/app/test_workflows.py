@@ -9,7 +9,7 @@ from langgraph.types import Command
 from typing_extensions import TypedDict
 
 import reread
-from reread.graphs.drafts import length
+from reread.graphs.summarizer.draft import length
 from reread.workflows import summarizer
 from tests.doubles.gemini import Gemini
 from tests.doubles.scripted import Scripted

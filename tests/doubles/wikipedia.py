@@ -2,7 +2,7 @@
 
 from urllib.parse import parse_qsl, quote, urlsplit
 
-from reread.graphs.terms import Index
+from reread.graphs.text import Index
 from tests.doubles.server import Server
 
 

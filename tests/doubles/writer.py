@@ -5,7 +5,7 @@ Pass one as the `reply` of `Scripted` or `Gemini`. They copy the post's sentence
 
 import re
 
-from reread.graphs.language import count_words, split_sentences
+from reread.graphs.text import count_words, split_sentences
 
 APPROVAL = {"unsupported": [], "missing": [], "superfluous": [], "advisable": [], "queries": []}
 NO_EDITS = {"replace": [], "remove": [], "add": []}

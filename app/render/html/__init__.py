@@ -11,11 +11,10 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
-from reread.graphs.article import Article
-from reread.graphs.summary import Change, Report, Summary
+from reread.graphs.text import destination, printable
+from reread.graphs.values import Article, Change, Report, Summary
 from reread.render.html.labels import ENGLISH, KOREAN
 from reread.render.html.markup import block_html, sentence_html
-from reread.render.text import destination, printable
 from reread.render.wording import closing_line, how_checked, labels
 
 

@@ -14,9 +14,8 @@ from markdown_it.token import Token
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from reread.graphs.article import Block
-from reread.graphs.language import CODE, TEX
-from reread.render.text import destination
+from reread.graphs.text import CODE, TEX, destination
+from reread.graphs.values import Block
 
 _VERBATIM = re.compile(rf"(?P<code>{CODE.pattern})|{TEX.pattern}")
 # The web, an embedded picture, or a path without a host: `//host/…` in a local file would open a share.

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
-from reread.render.text import printable
+from reread.graphs.text import printable
 from reread.sources import limits
 from reread.sources.addresses import absolute
 from reread.sources.markup.figures import tidy_images

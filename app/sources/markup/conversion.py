@@ -7,9 +7,8 @@ from bs4.element import NavigableString, Tag
 from lxml.html import HtmlElement
 from markdownify import MarkdownConverter
 
-from reread.graphs.article import Block, BlockKind, Link
-from reread.graphs.language import TEX
-from reread.render.text import destination
+from reread.graphs.text import TEX, destination
+from reread.graphs.values import Block, BlockKind, Link
 from reread.sources import limits
 from reread.sources.lines import continues
 from reread.sources.markup.flow import Flow

@@ -7,7 +7,7 @@ from typing import Any
 
 from lxml.html import HtmlElement
 
-from reread.graphs.article import Block
+from reread.graphs.values import Block
 from reread.sources import markup
 
 _BODY_KEY = re.compile(

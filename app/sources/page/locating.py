@@ -12,7 +12,7 @@ from itertools import takewhile
 from lxml.html import HtmlElement
 
 from reread.sources.markup.trees import FORMULA, HEADINGS, drop, names, text_of
-from reread.sources.page.votes import Passage, vote
+from reread.sources.page.votes import Leaf, vote
 
 # What a word adds to the elements around it, by (trafilatura's vote, readability's vote).
 _WORTH = {(True, True): 1.0, (True, False): 0.3, (False, True): 0.1, (False, False): -0.3}
@@ -51,7 +51,7 @@ def locate(page: HtmlElement, body: HtmlElement, hint: HtmlElement | None) -> Ht
 
 
 def _totals(
-    body: HtmlElement, passages: list[Passage], value: Callable[[Passage], float]
+    body: HtmlElement, passages: list[Leaf], value: Callable[[Leaf], float]
 ) -> dict[HtmlElement, float]:
     """For the passages and each element around them, the sum of the values inside. Inner ones come first."""
     totals = {passage.element: value(passage) for passage in passages}
@@ -64,12 +64,12 @@ def _totals(
     return totals
 
 
-def _inside(root: HtmlElement, passages: list[Passage]) -> list[Passage]:
+def _inside(root: HtmlElement, passages: list[Leaf]) -> list[Leaf]:
     elements = set(root.iter())
     return [passage for passage in passages if passage.element in elements]
 
 
-def _clutter(body: HtmlElement, passages: list[Passage]) -> Iterator[HtmlElement]:
+def _clutter(body: HtmlElement, passages: list[Leaf]) -> Iterator[HtmlElement]:
     """Elements that are named like a site's furniture, unless the extractors find the article in them."""
     words = _totals(body, passages, lambda p: p.words)
     agreed = _totals(body, passages, lambda p: p.words * (p.votes == 2))
@@ -97,7 +97,7 @@ def _clutter(body: HtmlElement, passages: list[Passage]) -> Iterator[HtmlElement
             yield element
 
 
-def _strays(article: HtmlElement, passages: list[Passage]) -> Iterator[Passage]:
+def _strays(article: HtmlElement, passages: list[Leaf]) -> Iterator[Leaf]:
     """Bylines before the text, teasers after it, and the buttons and labels in between."""
     sentences = {at: p for at, p in enumerate(passages) if p.words >= _SENTENCE and not _is_furniture(p)}
     core = [at for at, p in sentences.items() if p.votes == 2] or [
@@ -119,7 +119,7 @@ def _strays(article: HtmlElement, passages: list[Passage]) -> Iterator[Passage]:
             is_last = False
 
 
-def _belongs(passage: Passage, wrappers: list[HtmlElement], *, is_amid_text: bool) -> bool:
+def _belongs(passage: Leaf, wrappers: list[HtmlElement], *, is_amid_text: bool) -> bool:
     """`wrappers` are the passage's element and those between it and the article's paragraphs."""
     tags = {wrapper.tag for wrapper in wrappers}
     if not tags.isdisjoint(_MATERIALS) or any("caption" in names(wrapper) for wrapper in wrappers):
@@ -136,7 +136,7 @@ def _belongs(passage: Passage, wrappers: list[HtmlElement], *, is_amid_text: boo
     return passage.votes > 0 and (is_text or (is_plain and not is_heading))
 
 
-def _is_furniture(passage: Passage) -> bool:
+def _is_furniture(passage: Leaf) -> bool:
     if passage.words > 2 * _SENTENCE:
         return False
     text = text_of(passage.element)

@@ -4,11 +4,10 @@ import re
 
 from lxml.html import HtmlElement
 
-from reread.graphs.article import prose_words
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError, prose_words
 from reread.sources.addresses import absolute
-from reread.sources.drafts import Draft
 from reread.sources.errors import SAVE_IT, IsShell
+from reread.sources.extraction import Extraction
 from reread.sources.markup.trees import names
 
 _FEW_WORDS = 20
@@ -54,23 +53,23 @@ def follow_shell(page: HtmlElement, base: str, words: int) -> None:
             raise IsShell(url)
 
 
-def refuse_walls(page: HtmlElement, draft: Draft) -> list[str]:
+def refuse_walls(page: HtmlElement, extraction: Extraction) -> list[str]:
     """Refuse a short page that is a wall rather than a short post. Returns warnings about one that may be."""
-    text = "\n".join([draft.title, *(block.text for block in draft.blocks if block.kind != "code")])
-    words = prose_words(draft.blocks)
-    is_bare = words < _FEW_WORDS and not any(block.kind in ("code", "table") for block in draft.blocks)
+    text = "\n".join([extraction.title, *(block.text for block in extraction.blocks if block.kind != "code")])
+    words = prose_words(extraction.blocks)
+    is_bare = words < _FEW_WORDS and not any(block.kind in ("code", "table") for block in extraction.blocks)
     notices = "\n".join(page.xpath("//body//text()[not(ancestor::script or ancestor::style)]"))
-    if _BOT_WALL.search(notices if is_bare else text) or _BOT_WALL.search(draft.title):
+    if _BOT_WALL.search(notices if is_bare else text) or _BOT_WALL.search(extraction.title):
         raise RereadError(f"The site shows a bot check instead of the post. {SAVE_IT}")
     is_login_page = (
-        re.match(r"(?i)\W*(?:(?:log|sign) ?in\b|.*로그인$)", draft.title) or words < 2 * _FEW_WORDS
+        re.match(r"(?i)\W*(?:(?:log|sign) ?in\b|.*로그인$)", extraction.title) or words < 2 * _FEW_WORDS
     )
     if (is_login_page and page.xpath("//input[@type='password']")) or (
         words < 2 * _FEW_WORDS and _LOGIN.search(notices if is_bare else text)
     ):
         raise RereadError(f"The page asks for a login instead of showing the post. {SAVE_IT}")
     has_scripts = page.find(".//script") is not None
-    has_prose = any(block.is_prose and re.search(r"[.!?。다요]$", block.text) for block in draft.blocks)
+    has_prose = any(block.is_prose and re.search(r"[.!?。다요]$", block.text) for block in extraction.blocks)
     if is_bare and (_NEEDS_SCRIPTS.search(text) or (has_scripts and not has_prose)):
         raise RereadError(f"The page is drawn by scripts, and holds no post until they run. {SAVE_IT}")
     return (

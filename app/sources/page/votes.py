@@ -22,7 +22,7 @@ logging.getLogger("readability").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
-class Passage:
+class Leaf:
     """A block that holds no other block."""
 
     element: HtmlElement
@@ -36,7 +36,7 @@ class Passage:
         return self.by_trafilatura + self.by_readability
 
 
-def vote(page: HtmlElement, body: HtmlElement) -> list[Passage]:
+def vote(page: HtmlElement, body: HtmlElement) -> list[Leaf]:
     """Every passage of the body, in reading order."""
     kept = _kept_by_trafilatura(page), _kept_by_readability(page)
     holders = wrap_loose_text(body)
@@ -47,7 +47,7 @@ def vote(page: HtmlElement, body: HtmlElement) -> list[Passage]:
     runs = list(_runs([word for text in texts for word in text]))
     by_one, by_other = (_among(texts, runs, set(_runs(words))) for words in kept)
     return [
-        Passage(element, len(words), _is_link(element, len(words)), one, other)
+        Leaf(element, len(words), _is_link(element, len(words)), one, other)
         for element, words, one, other in zip(elements, texts, by_one, by_other, strict=True)
     ]
 

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from reread.cli.ask import command
-from reread.graphs.options import Options
+from reread.graphs.runtime import Options
 from tests.doubles.openai import OpenAI
 
 POST = str(Path(__file__).parents[3] / "examples" / "retries.md")

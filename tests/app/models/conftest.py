@@ -1,7 +1,7 @@
 import pytest
 
-from reread.environment import load_settings
 from reread.models import gateway, open_gateway
+from reread.service.settings import load_settings
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ import sqlite3
 import pytest
 from pydantic import BaseModel
 
-from reread.graphs.errors import CallFailed
+from reread.graphs.values import CallFailed
 from reread.models.cache import Cache
 from tests.doubles.openai import OpenAI
 from tests.doubles.provider import CUT_OFF, MALFORMED

@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage
 from langgraph.graph import START, MessagesState, StateGraph
 from pydantic import BaseModel
 
-from reread.graphs.errors import BudgetSpent, CallFailed
+from reread.graphs.values import BudgetSpent, CallFailed
 from reread.models import ModelUnavailable
 from tests.doubles.gemini import Gemini
 from tests.doubles.openai import OpenAI

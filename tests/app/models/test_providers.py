@@ -9,9 +9,9 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langchain_core.tools import tool
 from pydantic import BaseModel, Field
 
-from reread.environment import load_settings
-from reread.graphs.errors import CallFailed, ContextOverflow, RereadError, SettingError
+from reread.graphs.values import CallFailed, ContextOverflow, RereadError, SettingError
 from reread.models import ModelUnavailable, open_gateway
+from reread.service.settings import load_settings
 from tests.doubles.anthropic import Anthropic
 from tests.doubles.gemini import SIGNATURE, Gemini
 from tests.doubles.ollama import Ollama

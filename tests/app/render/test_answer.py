@@ -1,7 +1,6 @@
 from markdown_it import MarkdownIt
 
-from reread.graphs.answer import Answer, Source
-from reread.graphs.summary import Claim
+from reread.graphs.values import Answer, Claim, Source
 from reread.render.answer import render_answer
 
 PAGE = Source(id="s1", title="Danube", url="https://example.org/danube", text="It is long.")

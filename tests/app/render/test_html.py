@@ -7,10 +7,19 @@ import pytest
 from hypothesis import given, strategies as st
 from playwright.sync_api import expect, sync_playwright
 
-from reread.graphs.article import Article, Block
-from reread.graphs.parts import split_long_blocks
-from reread.graphs.records import Usage
-from reread.graphs.summary import Change, Claim, Finding, Gap, Report, Section, Summary
+from reread.graphs.runtime import split_long_blocks
+from reread.graphs.values import (
+    Article,
+    Block,
+    Change,
+    Claim,
+    Gap,
+    Report,
+    Section,
+    Summary,
+    Usage,
+    WebResult,
+)
 from reread.render.html import render_html
 from reread.render.wording import closing_line, labels
 
@@ -64,7 +73,7 @@ SUMMARY = Summary(
         Change(before="Sales doubled.", by="check"),
     ],
     left_out=[Gap(heading="Plants", blocks=["b5"])],
-    background=[Finding(title="Nagle", url="https://example.org/nagle", text="An older kind of batching.")],
+    background=[WebResult(title="Nagle", url="https://example.org/nagle", text="An older kind of batching.")],
     warnings=["A search failed."],
     shortfalls=["The budget ran out."],
 )
@@ -97,7 +106,7 @@ def everywhere(text):
         sections=[Section(heading=text, claims=[claim], materials=["b2", "b3"])],
         changes=[Change(before=text, after=f"{text} {text}", reason=text)],
         left_out=[Gap(heading=text, blocks=["b2"])],
-        background=[Finding(title=text, url=text, text=text)],
+        background=[WebResult(title=text, url=text, text=text)],
         warnings=[text],
         shortfalls=[text],
     )

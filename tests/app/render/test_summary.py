@@ -7,7 +7,7 @@ import yaml
 from hypothesis import given, strategies as st
 from markdown_it import MarkdownIt
 
-from reread.graphs.summary import Claim, Finding, Section, Summary
+from reread.graphs.values import Claim, Section, Summary, WebResult
 from reread.render.summary import front_matter, render_summary
 from reread.render.text import escape, passage_url
 from tests.posts import article
@@ -73,7 +73,7 @@ def test_citations_can_be_left_out_but_a_doubt_is_still_marked():
 
 
 def test_background_stands_apart_with_its_own_link():
-    found = Finding(title="Tiling", url="https://web.example/t", text="Tiles fit caches.")
+    found = WebResult(title="Tiling", url="https://web.example/t", text="Tiles fit caches.")
     markdown = render_summary(summary(article(BLOCK), background=[found]))
     assert "not from the post" in markdown.partition("- [Tiling](https://web.example/t): Tiles")[0]
 

@@ -3,8 +3,7 @@ import re
 from hypothesis import given, strategies as st
 from markdown_it import MarkdownIt
 
-from reread.graphs.solution import Solution
-from reread.graphs.thoughts import Thought
+from reread.graphs.values import Solution, Thought
 from reread.render.solution import render_solution
 from reread.render.thoughts import render_mermaid, render_tree
 

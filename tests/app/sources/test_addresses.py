@@ -1,6 +1,6 @@
 import pytest
 
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 from reread.sources.addresses import is_public, web_address
 
 

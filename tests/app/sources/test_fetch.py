@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from reread.environment import Environment
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 from reread.sources import fetch as fetching
 from reread.sources.fetch import fetch
 from tests.doubles.server import Site

@@ -11,8 +11,8 @@ from hypothesis import given, strategies as st
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-from reread.graphs.errors import RereadError
-from reread.render.text import printable
+from reread.graphs.text import printable
+from reread.graphs.values import RereadError
 from reread.sources.charsets import decode
 from reread.sources.formats import read_bytes
 

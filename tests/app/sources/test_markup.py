@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, strategies as st
 from markdown_it import MarkdownIt
 
-from reread.graphs.errors import RereadError
-from reread.render.text import printable
+from reread.graphs.text import printable
+from reread.graphs.values import RereadError
 from reread.sources import markup
 
 URL = "https://blog.example/posts/one/"

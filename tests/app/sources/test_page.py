@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 from reread.sources.formats import read_bytes
 from tests.posts import prose
 

@@ -7,8 +7,8 @@ import pytest
 from langchain_core.documents import Document
 
 from reread.environment import Environment
-from reread.graphs.errors import RereadError
-from reread.graphs.options import Options
+from reread.graphs.runtime import Options
+from reread.graphs.values import RereadError
 from reread.sources import read_source
 from reread.sources.feeds import feed_links
 from reread.sources.images import save_images

@@ -1,9 +1,8 @@
 import pytest
 
 from reread.environment import Environment
-from reread.graphs.errors import RereadError
-from reread.graphs.options import Options
-from reread.graphs.summary import Finding
+from reread.graphs.runtime import Options
+from reread.graphs.values import RereadError, WebResult
 from reread.sources import read_source
 from reread.sources.tavily import Tavily
 from tests.doubles import tavily as double
@@ -18,7 +17,7 @@ def test_search_clips_the_query_and_keeps_results_text():
     ]
     with double.Tavily(results) as server:
         tavily = Tavily(Environment(tavily_base_url=server.url, tavily_api_key="tvly-test"))
-        assert tavily.search("q" * 500, 2) == [Finding(title="Queues", url=URL, text="It grew.")]
+        assert tavily.search("q" * 500, 2) == [WebResult(title="Queues", url=URL, text="It grew.")]
     assert server.queries == ["q" * 400]
     assert server.requests[0].headers["Authorization"] == "Bearer tvly-test"
     assert not tavily.keyless

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given, strategies as st
 
-from reread.graphs.errors import RereadError
+from reread.graphs.values import RereadError
 from reread.tools.calculator import calculate
 
 

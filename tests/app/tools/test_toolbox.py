@@ -8,8 +8,8 @@ from langchain_core.messages import AIMessage
 from langchain_core.tools import tool
 
 import reread
-from reread.graphs.errors import SettingError
-from reread.runs import open_run
+from reread.graphs.values import SettingError
+from reread.service.services import open_run
 from tests.doubles.gemini import Gemini
 from tests.doubles.scripted import Scripted
 from tests.doubles.server import Site

@@ -1,9 +1,8 @@
 import pytest
 
 from reread.graphs.agent import agent
-from reread.graphs.answer import Answer
-from reread.graphs.article import Article, Block
-from reread.runs import open_run
+from reread.graphs.values import Answer, Article, Block
+from reread.service.services import open_run
 from tests.doubles.scripted import Scripted
 from tests.doubles.wikipedia import Wikipedia
 

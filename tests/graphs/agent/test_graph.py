@@ -9,8 +9,8 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command, interrupt
 
 from reread.graphs.agent import agent
-from reread.graphs.errors import RereadError, SettingError
-from reread.runs import open_run
+from reread.graphs.values import RereadError, SettingError
+from reread.service.services import open_run
 from tests.doubles.scripted import Scripted
 
 THREAD = {"configurable": {"thread_id": "1"}}

@@ -5,7 +5,7 @@ from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import tool
 
 import reread
-from reread.graphs.language import estimate_tokens
+from reread.graphs.text import estimate_tokens
 from tests.doubles.gemini import SIGNATURE, Gemini
 from tests.doubles.openai import OpenAI
 from tests.doubles.provider import EMPTY, OVERFLOW

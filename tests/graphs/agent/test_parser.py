@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from reread.graphs.agent.parser import parse
-from reread.graphs.agent.passages import clip
-from reread.graphs.language import estimate_tokens
+from reread.graphs.text import clip, estimate_tokens
 
 TOOLS = ["Search", "Lookup", "get_weather"]
 

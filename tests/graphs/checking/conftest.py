@@ -1,7 +1,7 @@
 import pytest
 
-from reread.graphs.article import Article, Block
 from reread.graphs.checking import Checker
+from reread.graphs.values import Article, Block
 
 ENGLISH = [
     ("heading", "The move to Kestrel"),

@@ -5,12 +5,11 @@ from pathlib import Path
 import pytest
 
 import reread
-from reread.graphs.article import Block
 from reread.graphs.checking import check_summary
 from reread.graphs.checking.prose import sentences_of
-from reread.graphs.errors import RereadError
+from reread.graphs.values import Block, RereadError
 from reread.render.summary import front_matter
-from reread.runs import open_run
+from reread.service.services import open_run
 from tests.doubles.scripted import Scripted
 
 EXAMPLES = Path(__file__).parents[3] / "examples"

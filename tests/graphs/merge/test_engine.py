@@ -3,11 +3,10 @@ import json
 import pytest
 
 from benchmarks.sorting import Sorting, errors
-from reread.graphs.errors import CallFailed
 from reread.graphs.merge.engine import EngineOutput, Merging, engine
-from reread.graphs.nodes import typed
-from reread.graphs.thoughts import lineage
-from reread.runs import open_run
+from reread.graphs.runtime import typed
+from reread.graphs.values import CallFailed, lineage
+from reread.service.services import open_run
 
 PARTS = [[5, 1], [4, 2], [9, 0], [3, 3], [8, 7]]
 NUMBERS = [number for part in PARTS for number in part]

@@ -5,9 +5,9 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 
 import reread
-from reread.graphs.language import count_words, estimate_tokens
 from reread.graphs.merge import merge
-from reread.runs import open_run
+from reread.graphs.text import count_words, estimate_tokens
+from reread.service.services import open_run
 from tests.doubles.scripted import Scripted
 
 SHARED = "Random jitter spreads the retries of many clients over time."

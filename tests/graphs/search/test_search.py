@@ -9,8 +9,8 @@ from langgraph.checkpoint.memory import InMemorySaver
 
 import reread
 from reread.graphs.search import search
-from reread.graphs.tasks import Preset, Step, Task
-from reread.runs import open_run
+from reread.graphs.search.tasks import Preset, Step, Task
+from reread.service.services import open_run
 from tests.doubles.scripted import Scripted
 from tests.doubles.thinker import candidates, player_of_24, thinker
 

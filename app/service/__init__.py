@@ -1,0 +1,1 @@
+"""What every front end shares: settings, one run, batches and saving."""

@@ -1,0 +1,126 @@
+"""What is in effect and whether it works, for `reread doctor`."""
+
+import difflib
+import platform
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import metadata
+
+from reread.environment import Environment, variable_names
+from reread.graphs.runtime import Options
+from reread.graphs.values import CallFailed, Record, RereadError
+from reread.models import Gateway, open_gateway
+from reread.models.cache import Cache
+from reread.models.endpoint import without_secrets
+from reread.prompts import prompt
+from reread.service.settings import variable_sources
+from reread.sources.tavily import Tavily
+from reread.tools.wikipedia import Wikipedia
+
+
+class Check(Record):
+    name: str
+    ok: bool
+    detail: str
+
+
+def examine(options: Options, environment: Environment, *, live: bool) -> Iterator[Check]:
+    yield _check(
+        "version", lambda: f"reread {metadata.version('reread')}, Python {platform.python_version()}"
+    )
+    yield (writer := _check("writer", lambda: _writer(open_gateway(options, environment))))
+    yield _check("keys", lambda: _keys(environment))
+    yield _check("settings", lambda: _settings(options, environment))
+    yield _check("extras", _extras)
+    yield _check("cache", lambda: _cache(Cache(environment.cache_dir)) if options.cache else "off")
+    if not live:
+        return
+    gateway = open_gateway(options, environment) if writer.ok else None
+    models = gateway.names if gateway else []
+    calls: list[Callable[[], str]] = [partial(_call_model, name, options, environment) for name in models]
+    if environment.tavily_api_key:
+        calls.append(lambda: _call_tavily(environment))
+    if environment.model_fields_set & {"wikipedia_url", "contact"}:
+        calls.append(lambda: _call_wikipedia(environment))
+    for call in calls or [lambda: "no service to call"]:
+        yield _check("live", call)
+
+
+def _check(name: str, describe: Callable[[], str]) -> Check:
+    try:
+        return Check(name=name, ok=True, detail=describe())
+    except RereadError as error:
+        return Check(name=name, ok=False, detail=str(error))
+
+
+def _writer(gateway: Gateway | None) -> str:
+    if gateway is None:
+        return "offline, which quotes the post. For a written summary, set GOOGLE_API_KEY or use --model."
+    tools = "native tool calls" if gateway.calls_tools else "tool calls as text"
+    return f"{', then '.join(gateway.names)} ({gateway.context_tokens:,}-token context, {tools})"
+
+
+def _keys(environment: Environment) -> str:
+    found, unset = [], []
+    for setting in (name for name in Environment.model_fields if name.endswith("_api_key")):
+        names = variable_names(setting)
+        if getattr(environment, setting) is None:
+            unset.append(names[0])
+        found += [
+            f"{name} from {place}"
+            for place, variables in variable_sources().items()
+            for name in names
+            if (variables.get(name) or "").strip()
+        ][:1]
+    return f"{', '.join(found) or 'none'}{'; not set: ' * bool(unset)}{', '.join(unset)}"
+
+
+def _settings(options: Options, environment: Environment) -> str:
+    """Those that differ from the defaults. A misspelt variable would otherwise be ignored in silence."""
+    known = {variable_names(name)[0]: name for name in [*Options.model_fields, *Environment.model_fields]}
+    for name in (name for variables in variable_sources().values() for name in variables):
+        if name.startswith("REREAD_") and name not in known:
+            meant = {setting: variable for variable, setting in known.items()}
+            if close := difflib.get_close_matches(name.removeprefix("REREAD_").lower(), meant, 1, 0.75):
+                raise RereadError(f"{name} is not a setting. Did you mean {meant[close[0]]}?")
+    chosen = options.model_dump(exclude_defaults=True) | environment.model_dump(exclude_defaults=True)
+    shown = (f"{name}={without_secrets(str(value))}" for name, value in chosen.items() if "_key" not in name)
+    return ", ".join(shown) or "the defaults"
+
+
+def _extras() -> str:
+    is_installed: dict[str, bool] = defaultdict(lambda: True)
+    for requirement in metadata.requires("reread") or []:
+        match = re.fullmatch(r"([\w.-]+).*extra == ['\"](\w+)['\"]", requirement)
+        if match and match[2] not in ("test", "lint"):
+            is_installed[match[2]] &= any(metadata.distributions(name=match[1]))
+    present = ", ".join(extra for extra, is_there in is_installed.items() if is_there)
+    absent = ", ".join(extra for extra, is_there in is_installed.items() if not is_there)
+    return f"{present or 'none'}{'; not installed: ' * bool(absent)}{absent}"
+
+
+def _cache(cache: Cache) -> str:
+    cache.check()
+    return f"{cache.path} (replies: {sum(cache.counts().values()):,})"
+
+
+def _call_model(name: str, options: Options, environment: Environment) -> str:
+    gateway = open_gateway(options.but(model=name, cache=False, max_calls=1), environment)
+    assert gateway
+    try:
+        gateway.text(prompt("doctor"), limit=1000)
+    except CallFailed as failure:
+        raise RereadError(gateway.failure() or str(failure)) from None
+    return f"{name} answered in {gateway.usage().seconds:.1f} s"
+
+
+def _call_tavily(environment: Environment) -> str:
+    Tavily(environment).search("LangGraph", 1)
+    return "Tavily answered"
+
+
+def _call_wikipedia(environment: Environment) -> str:
+    Wikipedia(environment).find("en", "Wikipedia")
+    return "Wikipedia answered"

@@ -1,0 +1,99 @@
+"""The wiring: settings become services, and the services a `Run` for the graphs."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from types import FrameType
+from typing import Any
+
+from langchain_core.tools import BaseTool
+
+from reread.graphs.runtime import Run
+from reread.graphs.values import Article, Usage
+from reread.models import open_gateway
+from reread.models.judge import open_judge
+from reread.render.markdown import render_markdown
+from reread.service.settings import load_settings
+from reread.sources import read_source
+from reread.tools import open_toolbox
+
+
+class Services:
+    """What the runs of one command or call share: settings, model clients, rate limits and the budget."""
+
+    def __init__(
+        self,
+        *,
+        model: Any = None,
+        tools: Sequence[BaseTool] = (),
+        task: Any = None,
+        is_request: bool = False,
+        **settings: Any,
+    ) -> None:
+        name, chat_model = (model, None) if model is None or isinstance(model, str) else (None, model)
+        if isinstance(model, list | tuple):
+            name, chat_model = ",".join(map(str, model)), None
+        self.options, self.environment = load_settings(model=name, **settings)
+        self.gateway = open_gateway(self.options, self.environment, chat_model)
+        self._tools, self._task = tools, task
+        self._is_trusted = not (is_request or self.environment.served)
+
+    def read(self, source: Any, origin: str | None = None) -> Article:
+        """`origin` is the feed that supplied the address, which is then not the user's own."""
+        trusted = self._is_trusted and origin is None
+        return read_source(source, self.options, self.environment, trusted=trusted, origin=origin)
+
+    def run(self, readers: Mapping[str, Callable[[], Article]] | None = None) -> Run:
+        """A fresh run. A state can only name its sources; `readers` say how to get some of them."""
+        gateway, started = self.gateway and self.gateway.sibling(), time.monotonic()
+        known = readers or {}
+
+        def usage() -> Usage:
+            spent = gateway.usage() if gateway else Usage()
+            return spent.but(seconds=round(time.monotonic() - started, 2))
+
+        return Run(
+            options=self.options,
+            model=gateway,
+            judge=open_judge(self.environment.nli_model) if self.options.judge == "nli" else None,
+            read=lambda name: known[name]() if name in known else self.read(name),
+            render=partial(render_markdown, citations=self.options.citations),
+            usage=usage,
+            failure=gateway.failure if gateway else lambda: None,
+            tools=open_toolbox(self.options, self.environment, self._tools),
+            task=self._task,
+            warnings=gateway.warnings if gateway else [],
+            shortfalls=gateway.shortfalls if gateway else [],
+        )
+
+    def stop(self) -> None:
+        """No further model call starts."""
+        if self.gateway:
+            self.gateway.stop()
+
+    @contextmanager
+    def stopping(self) -> Iterator[None]:
+        """Stop on leaving, and at once on Ctrl-C: LangGraph lets running branches finish before it raises."""
+
+        def interrupt(number: int, frame: FrameType | None) -> None:
+            self.stop()
+            signal.default_int_handler(number, frame)
+
+        is_main = threading.current_thread() is threading.main_thread()
+        is_ours = is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+        if is_ours:
+            signal.signal(signal.SIGINT, interrupt)
+        try:
+            yield
+        finally:
+            self.stop()
+            if is_ours and threading.current_thread() is threading.main_thread():
+                signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def open_run(**settings: Any) -> Run:
+    """A run for one of the plain graphs in `reread.graphs`, to pass as its `context`."""
+    return Services(**settings).run()

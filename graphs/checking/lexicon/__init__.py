@@ -1,0 +1,1 @@
+"""What the rules know of language: words, numbers, units and Korean names."""

@@ -1,0 +1,93 @@
+"""How a plain function becomes a node.
+
+A node is written once, as `def name(state, run) -> update`, and serves `invoke`, `ainvoke` and `stream`.
+It sees records as objects, while the state itself stays JSON, so a checkpoint loads without running code and
+whatever a request wrote into the state is validated before it is used.
+"""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import cache, wraps
+from pathlib import PurePath
+from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
+
+from langchain_core.runnables import RunnableLambda
+from langgraph.config import get_stream_writer
+from langgraph.runtime import get_runtime
+from langgraph.types import Command, Send
+from pydantic import TypeAdapter, ValidationError
+
+from reread.graphs.runtime.run import Run
+from reread.graphs.values import Record, SettingError
+
+StateT = TypeVar("StateT", bound=Mapping[str, Any])
+
+_TEXT = (str, str | None, list[str])
+
+# The event loop's own pool stops at cores + 4 threads, and these threads mostly wait for a model.
+_POOL = ThreadPoolExecutor(max_workers=256, thread_name_prefix="reread")
+
+
+def node(function: Callable[[StateT, Run], object]) -> RunnableLambda[Any, Any]:
+    """Wrap a node, or the router of a conditional edge, for `add_node` or `add_conditional_edges`."""
+
+    @wraps(function)  # lets Studio find the subgraphs that the function calls
+    def call(state: Any) -> Any:
+        return plain(function(typed(_state_type(function), state), get_runtime(Run).context))
+
+    async def acall(state: Any) -> Any:
+        return await asyncio.get_running_loop().run_in_executor(_POOL, copy_context().run, call, state)
+
+    return RunnableLambda(call, afunc=acall, name=function.__name__)
+
+
+def progress(message: str) -> None:
+    """Tell whoever streams with `stream_mode="custom"` what is happening."""
+    get_stream_writer()({"progress": message})
+
+
+def plain(value: Any) -> Any:
+    """`value` with every record in it as a dict: what goes into a state, a subgraph or an interrupt."""
+    match value:
+        case Record():
+            return value.model_dump(mode="json")
+        case Send():
+            return Send(value.node, plain(value.arg))
+        case Command():
+            return Command(update=plain(value.update), goto=plain(value.goto))
+        case dict():
+            return {key: plain(item) for key, item in value.items()}
+        case list():
+            return [plain(item) for item in value]
+    return value
+
+
+def typed(schema: type[StateT], state: Mapping[str, Any]) -> StateT:
+    """The reverse of `plain`, for a state or a subgraph's output that `schema` describes."""
+    loaded = dict(state)
+    for key, adapter in _validated_keys(schema).items():
+        if (value := state.get(key)) is not None:
+            try:
+                loaded[key] = adapter.validate_python(str(value) if isinstance(value, PurePath) else value)
+            except ValidationError as error:
+                raise SettingError(f"Invalid `{key}` in the input: {error.errors()[0]['msg']}.") from None
+    return cast(StateT, loaded)
+
+
+@cache
+def _state_type(function: Callable[..., object]) -> Any:
+    return get_type_hints(function)[function.__code__.co_varnames[0]]
+
+
+@cache
+def _validated_keys(schema: type) -> dict[str, TypeAdapter[Any]]:
+    hints = get_type_hints(schema).items()
+    return {key: TypeAdapter(hint) for key, hint in hints if hint in _TEXT or _holds_records(hint)}
+
+
+def _holds_records(hint: Any) -> bool:
+    if get_origin(hint) is None:
+        return isinstance(hint, type) and issubclass(hint, Record)
+    return any(map(_holds_records, get_args(hint)))

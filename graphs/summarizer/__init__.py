@@ -1,0 +1,5 @@
+"""The plan-execute-reflect summarizer."""
+
+from reread.graphs.summarizer.graph import summarizer
+
+__all__ = ["summarizer"]

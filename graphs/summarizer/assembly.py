@@ -1,0 +1,168 @@
+"""The last word on the parts' drafts: nothing unsupported, nothing twice, nothing over the budget."""
+
+from itertools import groupby
+
+from reread.graphs.checking import Checker
+from reread.graphs.summarizer.division import TLDR, Brief, Part
+from reread.graphs.summarizer.draft import Critique, Draft, gaps, length
+from reread.graphs.summarizer.writers.offline import OfflineWriter
+from reread.graphs.summarizer.writers.standalone import opens_with_pronoun, stands_alone
+from reread.graphs.text import NAMES, detect_language, similarity, terms
+from reread.graphs.values import (
+    Article,
+    Change,
+    Claim,
+    Outline,
+    Record,
+    RereadError,
+    Result,
+    Section,
+    Summary,
+    Usage,
+    WebResult,
+)
+
+_SHORTEST_SENTENCE = 12  # words; a section with a smaller share may go unwritten
+
+
+class Written(Record):
+    """A part, with all that writing and reflection made of it."""
+
+    part: Part
+    first: Draft
+    draft: Draft
+    failure: str = ""
+    """Why the model could not write it."""
+    critiques: list[Critique] = []
+    background: list[WebResult] = []
+    notes: Result = Result()
+    """Who wrote it, and what the run had met by then. The `Run` of a resumed run knows neither."""
+
+
+class Assembly:
+    def __init__(self, article: Article, outline: Outline, by_model: bool) -> None:
+        self.article, self.outline, self.by_model = article, outline, by_model
+        self.checker = Checker(article, outline.language)
+        self.translates = outline.language != article.language
+        self.changes: list[Change] = []
+        self.unwritten: dict[str, list[str]] = {}
+        self.said: list[set[str]] = []
+
+    def summary(self, written: list[Written]) -> Summary:
+        pieces = []
+        for one in written:
+            self.changes += one.draft.changes
+            for brief, section in zip(one.part.briefs, one.draft.sections, strict=True):
+                pieces.append((brief, self._sound(brief, section, one)))
+        tldr, *sections = [
+            _joined([section for _, section in group])
+            for _, group in groupby(self._trimmed(pieces), key=lambda piece: piece[0].number)
+        ]
+        language, notes = self.outline.language, [one.notes for one in written]
+        shortfalls = [shortfall for note in notes for shortfall in note.shortfalls]
+        for cause, names in self.unwritten.items():
+            outcome = "A gap stands for" if self.translates else "Quotes stand in for"
+            shortfalls.append(f"{outcome} {', '.join(dict.fromkeys(names))}. {cause}")
+        said = [claim.text for section in (tldr, *sections) for claim in section.claims]
+        if self.translates and said and (actual := detect_language(" ".join(said), language)) != language:
+            shortfalls.append(f"The model wrote in {NAMES.get(actual, actual)}, not in {NAMES[language]}.")
+        summary = Summary(
+            article=self.article,
+            language=language,
+            tldr=tldr.claims,
+            sections=[
+                section for section in sections if section.claims or (section.fell_back and self.translates)
+            ],
+            # A quote that was to stand in may have gone as a repeat, or for length.
+            changes=[c.but(after="") if c.by == "check" and c.after not in said else c for c in self.changes],
+            background=[*{found.url: found for one in written for found in one.background}.values()],
+            warnings=[*self.article.warnings, *(warning for note in notes for warning in note.warnings)],
+            usage=Usage(models=[model for note in notes for model in note.usage.models]),
+            shortfalls=shortfalls,
+        )
+        if not summary.claims:
+            cause = next(iter(self.unwritten), "No whole sentence fits the length; raise --words.")
+            raise RereadError(f"Nothing of the summary is left. {cause}")
+        return summary.but(left_out=gaps(self.article, summary.claims))
+
+    def _sound(self, brief: Brief, section: Section, written: Written) -> Section:
+        """The section without unsupported or repeated sentences, or quotes if the model gave no others."""
+        kept, follows_a_cut = [], False
+        for claim in map(self._supported, section.claims):
+            # After a cut, "he" or "this" would point at the wrong sentence.
+            follows_a_cut = claim is None or (follows_a_cut and opens_with_pronoun(claim.text))
+            if claim and not follows_a_cut:
+                kept.append(claim)
+        falls_back = not kept and self.by_model and (written.failure or brief.words >= _SHORTEST_SENTENCE)
+        claims = [claim for claim in (self._quotes(brief) if falls_back else kept) if self._is_new(claim)]
+        heading = self._heading(brief, section.but(claims=claims), written.critiques)
+        if falls_back:
+            cause = written.failure or "The model gave no sentence that passed the check."
+            name = f"“{heading}”" if heading else f"section {brief.number}"
+            self.unwritten.setdefault(cause, []).append("the TL;DR" if brief.number == TLDR else name)
+        return section.but(heading=heading, claims=claims, fell_back=bool(falls_back))
+
+    def _supported(self, claim: Claim) -> Claim | None:
+        if claim.verdict != "unsupported":
+            return claim
+        is_same_point = claim.evidence and similarity(claim.text, claim.passage) >= 0.5
+        quote = None
+        if is_same_point and not self.translates and stands_alone(claim.passage):
+            quote = self.checker.quote(claim.passage, claim.evidence[0])
+        after = quote.text if quote else ""
+        self.changes.append(Change(before=claim.text, after=after, reason=claim.reason, by="check"))
+        return quote
+
+    def _quotes(self, brief: Brief) -> list[Claim]:
+        if self.translates:
+            return []
+        part = Part(outline=self.outline, briefs=[brief.but(words=max(brief.words, 30))], materials=[])
+        return OfflineWriter(self.article).write(part).claims
+
+    def _heading(self, brief: Brief, section: Section, critiques: list[Critique]) -> str:
+        """A heading is a claim too. One that fails gives way to the post's own, over the first sentence."""
+        heading = section.heading
+        if not self.by_model or brief.number == TLDR:
+            return heading
+        cited = [claim.evidence[0] for claim in section.claims if set(claim.evidence[:1]) & set(brief.blocks)]
+        above = brief.blocks[: brief.blocks.index(cited[0]) if cited else 1]
+        own = [block.text for block in map(self.article.by_id.__getitem__, above) if block.kind == "heading"]
+        fallback = own[-1] if own and not self.translates else ""
+        if not heading or heading in own or self.outline.is_edited:
+            return heading or fallback
+        checked = self.checker.check_heading(heading, brief.blocks)
+        if any(heading in critique.misleading_headings for critique in critiques):
+            checked = self.checker.settle(checked, False)
+        if checked.verdict != "unsupported":
+            return heading
+        self.changes.append(Change(before=heading, after=fallback, reason=checked.reason, by="heading"))
+        return fallback
+
+    def _is_new(self, claim: Claim) -> bool:
+        bag = set(terms(claim.text))
+        if any(len(bag & other) > 0.85 * len(bag | other) for other in self.said):
+            return False
+        self.said.append(bag)
+        return True
+
+    def _trimmed(self, pieces: list[tuple[Brief, Section]]) -> list[tuple[Brief, Section]]:
+        """Drop the last sentence of the section most over its share, until the whole is within the budget."""
+
+        def excess(at: int) -> tuple[bool, bool, int]:
+            brief, section = pieces[at]
+            return len(section.claims) > 1, brief.number != TLDR, length(section.claims) - brief.words
+
+        while sum(length(section.claims) for _, section in pieces) > self.outline.words:
+            at = max((at for at, (_, section) in enumerate(pieces) if section.claims), key=excess)
+            brief, section = pieces[at]
+            pieces[at] = brief, section.but(claims=section.claims[:-1])
+        return pieces
+
+
+def _joined(pieces: list[Section]) -> Section:
+    """One section from the pieces that a small context cut it into."""
+    return pieces[0].but(
+        claims=[claim for piece in pieces for claim in piece.claims],
+        materials=[material for piece in pieces for material in piece.materials],
+        fell_back=any(piece.fell_back for piece in pieces),
+    )

@@ -1,0 +1,64 @@
+"""What a summary would cost, worked out from the article without a call."""
+
+from reread.graphs.runtime import Options, excerpt, fitting, room_for_passages, split_long_blocks
+from reread.graphs.summarizer.division import make_parts
+from reread.graphs.summarizer.writers.model import asks_for_plan
+from reread.graphs.text import estimate_tokens
+from reread.graphs.values import (
+    Article,
+    Outline,
+    Record,
+    even_sections,
+    prose_words,
+    section_count,
+    word_budget,
+)
+
+# Tokens beside the passages and the summary's own words; taken from the prompts and typical replies.
+_INSTRUCTIONS, _PLAN_ENTRY, _CRITIQUE = 450, 30, 80
+_JSON_OVERHEAD = 1.5
+_OUTLINE_SEARCH_CALLS, _WEB_SEARCH_CALLS = 4, 3
+
+
+class Cost(Record):
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    def plus(self, calls: int, tokens_in: float, tokens_out: float) -> "Cost":
+        """With `calls` more calls of this size each."""
+        return Cost(
+            calls=self.calls + calls,
+            input_tokens=self.input_tokens + round(calls * (tokens_in + _INSTRUCTIONS)),
+            output_tokens=self.output_tokens + round(calls * tokens_out),
+        )
+
+
+def estimate(article: Article, options: Options, context_tokens: int) -> tuple[Cost, Cost]:
+    """The cost with clean drafts, and with every revision used. Retries and a model's thinking are extra."""
+    room = room_for_passages(context_tokens)
+    article = split_long_blocks(article, room)
+    words = word_budget(article, options.words)
+    count = section_count(words, options.parallel)
+    tokens = {block.id: estimate_tokens(excerpt(block, room)) for block in article.body}
+    prose = estimate_tokens(" ".join(block.text for block in article.body if block.is_prose))
+    tokens_a_word = _JSON_OVERHEAD * prose / max(1, prose_words(article.body))
+
+    least = Cost()
+    if asks_for_plan(article, options, count):
+        pieces = len(fitting(article.body, room))
+        least = least.plus(pieces, sum(tokens.values()) / pieces, _PLAN_ENTRY * count / pieces)
+    if options.depth == "deep":
+        least = least.plus(_OUTLINE_SEARCH_CALLS, min(room, sum(tokens.values())), _PLAN_ENTRY * count)
+    outline = Outline(sections=even_sections(article.body, count), words=words, language=article.language)
+    sizes = [
+        (sum(tokens[block] for block in part.blocks), part.words * tokens_a_word)
+        for part in make_parts(article, outline, [], options, room)
+    ]
+    reflects = options.depth != "quick"
+    for passages, draft in sizes:
+        least = least.plus(1, passages, draft).plus(reflects, passages + draft, _CRITIQUE)
+    most = least.plus(_WEB_SEARCH_CALLS * (reflects and options.on_search), 1000, _CRITIQUE)
+    for passages, draft in sizes:
+        most = most.plus(2 * options.max_revision * reflects, passages + draft, (_CRITIQUE + draft / 4) / 2)
+    return least, most

@@ -1,0 +1,12 @@
+"""Plain text: sentences, words, terms and languages."""
+
+from reread.graphs.text.language import NAMES, detect_language
+from reread.graphs.text.safety import destination, printable, storable
+from reread.graphs.text.sentences import CODE, TEX, URL, split_sentences
+from reread.graphs.text.terms import STOPWORDS, Index, similarity, terms
+from reread.graphs.text.words import clip, count_words, estimate_tokens
+
+__all__ = [
+    "CODE", "NAMES", "STOPWORDS", "TEX", "URL", "Index", "clip", "count_words", "destination",
+    "detect_language", "estimate_tokens", "printable", "similarity", "split_sentences", "storable", "terms",
+]  # fmt: skip

@@ -1,0 +1,56 @@
+"""Sentences, and the formulas, code and addresses inside which none ends."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+import sentencex
+
+# Pandoc's rule tells TeX from money: no space just inside the dollars, and no digit after the closing one.
+TEX = re.compile(
+    r"\$\$[^$]+\$\$|(?<![\\$])\$(?![\s$])(?!\d[\d,.]*[kKmMbB]?\s+[^\W\d_]{2})[^$\n]{1,400}(?<![\s\\])\$(?!\d)"
+)
+CODE = re.compile(r"`[^`\n]+`")
+URL = re.compile(r"(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]]", re.IGNORECASE)
+
+_KOREAN_ENDING = re.compile(
+    r"(?:니다|[았었였했됐한된는]다|[어아해에예세네]요)\s+(?!하|해|보|싶|[고는라])(?=\S)"
+)
+# What follows a full stop that was inside a quotation, as in "그런가?"라고 or 「そうですか。」と.
+_CONTINUATION = re.compile(r"(?:이?라[고는며]|하[고는며])\s|[とっ,;)]")
+
+
+@lru_cache(maxsize=8192)
+def split_sentences(text: str) -> tuple[str, ...]:
+    """The sentences of `text`, verbatim. A line break ends one; nothing in TeX, code or a URL does."""
+    masked = text
+    for pattern in (TEX, CODE, URL):
+        masked = pattern.sub(lambda span: "X" * len(span[0]), masked)
+    spans: list[tuple[int, int]] = []
+    for line in re.finditer(r"[^\n]+", masked):
+        cursor = line.start()
+        for piece in filter(None, map(str.strip, sentencex.segment("en", line[0]))):
+            start = masked.find(piece, cursor)
+            is_first, cursor = cursor == line.start(), start + len(piece)
+            if not is_first and _continues(masked[slice(*spans[-1])], piece):
+                start = spans.pop()[0]
+            spans.append((start, cursor))
+    spans = [piece for span in spans for piece in _at_korean_endings(masked, *span)]
+    return tuple(text[start:end] for start, end in spans)
+
+
+def _at_korean_endings(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Cut what is too long for one sentence after its verb endings: Korean posts often have no full stops."""
+    for ending in _KOREAN_ENDING.finditer(text, start, end) if end - start > 150 else ():
+        yield start, ending.start() + len(ending[0].rstrip())
+        start = ending.end()
+    yield start, end
+
+
+def _continues(before: str, piece: str) -> bool:
+    is_item_number = not any(map(str.isalpha, before))
+    is_quoted = before[-1] in "\"'”’」』)" and _CONTINUATION.match(piece)
+    is_abbreviation = (
+        re.search(r"(?i)\b(?:approx|ca|incl|est|max|min)\.$", before[-8:]) and piece[0].isdigit()
+    )
+    return bool(is_item_number or is_abbreviation or is_quoted or not any(map(str.isalnum, piece)))

@@ -1,0 +1,64 @@
+"""An answer, what it rests on, and the steps that led to it."""
+
+from typing import Literal
+
+from reread.graphs.values.records import Record, Result
+from reread.graphs.values.summary import Claim
+
+Basis = Literal["sources", "memory", "passages", "none"]
+
+
+class Source(Record):
+    """Something that was read on the way: a block of the post, a page, or a tool's result."""
+
+    id: str = ""
+    """A block's own id, or `s1`, `s2`, … for anything else."""
+    title: str
+    url: str = ""
+    page: int | None = None
+    """The page of a PDF."""
+    text: str
+    """The block, or as much of the page or result as was read."""
+
+    @property
+    def is_block(self) -> bool:
+        return self.id.startswith("b")
+
+
+class AgentStep(Record):
+    """One action and what came of it. A turn has several when the model calls several tools at once."""
+
+    turn: int
+    thought: str = ""
+    tool: str = ""
+    """Empty when the model's reply held no action."""
+    input: str = ""
+    """As a JSON object when there are several arguments."""
+    observation: str = ""
+    sources: list[str] = []
+    """Ids of the sources that the observation showed."""
+    failed: bool = False
+    repeated: bool = False
+    """Whether an earlier step had the same action and the same observation."""
+
+    @property
+    def action(self) -> str:
+        return f"{self.tool}[{self.input}]" if self.tool else ""
+
+
+class Answer(Result):
+    """The answer to one question."""
+
+    question: str
+    text: str
+    """Empty when no answer was found."""
+    language: str
+    basis: Basis
+    """`sources`: the model read them first. `memory`: it read nothing. `passages`: there was no model, and
+    the text quotes the post. `none`: no answer was found."""
+    claims: list[Claim] = []
+    """The sentences of the text, checked. Their evidence is ids of `sources`."""
+    sources: list[Source] = []
+    steps: list[AgentStep] = []
+    votes: dict[str, int] = {}
+    """How many samples gave each answer, under self-consistency."""

@@ -1,0 +1,43 @@
+"""A digest is themes of points. Every sentence in it is a checked claim of one post's summary."""
+
+from reread.graphs.values.article import Article
+from reread.graphs.values.records import Record, Result
+from reread.graphs.values.summary import Claim
+from reread.graphs.values.thoughts import Thought
+
+
+class SourcedClaim(Claim):
+    source: int
+    """The position in `Digest.articles` of the post that it was checked against."""
+
+
+class DigestClaim(SourcedClaim):
+    also: list[SourcedClaim] = []
+    """The sentences of other posts that make the same point."""
+
+
+class Point(Record):
+    claims: list[DigestClaim]
+    """One, or one for each side where the posts differ."""
+
+
+class Theme(Record):
+    heading: str
+    """Empty for the last theme, if it gathers the points that fit no other."""
+    points: list[Point]
+
+
+class Digest(Result):
+    """Several posts in one document."""
+
+    articles: list[Article]
+    language: str
+    themes: list[Theme]
+    thoughts: list[Thought]
+    """How the summaries were merged. The first are the summaries, in the order of `articles`."""
+    best: int
+    """The id of the thought that became the digest."""
+
+    @property
+    def claims(self) -> list[DigestClaim]:
+        return [claim for theme in self.themes for point in theme.points for claim in point.claims]
