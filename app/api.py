@@ -1,108 +1,231 @@
-"""The functions and types that `import reread` offers.
+"""The functions that `import reread` offers. Every front end goes through them.
 
-Each function takes any setting as a keyword: `model` (a name, a list of names or a LangChain chat model),
-`words`, `language`, `base_url` and the rest of `Options` and `Environment`.
-Failures raise `RereadError`.
+Each takes any setting as a keyword: `model` (a name, a list of names or a LangChain chat model), `words`,
+`language`, `base_url` and the rest of `Options` and `Environment`. `on_event` is called with each `Event`,
+on the caller's thread. Failures raise `RereadError`.
 """
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from langchain_core.tools import BaseTool
 
 from reread.graphs.agent import agent
-from reread.graphs.checking import check_summary
+from reread.graphs.checking import checking
 from reread.graphs.merge import merge
-from reread.graphs.runtime import Options as Options
+from reread.graphs.parent import parent
+from reread.graphs.parent.routing import Request
+from reread.graphs.parent.state import ParentOutput
+from reread.graphs.runtime import Options, typed
 from reread.graphs.search import search
-from reread.graphs.search.tasks import Preset as Preset, Step as Step, Task as Task
+from reread.graphs.search.tasks import Preset, Step, Task
 from reread.graphs.summarizer import summarizer
 from reread.graphs.values import (
-    Answer as Answer,
-    Article as Article,
-    Block as Block,
-    Claim as Claim,
-    Digest as Digest,
-    Report as Report,
-    RereadError as RereadError,
+    Answer,
+    Article,
+    Block,
+    Claim,
+    Digest,
+    Event,
+    Listener,
+    Record,
+    Report,
+    RereadError,
+    Result,
     SettingError,
-    Solution as Solution,
-    Summary as Summary,
+    Solution,
+    Span,
+    Summary,
 )
-from reread.service.execution import Graph, execute
+from reread.models.cache import Cache
+from reread.render.formats import render
+from reread.render.reverse import sentences_of
+from reread.service.batch import Batch, Outcome
+from reread.service.estimates import Estimate, estimate_for
+from reread.service.execution import Graph, Reviewer, execute
+from reread.service.health import CacheFacts, HealthCheck, examine
+from reread.service.inputs import foreseen, named, sources_and_text, sources_in
+from reread.service.saving import Saved, save_result
 from reread.service.services import Services
+from reread.service.settings import load_settings
 from reread.sources import SourceLike
+from reread.sources.charsets import decode
+
+__all__ = [
+    "Answer", "Article", "Block", "Claim", "Digest", "Estimate", "Event", "Options", "Outcome", "Preset",
+    "Report", "RereadError", "SettingError", "Solution", "Span", "Step", "Summary", "Task",
+    "ask", "cache", "check", "digest", "doctor", "dumps", "estimate", "listed", "read", "respond", "route",
+    "save", "solve", "summarize", "summarize_all",
+]  # fmt: skip
 
 
 def read(source: SourceLike, **settings: Any) -> Article:
     """The article at a URL or path, or in LangChain documents, as blocks with ids."""
-    return Services(**{**settings, "model": "offline"}).read(source)
+    return _without_model(settings).read(source)
 
 
-def summarize(source: SourceLike, **settings: Any) -> Summary:
-    """A summary in which every sentence is checked against the post and linked to its passage."""
-    sources = _named([source])
-    state = _execute(summarizer, {"url": next(iter(sources))}, sources, settings)
+def summarize(
+    source: SourceLike,
+    *,
+    on_event: Listener | None = None,
+    on_review: Reviewer | None = None,
+    **settings: Any,
+) -> Summary:
+    """A summary in which every sentence is checked against the post and linked to its passage.
+
+    With `review_plan`, `on_review` gets the outline, and answers "accept" or the edited sections.
+    """
+    sources = named([source])
+    state = _execute(
+        summarizer, {"url": next(iter(sources))}, Services(**settings), sources, on_event, on_review
+    )
     return Summary.model_validate(state["summary"])
 
 
-def check(text: str, source: SourceLike, **settings: Any) -> Report:
+def check(
+    text: str | bytes, source: SourceLike, *, on_event: Listener | None = None, **settings: Any
+) -> Report:
     """A verdict, a reason and the best passage for each sentence of anyone's summary."""
-    if os.path.isfile(_text("text", text)):
+    if isinstance(text, str) and os.path.isfile(text):
         raise SettingError(f"check() takes the summary's text, and {text!r} is a file. Read it first.")
-    services = Services(**settings)
-    return check_summary(text, services.read(source), services.run())
+    text, services = _text("text", text), Services(**{**settings, "review_plan": False})
+    article = services.read(source)
+    request = {"article": article, "sentences": sentences_of(text, article)}
+    return Report.model_validate(_execute(checking, request, services, {}, on_event)["report"])
 
 
 def ask(
-    question: str, source: SourceLike | None = None, *, tools: Sequence[BaseTool] = (), **settings: Any
+    question: str,
+    source: SourceLike | None = None,
+    *,
+    tools: Sequence[BaseTool] = (),
+    on_event: Listener | None = None,
+    **settings: Any,
 ) -> Answer:
     """The agent's answer about a post or, without one, the world. `tools` are added to its own."""
     if source == "":  # taken for no source, it would send a private question to Wikipedia
         raise SettingError("The source is empty. Give a URL or a file, or leave it out.")
-    sources = _named([] if source is None else [source])
+    sources = named([] if source is None else [source])
     request = {"question": _text("question", question), "source": next(iter(sources), "")}
-    return Answer.model_validate(_execute(agent, request, sources, {**settings, "tools": tools})["answer"])
+    state = _execute(agent, request, Services(**settings, tools=tools), sources, on_event)
+    return Answer.model_validate(state["answer"])
 
 
-def solve(task: str | Task, problem: str, **settings: Any) -> Solution:
+def solve(
+    task: str | Task, problem: str | bytes, *, on_event: Listener | None = None, **settings: Any
+) -> Solution:
     """Search a tree of thoughts. `task` is a built-in task's name, or an object of your own."""
     own = None if isinstance(task, str) else task
     request = {"task": task if own is None else "", "problem": _text("problem", problem)}
-    return Solution.model_validate(_execute(search, request, {}, {**settings, "task": own})["solution"])
+    state = _execute(search, request, Services(**settings, task=own), {}, on_event)
+    return Solution.model_validate(state["solution"])
 
 
-def digest(sources: Sequence[SourceLike], **settings: Any) -> Digest:
+def digest(sources: Sequence[SourceLike], *, on_event: Listener | None = None, **settings: Any) -> Digest:
     """One document, by theme, from several posts."""
-    if isinstance(sources, str | Article) or not isinstance(sources, Iterable):
-        raise SettingError("digest() takes a list of sources. For one post, use summarize().")
-    if not (named := _named(sources)):
-        raise SettingError("digest() needs at least one source.")
-    return Digest.model_validate(_execute(merge, {"sources": list(named)}, named, settings)["digest"])
+    posts = _several("digest", sources)
+    state = _execute(merge, {"sources": list(posts)}, Services(**settings), posts, on_event)
+    return Digest.model_validate(state["digest"])
+
+
+def route(*words: str) -> Request:
+    """What `respond` would make of these sources and words, as far as plain rules can tell."""
+    return foreseen(words)
+
+
+def respond(*words: str, on_event: Listener | None = None, **settings: Any) -> Result:
+    """A summary, a digest, an answer or a solution, whichever these sources and words call for."""
+    sources, text = sources_and_text(words)
+    state = _execute(parent, {"sources": sources, "text": text}, Services(**settings), {}, on_event)
+    output = typed(ParentOutput, state)
+    return next(filter(None, (output["summary"], output["digest"], output["answer"], output["solution"])))
+
+
+def listed(listing: str | os.PathLike[str], limit: int | None = None, **settings: Any) -> list[SourceLike]:
+    """The first `limit` sources of a list file or a feed."""
+    if limit is not None and limit < 1:
+        raise SettingError("The limit must be at least 1.")
+    return sources_in(os.fspath(listing), limit, _without_model(settings).environment)
+
+
+def summarize_all(
+    sources: Sequence[SourceLike],
+    folder: str | os.PathLike[str] | None = None,
+    *,
+    format: str = "md",
+    save_images: bool = False,
+    **settings: Any,
+) -> Iterator[Outcome]:
+    """An outcome for each distinct source, in order. With `folder`, each summary is saved there."""
+    batch = Batch(Services(**settings), Path(folder) if folder else None, format, save_images)
+    return batch.outcomes(_several("summarize_all", sources))
+
+
+def estimate(source: SourceLike, **settings: Any) -> Estimate:
+    """What `summarize` would cost. It reads the post and calls no model."""
+    return estimate_for(next(iter(named([source]))), source, Services(**settings))
+
+
+def dumps(value: Record, format: str = "md") -> str:
+    """A result as `md`, `json`, `jsonl` or `html`, or its thoughts as `mermaid` or `tree`."""
+    return render(value, format)
+
+
+def save(
+    result: Result | Article,
+    path: str | os.PathLike[str],
+    format: str,
+    *,
+    source: str | None = None,
+    save_images: bool = False,
+    **settings: Any,
+) -> Saved:
+    """Write a result to a file or, for a summary, into a folder. `source` is where a local post is."""
+    return save_result(result, Path(path), format, source, save_images, _without_model(settings))
+
+
+def doctor(*, live: bool = False, **settings: Any) -> Iterator[HealthCheck]:
+    """What is in effect, and whether it works. `live` makes one real call to each configured service."""
+    return examine(*load_settings(**settings), live=live)
+
+
+def cache(*, clear: bool = False, **settings: Any) -> CacheFacts:
+    """Where the model's replies are stored, and how many there are."""
+    store = Cache(load_settings(**settings)[1].cache_dir)
+    if clear:
+        store.clear()
+    return CacheFacts(path=str(store.path), replies=store.counts(), bytes=store.size)
 
 
 def _text(argument: str, value: object) -> str:
-    if not isinstance(value, str):
+    if not isinstance(value, str | bytes):
         raise SettingError(f"`{argument}` must be a string, not {type(value).__name__}.")
-    return value
+    return value if isinstance(value, str) else decode(value)
 
 
-def _named(sources: Sequence[SourceLike]) -> dict[str, SourceLike]:
-    """A state is JSON, so it holds a name for each source."""
-    return {
-        str(source) if isinstance(source, str | os.PathLike) else f"source {number}": source
-        for number, source in enumerate(sources, 1)
-    }
+def _several(function: str, sources: Sequence[SourceLike]) -> dict[str, SourceLike]:
+    if isinstance(sources, str | Article) or not isinstance(sources, Iterable):
+        raise SettingError(f"{function}() takes a list of sources. For one post, use summarize().")
+    if not (posts := named(sources)):
+        raise SettingError(f"{function}() needs at least one source.")
+    return posts
+
+
+def _without_model(settings: Mapping[str, Any]) -> Services:
+    return Services(**{**settings, "model": "offline"})
 
 
 def _execute(
-    graph: Graph, request: Mapping[str, Any], sources: Mapping[str, SourceLike], settings: Mapping[str, Any]
+    graph: Graph,
+    request: Mapping[str, Any],
+    services: Services,
+    sources: Mapping[str, SourceLike],
+    on_event: Listener | None,
+    on_review: Reviewer | None = None,
 ) -> dict[str, Any]:
-    services = Services(**settings)
     with services.stopping():
-        run = services.run({name: partial(services.read, source) for name, source in sources.items()})
-        return execute(graph, request, run)
+        return execute(graph, request, services.run(sources), on_event, on_review)

@@ -7,24 +7,32 @@ or `config=`, and build a fresh `Run` for each call. To add a checkpointer, comp
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool
 from langgraph._internal._config import ensure_config, patch_configurable
-from langgraph._internal._constants import CONFIG_KEY_RUNTIME
+from langgraph._internal._constants import (
+    CONFIG_KEY_CHECKPOINT_NS,
+    CONFIG_KEY_CHECKPOINTER,
+    CONFIG_KEY_RUNTIME,
+)
+from langgraph.config import get_stream_writer
 from langgraph.graph.state import CompiledStateGraph, StateGraph
 from langgraph.pregel.main import _build_server_info, _coerce_parent_runtime
 from langgraph.runtime import Runtime
+from langgraph.types import StateSnapshot
 
 from reread.graphs.agent import agent as _agent
 from reread.graphs.merge import merge as _merge
 from reread.graphs.parent import parent as _parent
-from reread.graphs.runtime import Options, Run
+from reread.graphs.parent.conversation import conclude_and_remember
+from reread.graphs.runtime import Facts, Ledger, Options, Run, node, typed
 from reread.graphs.search import search as _search
 from reread.graphs.summarizer import summarizer as _summarizer
-from reread.graphs.values import SettingError
+from reread.graphs.values import Event, SettingError
 from reread.service.execution import MOST_BRANCHES, Graph
 from reread.service.services import Services
 from reread.service.settings import load_settings
@@ -39,16 +47,20 @@ class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
         self, input: Any, config: RunnableConfig | None = None, *, context: Any = None, **kwargs: Any
     ) -> Iterator[Any]:
         services, run, config = self._prepare(config, context)
+        if thread := self._resumed_thread(input, config):
+            run.recall(_ledger_of(self.get_state(thread, subgraphs=True)))
         with services.stopping():
-            yield from super().stream(input, config, context=run, **kwargs)
+            yield from super().stream(_opening(input, run), config, context=run, **kwargs)
 
     async def astream(
         self, input: Any, config: RunnableConfig | None = None, *, context: Any = None, **kwargs: Any
     ) -> AsyncIterator[Any]:
         # Reading `.env` would block the server's event loop.
         services, run, config = await asyncio.to_thread(self._prepare, config, context)
+        if thread := self._resumed_thread(input, config):
+            run.recall(_ledger_of(await self.aget_state(thread, subgraphs=True)))
         try:
-            async for event in super().astream(input, config, context=run, **kwargs):
+            async for event in super().astream(_opening(input, run), config, context=run, **kwargs):
                 yield event
         finally:
             services.stop()
@@ -59,6 +71,13 @@ class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
 
     async def abulk_update_state(self, config: RunnableConfig, supersteps: Any) -> RunnableConfig:
         return await super().abulk_update_state(await asyncio.to_thread(self._with_run, config), supersteps)
+
+    def _resumed_thread(self, input: Any, config: RunnableConfig) -> RunnableConfig | None:
+        merged = ensure_config(self.config, config)
+        given = merged["configurable"]
+        has_thread = "thread_id" in given and given.get(CONFIG_KEY_CHECKPOINTER, self.checkpointer)
+        is_outermost = not given.get(CONFIG_KEY_CHECKPOINT_NS)
+        return merged if has_thread and is_outermost and not isinstance(input, Mapping) else None
 
     def _with_run(self, config: RunnableConfig) -> RunnableConfig:
         _, run, _ = self._prepare(config, None)
@@ -82,7 +101,7 @@ class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
         task = None if is_request else chosen.get("task")
         services = Services(**settings, tools=tools, task=task, is_request=is_request)
         limit = merged.get("max_concurrency") or MOST_BRANCHES
-        return services, services.run(), {**(config or {}), "max_concurrency": limit}
+        return services, services.run(listener=_as_progress), {**(config or {}), "max_concurrency": limit}
 
 
 class _Builder(StateGraph[Any, Any, Any, Any]):
@@ -91,20 +110,44 @@ class _Builder(StateGraph[Any, Any, Any, Any]):
         return _Workflow(**{name: value for name, value in attributes.items() if name != "__orig_class__"})
 
 
+def _opening(input: Any, run: Run) -> Any:
+    """A new request starts its own facts, whatever the thread or the request itself holds."""
+    facts = {"ledger": None, "asked_language": run.options.language}
+    return {**input, **facts} if isinstance(input, Mapping) else input
+
+
+def _ledger_of(snapshot: StateSnapshot) -> Ledger:
+    """With the entries of branches under way. Each knows only its own, and they share one budget."""
+    ledger = typed(Facts, snapshot.values).get("ledger") or {}
+    for task in snapshot.tasks:
+        ledger |= _ledger_of(task.state) if isinstance(task.state, StateSnapshot) else {}
+    return ledger
+
+
+def _as_progress(event: Event) -> None:
+    """Programs read `progress` from every item of the custom stream, so it holds nothing else."""
+    if event.kind == "stage":
+        get_stream_writer()({"progress": event.message})
+
+
 def _as_dict(context: Any) -> dict[str, Any]:
     if isinstance(context, Options):
         return context.model_dump(exclude_unset=True)
     return dict(context) if isinstance(context, Mapping) else {}
 
 
-def _public(graph: Graph) -> Graph:
+def _public(graph: Graph, **replaced: Any) -> Graph:
+    """`graph` with `Options` for its context, and with the nodes in `replaced`."""
+    nodes = graph.builder.nodes | {
+        name: replace(graph.builder.nodes[name], runnable=new) for name, new in replaced.items()
+    }
     builder = _Builder.__new__(_Builder)
-    vars(builder).update(vars(graph.builder), context_schema=Options)
+    vars(builder).update(vars(graph.builder), context_schema=Options, nodes=nodes)
     return builder.compile(name=graph.name)
 
 
 summarizer = _public(_summarizer)
-agent = _public(_agent)
+agent = _public(_agent, conclude=node(conclude_and_remember))
 search = _public(_search)
 merge = _public(_merge)
 parent = _public(_parent)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.data import print_table, rows
-from reread.graphs.checking import Checker, is_unjudged
+from reread.graphs.checking import Checker
 from reread.graphs.text import detect_language, terms
 from reread.graphs.values import Article
 from reread.sources.formats import read_bytes
@@ -63,7 +63,7 @@ def main() -> None:
     for name in ("korean_sentences", "paraphrases"):
         for text, language, cites, checker in sentences(arguments.data, name):
             for citing, claim in (("cited", checker.check(text, cites)), ("uncited", checker.check(text))):
-                verdict = "unjudged" if is_unjudged(claim) else claim.verdict
+                verdict = "unjudged" if claim.is_unjudged else claim.verdict
                 tallies.setdefault((name, language, citing), Counter())[verdict] += 1
                 if arguments.show and verdict in ("doubtful", "unsupported"):
                     print(f"{citing} {verdict}: {text}\n    {claim.reason}")

@@ -16,10 +16,10 @@ from statistics import fmean
 from unittest.mock import patch
 
 from benchmarks.data import print_table, rows
-from reread.graphs.checking import Checker, checker
+from reread.graphs.checking import Checker
 from reread.graphs.checking.rules import wording
 from reread.graphs.values import Article, Block
-from reread.models.judge import DEFAULT_MODEL, open_judge
+from reread.models.judge import DEFAULT_MODEL, EntailmentModel, open_judge
 
 SETS = ["ragtruth", "qags", "faithbench"]
 RULE_THRESHOLDS = [
@@ -27,23 +27,21 @@ RULE_THRESHOLDS = [
     (wording, "STITCHED", [0.15, 0.25, 0.35]),
 ]
 NLI_THRESHOLDS = [
-    (checker, "ENTAILED", [0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9]),
-    (checker, "SURELY_ENTAILED", [0, 0.9, 0.97, 0.99, 1]),
+    (EntailmentModel, "likely", [0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9]),
+    (EntailmentModel, "sure", [0, 0.9, 0.97, 0.99, 1]),
 ]
 
 
-class RememberingJudge:
+class RememberingJudge(EntailmentModel):
     """The real judge behind a file of its scores. Pairs it has not seen wait for `catch_up`."""
 
     def __init__(self, name: str, file: Path) -> None:
+        super().__init__(name)
         self.name, self.file = name, file
         self.scores = json.loads(file.read_text()) if file.exists() else {}
         self.waiting: dict[str, tuple[str, str]] = {}
 
-    def knows(self, language: str) -> bool:
-        return True
-
-    def entailment(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+    def probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         keys = {hashlib.sha256(repr((self.name, pair)).encode()).hexdigest(): pair for pair in pairs}
         self.waiting |= {key: pair for key, pair in keys.items() if key not in self.scores}
         return [self.scores.get(key, 0.0) for key in keys]
@@ -52,7 +50,7 @@ class RememberingJudge:
         keys = sorted(self.waiting, key=lambda key: len("".join(self.waiting[key])))
         for start in range(0, len(keys), 32):
             batch = keys[start : start + 32]
-            scores = open_judge(self.name).entailment([self.waiting.pop(key) for key in batch])
+            scores = open_judge(self.name).probabilities([self.waiting.pop(key) for key in batch])
             self.scores |= dict(zip(batch, scores, strict=True))
             self.file.write_text(json.dumps(self.scores))
 

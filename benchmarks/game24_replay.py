@@ -17,7 +17,7 @@ from reread.graphs.search import search
 from reread.graphs.search.evaluation import VALUES, Ratings
 from reread.graphs.search.tasks import TASKS, Preset, Step, Task
 from reread.graphs.values import Solution, lineage
-from reread.service.services import open_run
+from tests.runs import open_run
 
 GAME = TASKS["game24"]
 # The log holds only the sum of three ratings. Fewer than three means that a reply could not be read.

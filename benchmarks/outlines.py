@@ -14,13 +14,14 @@ from benchmarks.data import print_table, rows
 from benchmarks.digests import read_page
 from reread.graphs.runtime import node, plain
 from reread.graphs.search.tasks.outlining import Outlining, Proposal, quality, read_sections
-from reread.graphs.summarizer.planning import PlannedArticle, search_outlines
+from reread.graphs.summarizer.planning import search_outlines
+from reread.graphs.summarizer.state import SummarizerState
 from reread.graphs.summarizer.writers import writer_for
 from reread.graphs.values import CallFailed, Outline, prose_words, word_budget
-from reread.service.services import open_run
+from tests.runs import events, open_run
 
 SEARCH = (
-    StateGraph(PlannedArticle).add_node(node(search_outlines)).add_edge(START, "search_outlines").compile()
+    StateGraph(SummarizerState).add_node(node(search_outlines)).add_edge(START, "search_outlines").compile()
 )
 
 
@@ -71,7 +72,7 @@ def main() -> None:
             run = open_run(model=args.model, base_url=args.base_url, depth="deep")
             plan = writer_for(run, article, article.language).plan(word_budget(article, None))
             outline = method(article, plan, run)
-            calls = run.usage().calls + run.usage().cache_hits
+            calls = events(run).usage.calls + events(run).usage.cache_hits
             results[name].append(
                 [*quality(outline, article), on_headings(outline, article), outline != plan, calls]
             )

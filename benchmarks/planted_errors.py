@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.data import print_table, rows
 from benchmarks.faithful_sentences import read_post, sentences
-from reread.graphs.checking import Checker, is_unjudged
+from reread.graphs.checking import Checker
 from reread.graphs.text import TEX, URL, count_words, split_sentences
 from reread.graphs.values import RereadError
 
@@ -109,7 +109,7 @@ def reworded(data: Path, dice: random.Random) -> Iterator[tuple[str, str, str, s
         faithful = list(sentences(data, name))
         for text, language, cites, checker in faithful:
             claim = checker.check(text, cites)
-            if claim.verdict == "supported" or is_unjudged(claim):
+            if claim.verdict == "supported" or claim.is_unjudged:
                 own_names = names_in(" ".join(other.text for other in faithful if other.checker is checker))
                 for kind, changed in plant(text, language, own_names, dice):
                     yield label, language, kind, changed, checker, cites
@@ -128,7 +128,7 @@ def main() -> None:
             start = time.process_time()
             claims = checker.check(text, cites), checker.check(text)
             seconds += time.process_time() - start
-            flags = [claim.verdict != "supported" and not is_unjudged(claim) for claim in claims]
+            flags = [claim.verdict != "supported" and not claim.is_unjudged for claim in claims]
             results[wording, language, kind].append([*flags, claims[0].verdict == "unsupported"])
             if arguments.show and flags[0] == kind.startswith("untouched"):
                 print(f"{wording} {kind}: {text}\n    {claims[0].passage}\n    {claims[0].reason}")

@@ -18,10 +18,17 @@ from alfworld.agents.environment.alfred_tw_env import AlfredDemangler
 from benchmarks.data import print_table, rows
 from benchmarks.react import arguments, settings
 from benchmarks.react_world import play
-from reread.prompts import prompt
 from tests.doubles.scripted import Scripted
 
 PAPER_STEPS = 50
+
+COMMANDS = (
+    "The commands are: go to PLACE, open PLACE, close PLACE, take THING from PLACE, put THING in/on "
+    "PLACE, clean THING with sinkbasin 1, heat THING with microwave 1, cool THING with fridge 1, use "
+    "LAMP, inventory. Name things and places with their numbers. You must be at a place to use it, and "
+    "you can hold one thing."
+    "\n"
+)
 
 
 class Game:
@@ -37,7 +44,7 @@ class Game:
         state = self._game.reset()
         self.plan = list(state.policy_commands or [])
         self._game.request_infos.policy_commands = False  # planning again after each move is slow
-        return prompt("agent_alfworld", scene=state.feedback.partition("\n\n")[2])
+        return COMMANDS + state.feedback.partition("\n\n")[2]
 
     def step(self, command: str) -> tuple[str, float, bool]:
         state, _, is_over = self._game.step(command)

@@ -16,8 +16,8 @@ from benchmarks.data import print_table, rows
 from benchmarks.react import arguments, exact_match, posed, settings
 from reread.graphs.agent import agent, loop
 from reread.graphs.values import Answer
-from reread.service.services import open_run
 from tests.doubles.scripted import Scripted
+from tests.runs import open_run
 
 
 def replies(raw: str) -> list[str]:
@@ -34,7 +34,7 @@ class Recording:
     """A toolbox that gives the observations of one recorded run."""
 
     def __init__(self, row: dict) -> None:
-        self.row, self.warnings = row, []
+        self.row = row
 
     def tools(self, question, article, steps):
         def recorded(name: str, description: str) -> StructuredTool:

@@ -1,6 +1,7 @@
 """Any text environment as the agent's one tool."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Protocol
 
 from langchain_core.tools import tool
@@ -8,8 +9,10 @@ from langchain_core.tools import tool
 from reread.graphs.agent import agent
 from reread.graphs.agent.calls import Observation
 from reread.graphs.values import Answer
-from reread.prompts import prompt
-from reread.service.services import open_run
+from tests.runs import open_run
+
+INSTRUCTION = "This is a task to carry out, one command at a time. It ends by itself when it is done.\n"
+EXAMPLE = Path(__file__).with_name("react_world_example.txt").read_text(encoding="utf-8").strip()
 
 
 class World(Protocol):
@@ -24,7 +27,7 @@ class Episode:
     """A toolbox over one attempt at a world's task."""
 
     def __init__(self, world: World) -> None:
-        self.world, self.reward, self.warnings = world, 0.0, []
+        self.world, self.reward = world, 0.0
 
     def tools(self, question, article, steps):
         @tool("Do")
@@ -34,7 +37,7 @@ class Episode:
             self.reward += reward
             return Observation(text=text.strip() or "OK.", final=is_over)
 
-        do.metadata = {"example": prompt("agent_example_world")}
+        do.metadata = {"example": EXAMPLE}
         return [do]
 
 
@@ -42,5 +45,5 @@ def play(world: World, **settings) -> tuple[float, Answer]:
     """The reward, which only the world decides, and the agent's steps."""
     episode = Episode(world)
     run = replace(open_run(**settings), tools=episode)
-    state = agent.invoke({"question": prompt("agent_world", task=world.reset())}, context=run)
+    state = agent.invoke({"question": INSTRUCTION + world.reset()}, context=run)
     return episode.reward, Answer.model_validate(state["answer"])

@@ -15,7 +15,7 @@ import reread
 from benchmarks.data import print_table, rows
 from reread.graphs.text import count_words, split_sentences
 from reread.models.judge import open_judge
-from reread.service.services import open_run
+from tests.runs import open_run
 
 WORDS = 80
 
@@ -58,7 +58,7 @@ def main() -> None:
     posts = short_posts(arguments.data, arguments.count)
     for post in posts:
         for name, sentences in contenders(post, settings).items():
-            found = judge.entailment([(post, sentence) for sentence in sentences])
+            found = judge.probabilities([(post, sentence) for sentence in sentences])
             scores.setdefault(name, []).extend(found)
             if arguments.show:
                 print(name, json.dumps(dict(zip(sentences, found, strict=True)), indent=1), flush=True)

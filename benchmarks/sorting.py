@@ -15,10 +15,10 @@ from statistics import fmean
 from pydantic import BaseModel, Field, create_model
 
 from benchmarks.data import print_table, rows
-from reread.graphs.merge.engine import Merging, engine
+from reread.graphs.merge.engine import engine
 from reread.graphs.runtime import Model
 from reread.graphs.values import CallFailed
-from reread.service.services import open_run
+from tests.runs import events, open_run
 
 
 def errors(result: list[int], original: list[int]) -> int:
@@ -67,14 +67,15 @@ def _numbers(states: Sequence[str]) -> list[int]:
 
 def by_graph(numbers: list[int], run, part: int, samples: int) -> list[int]:
     parts = [json.dumps(numbers[start : start + part]) for start in range(0, len(numbers), part)]
-    job = Merging(**vars(run), operations=Sorting(run.model), samples=samples)
+    job = run.nested({"samples": samples}, job=Sorting(run.model))
     merged = engine.invoke({"parts": parts}, context=job)
     return json.loads(merged["thoughts"][merged["winners"][0]]["state"])
 
 
 def directly(numbers: list[int], run, *_) -> list[int]:
     try:
-        return json.loads(Sorting(run.model).generate(json.dumps(numbers), 0))
+        with run.journal.recording():
+            return json.loads(Sorting(run.model).generate(json.dumps(numbers), 0))
     except CallFailed:
         return numbers
 
@@ -97,7 +98,12 @@ def main() -> None:
             parser.error("sorting needs a model")
         found = [errors(sort(numbers, run, args.part, args.samples), numbers) for numbers in lists]
         lines.append(
-            [name, fmean(found), found.count(0), (run.usage().calls + run.usage().cache_hits) / len(lists)]
+            [
+                name,
+                fmean(found),
+                found.count(0),
+                (events(run).usage.calls + events(run).usage.cache_hits) / len(lists),
+            ]
         )
     print_table(["Method", "Mean errors", f"Sorted of {len(lists)}", "Mean calls"], lines)
 

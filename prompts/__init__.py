@@ -1,31 +1,30 @@
-"""One Markdown file a prompt, with `{{name}}` where a value goes."""
+"""Every prompt, as a Jinja template that reads from top to bottom as the model sees it."""
 
 import re
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-_VARIABLE = re.compile(r"\{\{(\w+)\}\}")
-_TAG = re.compile(r"^<(\w+)>$", re.MULTILINE)
+if TYPE_CHECKING:
+    from jinja2 import Template
+
+
+def prompt(name: str, block: str | None = None, /, **values: object) -> str:
+    """Fill the template `name`, or one block of it. A missing variable is an error."""
+    template = _template(name)
+    render = template.blocks[block] if block else template.root_render_func
+    return "".join(render(template.new_context(values))).strip()
 
 
 @cache
-def _template(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.md").read_text(encoding="utf-8")
+def _template(name: str) -> "Template":
+    """A prompt sets outside text apart between `<tag>` and `</tag>` lines, and no value can close one."""
+    from jinja2 import Environment, StrictUndefined
 
+    source = (Path(__file__).parent / f"{name}.jinja").read_text(encoding="utf-8")
+    tags = "|".join(re.findall(r"(?m)^<(\w+)>$", source))
 
-def prompt(name: str, /, **values: object) -> str:
-    """Fill the prompt `name`. A missing variable is an error.
+    def as_data(value: object) -> str:
+        return re.sub(rf"(?i)<(?=\s*/?\s*(?:{tags})\s*>)", "&lt;", str(value)) if tags else str(value)
 
-    A prompt sets outside text apart between `<tag>` and `</tag>` lines. Values can neither close such a
-    tag nor have variables of their own filled, so a page cannot pass for the instructions around it.
-    """
-    template = _template(name)
-    if missing := set(_VARIABLE.findall(template)) - values.keys():
-        raise KeyError(f"The prompt {name!r} needs {', '.join(sorted(missing))}")
-    tags = "|".join(_TAG.findall(template))
-
-    def fill(variable: re.Match[str]) -> str:
-        value = str(values[variable[1]])
-        return re.sub(rf"(?i)<(?=\s*/?\s*(?:{tags})\s*>)", "&lt;", value) if tags else value
-
-    return _VARIABLE.sub(fill, template).strip()
+    return Environment(undefined=StrictUndefined, trim_blocks=True, finalize=as_data).from_string(source)

@@ -6,8 +6,7 @@ import re
 import subprocess
 import sys
 import tomllib
-
-import pytest
+from collections import Counter
 
 import reread
 from reread import workflows
@@ -70,12 +69,16 @@ def test_every_package_is_in_the_wheel():
     found = {
         ".".join([name, *module.parent.relative_to(ROOT / folder).parts])
         for name, folder in setup["package-dir"].items()
-        for module in (ROOT / folder).rglob("*.py")
+        for module in (ROOT / folder).rglob("*")
+        if module.suffix in (".py", ".jinja")
     }
     assert found == set(setup["packages"])
 
 
-@pytest.mark.parametrize(("folder", "allowed"), [("graphs", {"graphs", "prompts"}), ("prompts", set())])
-def test_imports_run_one_way(folder, allowed):
-    code = "\n".join(module.read_text() for module in (ROOT / folder).rglob("*.py"))
-    assert set(re.findall(r"(?m)^\s*(?:from|import) reread\b\.?(\w*)", code)) <= allowed
+def test_one_name_means_one_thing():
+    sources = [path for folder in ("app", "graphs") for path in (ROOT / folder).rglob("*.py")]
+    names = Counter(
+        name for path in sources for name in re.findall(r"(?m)^class ([A-Z]\w*)", path.read_text())
+    )
+    assert names["Draft"] == 1
+    assert [name for name, count in names.items() if count > 1] == []

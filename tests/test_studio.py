@@ -179,11 +179,12 @@ def test_a_chat_follows_up_without_a_second_fetch(studio, site):
     def say(text):
         return studio.run("parent", {"messages": [{"role": "user", "content": text}]}, thread)
 
-    assert say(f"{site.url}/one")["messages"][-1]["content"].startswith("# The first post")
+    first = say(f"{site.url}/one")
+    assert first["messages"][-1]["content"].startswith("# The first post")
     followed = say(QUESTION)
     assert [message["type"] for message in followed["messages"]] == ["human", "ai", "human", "ai"]
     assert "24 hours" in followed["messages"][-1]["content"]
-    assert followed["summary"] is None
+    assert followed["summary"] == first["summary"]
     assert [request.path for request in site.requests] == ["/one"]
 
     second = say(f"{site.url}/two")

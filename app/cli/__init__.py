@@ -1,4 +1,4 @@
-"""The `reread` command. Its modules import graphs and providers only inside a command, so help is instant."""
+"""The `reread` command. It parses, calls the public API and shows what comes back."""
 
 import difflib
 import io

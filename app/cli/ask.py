@@ -1,11 +1,13 @@
 """`reread ask`"""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
 import click
 
+import reread
 from reread.cli.common import Command, judge_flag, model_flags, number, output_flags, source_flags, switch
 from reread.cli.console import progress_shown
 from reread.cli.output import choose_format, refuse_overwriting, show
@@ -47,24 +49,19 @@ def command(
     With --source and without --web, no tool leaves this machine. Exits with 3 if no answer is found or a
     sentence of it is unsupported.
     """
-    from reread.graphs.agent import agent
-    from reread.graphs.values import Answer
-    from reread.service.execution import execute
-    from reread.service.services import Services
-
     if source == "":  # an unset shell variable must not send a private question to Wikipedia
         raise click.UsageError("--source is empty. Give a web address or a file.")
     if source is None and (post := next(filter(_is_post, question), None)):
         raise click.UsageError(f"To ask about {post}, put --source before it.")
     format = choose_format(format, output)
     refuse_overwriting(output, *filter(None, [source]))
-    run = Services(**settings).run()
-    with progress_shown(quiet, steps=True) as on_progress:
-        state = execute(agent, {"question": " ".join(question), "source": source}, run, on_progress)
-    show(Answer.model_validate(state["answer"]), format, output, quiet)
+    with progress_shown(quiet, steps=True) as on_event:
+        answer = reread.ask(" ".join(question), source, on_event=on_event, **settings)
+    show(answer, format, output, quiet)
 
 
 def _is_post(argument: str) -> bool:
-    from reread.graphs.parent.routing import is_source
-
-    return is_source(argument) and ("://" in argument or os.path.isfile(argument))
+    """A bare word is part of the question, even if some file has that name."""
+    return bool(re.fullmatch(r"\s*\S+://\S+\s*", argument)) or (
+        os.path.isfile(argument) and not argument.isalnum()
+    )

@@ -1,10 +1,10 @@
 """`reread cache`"""
 
-import json
-
 import click
 
+import reread
 from reread.cli.common import Command
+from reread.cli.console import shown
 
 
 @click.command("cache", cls=Command)
@@ -15,21 +15,13 @@ def command(action: str, format: str | None) -> None:
 
     They make a repeated run free, and let an interrupted one continue. REREAD_CACHE_DIR moves them.
     """
-    from reread.graphs.text import printable
-    from reread.models.cache import MAX_BYTES, Cache
-    from reread.service.settings import load_settings
-
-    cache = Cache(load_settings()[1].cache_dir)
-    if action == "clear":
-        cache.clear()
-    counts = cache.counts()
+    facts = reread.cache(clear=action == "clear")
     if format == "json":
-        facts = {"format_version": 1, "path": str(cache.path), "bytes": cache.size, "replies": counts}
-        click.echo(json.dumps(facts, indent=2))
+        click.echo(reread.dumps(facts, "json"), nl=False)
     elif action == "clear":
-        click.echo(f"Cleared {cache.path}")
+        click.echo(f"Cleared {facts.path}")
     else:
-        click.echo(cache.path)
-        click.echo(f"Replies: {sum(counts.values()):,} ({cache.size / 1e6:.1f} of {MAX_BYTES / 1e6:.0f} MB)")
-        for model, count in counts.items():
-            click.echo(f"- {printable(model)}: {count:,}")
+        size = f"{facts.bytes / 1e6:.1f} of {facts.most_bytes / 1e6:.0f} MB"
+        click.echo(f"{facts.path}\nReplies: {sum(facts.replies.values()):,} ({size})")
+        for model, count in facts.replies.items():
+            click.echo(f"- {shown(model)}: {count:,}")

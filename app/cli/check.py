@@ -5,8 +5,10 @@ from typing import Any
 
 import click
 
+import reread
 from reread.cli.common import Command, judge_flag, model_flags, output_flags, source_flags
 from reread.cli.console import progress_shown
+from reread.cli.inputs import contents
 from reread.cli.output import choose_format, refuse_overwriting, show
 
 
@@ -24,14 +26,11 @@ def command(
 
     SUMMARY is a text or Markdown file, or - for standard input. Exits with 3 if a sentence is unsupported.
     """
-    from reread.api import check
-    from reread.cli.inputs import read_text
-
     if summary == source == "-":
         raise click.UsageError("Standard input can be the summary or the source, not both.")
     format = choose_format(format, output, "html")
     refuse_overwriting(output, summary, source)
-    text = read_text(summary)
-    with progress_shown(quiet):
-        report = check(text, source, **settings)
+    text = contents(summary)
+    with progress_shown(quiet) as on_event:
+        report = reread.check(text, source, on_event=on_event, **settings)
     show(report, format, output, quiet)

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+import reread
 from reread.cli.console import say
 from reread.cli.output import destination
 
@@ -34,20 +35,22 @@ class Command(click.Command):
             raise click.UsageError(f"{error.option_name} goes with {' or '.join(others)}.", context) from None
 
     def invoke(self, context: click.Context) -> Any:
-        from reread.graphs.values import RereadError, SettingError
-
         try:
             return super().invoke(context)
-        except RereadError as error:
+        except reread.RereadError as error:
             say(f"Error: {error}", "red")
-            raise SystemExit(2 if isinstance(error, SettingError) else 1) from None
+            raise SystemExit(2 if isinstance(error, reread.SettingError) else 1) from None
 
 
 def _commands_with(flag: str, root: click.Context) -> list[str]:
     if not isinstance(group := root.command, click.Group):
         return []
     commands = filter(None, (group.get_command(root, name) for name in group.list_commands(root)))
-    return [f"`reread {each.name}`" for each in commands if any(flag in p.opts for p in each.params)]
+    return [
+        f"`reread {each.name}`"
+        for each in commands
+        if any(flag in p.opts and not getattr(p, "hidden", False) for p in each.params)
+    ]
 
 
 def flags(*decorators: Decorator) -> Decorator:
@@ -57,6 +60,18 @@ def flags(*decorators: Decorator) -> Decorator:
         for decorator in reversed(decorators):
             function = decorator(function)
         return function
+
+    return decorate
+
+
+def hiding(*settings: str) -> Callable[[click.Command], click.Command]:
+    """For flags that do nothing in a command, and that scripts may still pass."""
+
+    def decorate(command: click.Command) -> click.Command:
+        for parameter in command.params:
+            if isinstance(parameter, click.Option) and parameter.name in settings:
+                parameter.hidden = True
+        return command
 
     return decorate
 
@@ -81,6 +96,8 @@ def output_flags(*formats: str) -> Decorator:
         click.option("-q", "--quiet", is_flag=True, help="Show no progress or usage."),
     )
 
+
+LIMITS = ("concurrency", "rpm", "max_calls", "max_tokens")
 
 model_flags = flags(
     click.option(

@@ -3,38 +3,47 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
 
+import reread
+
 if TYPE_CHECKING:
-    from reread.graphs.values import Usage
+    from reread.graphs.values import Listener, Usage
+
+
+def shown(text: str) -> str:
+    """Text from a page or a model, without what could steer the terminal."""
+    from reread.graphs.text import printable
+
+    return printable(text)
 
 
 def say(message: str, colour: str | None = None) -> None:
-    """One line, which may hold text from a page or a model."""
-    from reread.graphs.text import printable
-
-    click.secho(" ".join(printable(message).split()), err=True, fg=colour)
+    click.secho(" ".join(shown(message).split()), err=True, fg=colour)
 
 
 @contextmanager
-def progress_shown(quiet: bool, steps: bool = False) -> Iterator[Callable[[str], None] | None]:
-    """A function that shows progress: as lines if they are steps worth keeping, else as a spinner."""
+def progress_shown(quiet: bool, steps: bool = False) -> Iterator[Listener | None]:
+    """A listener that shows each stage: as lines if they are steps worth keeping, else as a spinner."""
     if quiet or not (steps or sys.stderr.isatty()):
         yield None
     elif steps:
-        yield lambda message: say(message, "bright_black")
+        yield lambda event: say(event.message, "bright_black") if event.kind == "stage" else None
     else:
         from rich.console import Console
         from rich.text import Text
 
-        from reread.graphs.text import printable
-
         with Console(stderr=True).status("Starting") as status:
-            yield lambda message: status.update(Text(printable(message), no_wrap=True, overflow="ellipsis"))
+
+            def spin(event: reread.Event) -> None:
+                if event.kind == "stage":
+                    status.update(Text(shown(event.message), no_wrap=True, overflow="ellipsis"))
+
+            yield spin
 
 
 def usage_line(usage: Usage) -> str:

@@ -5,8 +5,10 @@ from typing import Any
 
 import click
 
+import reread
 from reread.cli.common import Command, judge_flag, listing_flags, model_flags, number, source_flags, switch
 from reread.cli.console import progress_shown
+from reread.cli.inputs import sources_of
 from reread.cli.output import choose_format, refuse_overwriting
 from reread.cli.thoughts import show_with_thoughts, thought_flags
 
@@ -42,16 +44,9 @@ def command(
 
     A SOURCE is a URL, a file, or - for standard input. A post that fails is named and left out, with exit 3.
     """
-    from reread.cli.inputs import readers
-    from reread.graphs.merge import merge
-    from reread.graphs.values import Digest
-    from reread.service.execution import execute
-    from reread.service.services import Services
-
     format = choose_format(format, output, "mermaid")
-    services = Services(**settings)
-    posts = readers(services, sources, listing, limit)
-    refuse_overwriting(output, *posts, listing or "")
-    with progress_shown(quiet) as on_progress:
-        state = execute(merge, {"sources": list(posts)}, services.run(posts), on_progress)
-    show_with_thoughts(Digest.model_validate(state["digest"]), thoughts, format, output, quiet)
+    posts = sources_of(sources, listing, limit, settings)
+    refuse_overwriting(output, *map(str, posts), listing or "")
+    with progress_shown(quiet) as on_event:
+        digest = reread.digest(posts, on_event=on_event, **settings)
+    show_with_thoughts(digest, thoughts, format, output, quiet)

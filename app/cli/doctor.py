@@ -5,9 +5,12 @@ from typing import Any
 
 import click
 
-from reread.cli.common import Command, model_flags
+import reread
+from reread.cli.common import LIMITS, Command, hiding, model_flags
+from reread.cli.console import shown
 
 
+@hiding(*LIMITS)
 @click.command("doctor", cls=Command)
 @click.option("--live", is_flag=True, help="Also make one real call to each configured service.")
 @click.option("--format", type=click.Choice(["md", "json"]), help="Default: md.")
@@ -18,19 +21,13 @@ def command(live: bool, format: str | None, quiet: bool, **settings: Any) -> Non
 
     No key is printed, and without --live nothing is sent anywhere. Exits with 1 if something is wrong.
     """
-    from reread.graphs.text import printable
-    from reread.service.health import examine
-    from reread.service.settings import load_settings
-
     checks = []
-    for check in examine(*load_settings(**settings), live=live):
-        checks.append(check)
+    for check in reread.doctor(live=live, **settings):
+        checks.append(check.model_dump())
         if format != "json" and not (quiet and check.ok):
             mark = click.style("ok    ", fg="green") if check.ok else click.style("FAILED", fg="red")
-            click.echo(f"{mark} {check.name:<10} {printable(check.detail)}")
+            click.echo(f"{mark} {check.name:<10} {shown(check.detail)}")
     if format == "json":
-        click.echo(
-            json.dumps({"format_version": 1, "checks": [each.model_dump() for each in checks]}, indent=2)
-        )
-    if not all(check.ok for check in checks):
+        click.echo(json.dumps({"format_version": 1, "checks": checks}, indent=2))
+    if not all(check["ok"] for check in checks):
         raise SystemExit(1)

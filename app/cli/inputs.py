@@ -1,57 +1,33 @@
-"""The sources of a command: its arguments, a list file or a feed."""
+"""What a command reads before it calls the API: its sources, and text from a file or a pipe."""
 
 import sys
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
-from reread.graphs.values import Article, RereadError
-from reread.service.services import Services
+import reread
 
 
-def readers(
-    services: Services, sources: Sequence[str], listing: str | None, limit: int | None
-) -> dict[str, Callable[[], Article]]:
-    """For each distinct source, in order, what reads it with the trust that its supplier has."""
+def sources_of(
+    arguments: Sequence[str], listing: str | None, limit: int | None, settings: dict[str, Any]
+) -> list[Any]:
+    """The distinct sources among the arguments and in `--from`, in order."""
     if limit is not None and not (listing and limit > 0):
         raise click.UsageError("--limit goes with --from, and is at least 1.")
-    if not (sources or listing):
+    if not (arguments or listing):
         raise click.UsageError("Give a URL, a file, - for standard input, or --from LIST.")
-    found: dict[str, Callable[[], Article]] = {source: partial(services.read, source) for source in sources}
-    if listing:
-        listed, origin = _listed(services, listing, limit)
-        for source in listed:
-            found.setdefault(source, partial(services.read, source, origin))
-    return found
+    by_name: dict[str, Any] = {}
+    for source in [*arguments, *(reread.listed(listing, limit, **settings) if listing else [])]:
+        by_name.setdefault(str(source), source)
+    return list(by_name.values())
 
 
-def _listed(services: Services, listing: str, limit: int | None) -> tuple[list[str], str | None]:
-    """The sources in a list file, which are the user's own, or in a feed, with the feed as their origin."""
-    from reread.sources.feeds import feed_links
-    from reread.sources.files import exists
-
-    if listing == "-" or Path(listing).is_file():
-        text = read_text(listing)
-        if not text.lstrip().startswith("<"):
-            lines = [line.strip() for line in text.splitlines()]
-            listed = [line for line in lines if line and not line.startswith("#")]
-            prose = [line for line in listed if len(line.split()) > 3 and not exists(line)]
-            if 2 * len(prose) < len(listed):
-                return listed[:limit], None
-            raise RereadError(
-                f"{listing} is not a list of sources, one URL or path a line. For a post, leave out --from."
-            )
-    return feed_links(listing, services.environment, limit=limit), listing
-
-
-def read_text(path: str) -> str:
-    from reread.sources.charsets import decode
-
+def contents(path: str) -> bytes:
     try:
-        return decode(sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes())
+        return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     except OSError as error:
-        raise RereadError(
+        raise reread.RereadError(
             f"Cannot read {path[:200]!r}: {error.strerror}. Name a text file, or - for standard input."
         ) from None

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+import reread
 from reread.cli.console import say, usage_line
 
 if TYPE_CHECKING:
-    from reread.graphs.values import Record, Result
+    from reread.graphs.values import Result
 
 SHORTFALL = 3
 SUFFIXES = {
@@ -46,75 +47,35 @@ def choose_format(format: str | None, output: Path | None, *extras: str, takes_f
     return format
 
 
-def as_json(record: Record, indent: int | None = 2) -> str:
-    import re
-
-    # JSON escapes only the oldest control characters; a terminal obeys the others too.
-    text = record.model_dump_json(indent=indent)
-    return re.sub("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]", lambda c: f"\\u{ord(c[0]):04x}", text) + "\n"
-
-
-def formatted(result: Result, format: str, is_saved: bool) -> str:
-    from reread.graphs.values import Report, Summary
-    from reread.render.summary import front_matter
-
-    if format == "json":
-        return as_json(result)
-    if format == "html":
-        from reread.render.html import render_html
-
-        assert isinstance(result, Summary | Report)
-        return render_html(result)
-    return (front_matter(result) if is_saved and isinstance(result, Summary) else "") + result.markdown
-
-
-def write(text: str, output: Path | None) -> None:
-    """To standard output, or to a file, which is replaced whole or not at all."""
-    from reread.graphs.values import RereadError
-
-    if output is None:
-        click.echo(text, nl=False)
-        return
-    try:
-        if output.exists() and not output.is_file():  # /dev/null or a pipe
-            output.write_text(text, encoding="utf-8")
-            return
-        target = output.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        partial = target.with_name(f".reread-{os.urandom(6).hex()}.tmp")
-        try:
-            partial.write_text(text, encoding="utf-8", newline="\n")
-            if target.exists():
-                partial.chmod(target.stat().st_mode)
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise RereadError(f"Cannot write {output}: {error.strerror}.") from None
-
-
 def refuse_overwriting(output: Path | None, *sources: str) -> None:
     for source in sources:
         if output and output.is_file() and os.path.isfile(source) and output.samefile(source):
             raise click.UsageError(f"{output} is also the input, and would be lost. Choose another name.")
 
 
-def show(result: Result, format: str, output: Path | None, quiet: bool) -> None:
+def show(
+    result: Result | reread.Article, format: str, output: Path | None, quiet: bool, **saving: Any
+) -> None:
     """Deliver the result, then its warnings, shortfalls and cost. A shortfall exits with 3."""
-    from reread.graphs.values import RereadError
-
-    text = formatted(result, format, is_saved=output is not None)
-    try:
-        write(text, output)
-    except RereadError as error:
-        write(text, None)
-        raise RereadError(f"{error} The result was printed instead.") from None
-    for warning in result.warnings:
+    warnings = result.warnings
+    if output is None:
+        click.echo(reread.dumps(result, format), nl=False)
+    else:
+        try:
+            output, more = reread.save(result, output, format, **saving)
+        except reread.RereadError as error:
+            click.echo(reread.dumps(result, format), nl=False)
+            raise reread.RereadError(f"{error} The result was printed instead.") from None
+        warnings = warnings + more
+    for warning in warnings:
         say(f"Warning: {warning}", "yellow")
-    for shortfall in result.shortfalls:
-        if not any(other != shortfall and shortfall in other for other in result.shortfalls):
+    shortfalls, cost = (
+        ([], "") if isinstance(result, reread.Article) else (result.shortfalls, usage_line(result.usage))
+    )
+    for shortfall in shortfalls:
+        if not any(other != shortfall and shortfall in other for other in shortfalls):
             say(f"Shortfall: {shortfall}", "red")
-    if not quiet:
-        say(f"{f'Saved {output} · ' if output else ''}{usage_line(result.usage)}", "bright_black")
-    if result.shortfalls:
+    if not quiet and (output or cost):
+        say(" · ".join(filter(None, [f"Saved {output}" if output else "", cost])), "bright_black")
+    if shortfalls:
         raise SystemExit(SHORTFALL)

@@ -5,11 +5,12 @@ from typing import Any
 
 import click
 
-from reread.cli.common import Command, model_flags, output_flags, source_flags
-from reread.cli.console import say
-from reread.cli.output import as_json, choose_format, refuse_overwriting, write
+import reread
+from reread.cli.common import LIMITS, Command, hiding, model_flags, output_flags, source_flags
+from reread.cli.output import choose_format, refuse_overwriting, show
 
 
+@hiding("model", "base_url", "context_tokens", "cache", *LIMITS)
 @click.command("read", cls=Command)
 @click.argument("source")
 @output_flags()
@@ -18,16 +19,8 @@ from reread.cli.output import as_json, choose_format, refuse_overwriting, write
 def command(source: str, output: Path | None, format: str | None, quiet: bool, **settings: Any) -> None:
     """Print a post as clean Markdown, or its blocks as JSON.
 
-    SOURCE is a URL, a file (HTML, Markdown, text or PDF), or - for standard input. No model is called,
-    so the flags from --model on have no effect.
+    SOURCE is a URL, a file (HTML, Markdown, text or PDF), or - for standard input. No model is called.
     """
-    from reread.api import read
-
     format = choose_format(format, output)
     refuse_overwriting(output, source)
-    article = read(source, **settings)
-    write(as_json(article) if format == "json" else article.markdown, output)
-    for warning in article.warnings:
-        say(f"Warning: {warning}", "yellow")
-    if output and not quiet:
-        say(f"Saved {output}", "bright_black")
+    show(reread.read(source, **settings), format, output, quiet)

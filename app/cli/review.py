@@ -7,8 +7,7 @@ from typing import Any
 
 import click
 
-from reread.cli.console import say
-from reread.graphs.text import printable
+from reread.cli.console import say, shown
 
 _HELP = "# One section a line: first block | heading | main point. The post's blocks are listed below."
 
@@ -17,14 +16,14 @@ def review_outline(request: dict[str, Any]) -> object:
     """The answer to the summarizer's interrupt."""
     if problem := request.get("problem"):
         say(problem, "red")
-    lines = [printable(f"{s['start']} | {s['heading']} | {s['point']}") for s in request["sections"]]
+    lines = [shown(f"{s['start']} | {s['heading']} | {s['point']}") for s in request["sections"]]
     for number, section in enumerate(request["sections"], 1):
         say(f"{number}. " + ": ".join(filter(None, [section["heading"], section["point"]])))
     with redirect_stdout(sys.stderr):  # standard output is for the summary alone
         answer = click.prompt("Write this outline? (yes, edit, no)", "yes", value_proc=_answer, err=True)
     if answer == "no":
         raise click.Abort
-    blocks = [printable(f"# {block} {opening}") for block, opening in request["blocks"].items()]
+    blocks = [shown(f"# {block} {opening}") for block, opening in request["blocks"].items()]
     edited = click.edit("\n".join([_HELP, *lines, "", *blocks, ""])) if answer == "edit" else None
     if edited is None:
         return "accept" if answer == "yes" else review_outline(request)

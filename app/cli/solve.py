@@ -5,10 +5,14 @@ from typing import Any
 
 import click
 
+import reread
 from reread.cli.common import Command, Decorator, model_flags, number
 from reread.cli.console import progress_shown
+from reread.cli.inputs import contents
 from reread.cli.output import choose_format, refuse_overwriting
 from reread.cli.thoughts import show_with_thoughts, thought_flags
+
+_TASKS = ("game24", "writing", "crosswords", "outline", "problem")
 
 
 def _choice(flag: str, choices: str, help: str) -> Decorator:
@@ -52,23 +56,15 @@ def command(
 
     Settings left out come from the task's preset. Exits with 3 if no answer is found.
     """
-    from reread.cli.inputs import read_text
-    from reread.graphs.search import search
-    from reread.graphs.search.tasks import TASKS
-    from reread.graphs.values import Solution
-    from reread.service.execution import execute
-    from reread.service.services import open_run
-
-    if task not in TASKS or not problem:
+    if task not in _TASKS or not problem:
         raise click.UsageError(
-            f"Give a task ({', '.join(TASKS)}) and then the problem, as in `reread solve game24 4 9 10 13`."
+            f"Give a task ({', '.join(_TASKS)}) and then the problem, as in `reread solve game24 4 9 10 13`."
         )
     format = choose_format(format, output, "mermaid")
     text = " ".join(problem)
     if task == "outline":
         refuse_overwriting(output, text)
-    elif text == "-":
-        text = read_text(text)
-    with progress_shown(quiet) as on_progress:
-        state = execute(search, {"task": task, "problem": text}, open_run(**settings), on_progress)
-    show_with_thoughts(Solution.model_validate(state["solution"]), thoughts, format, output, quiet)
+    given = contents(text) if text == "-" and task != "outline" else text
+    with progress_shown(quiet) as on_event:
+        solution = reread.solve(task, given, on_event=on_event, **settings)
+    show_with_thoughts(solution, thoughts, format, output, quiet)

@@ -1,10 +1,12 @@
 """`reread summarize`"""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import click
 
+import reread
 from reread.cli.common import (
     Command,
     listing_flags,
@@ -16,7 +18,10 @@ from reread.cli.common import (
     writing_flags,
 )
 from reread.cli.console import progress_shown
+from reread.cli.estimate import show_estimates
+from reread.cli.inputs import sources_of
 from reread.cli.output import choose_format, refuse_overwriting, show
+from reread.cli.review import review_outline
 
 
 @click.command("summarize", cls=Command)
@@ -47,32 +52,26 @@ def command(
     A SOURCE is a URL, a file (HTML, Markdown, text or PDF), or - for standard input. Several sources give a
     file each in the folder -o, and JSON Lines on standard output, unless that is a terminal.
     """
-    from reread.cli.batch import Batch
-    from reread.cli.estimate import show_estimates
-    from reread.cli.inputs import readers
-    from reread.cli.notes import as_note, note_name, summarize_one
-    from reread.cli.review import review_outline
-    from reread.service.services import Services
-
     if save_images and not output:
         raise click.UsageError("--save-images needs -o, to know where the note goes.")
     refuse_overwriting(output, *sources)
-    services = Services(**settings)
-    if services.options.review_plan and "-" in sources:
+    if settings["review_plan"] and "-" in sources:
         raise click.UsageError("--review needs standard input for your answer. Save the post to a file.")
-    posts = readers(services, sources, listing, limit)
+    posts = sources_of(sources, listing, limit, settings)
     if dry_run:
-        show_estimates(services, posts, format)
+        show_estimates(posts, format, settings)
     elif listing or len(sources) > 1:
-        Batch(services, output, format, save_images, quiet).summarize(posts)
+        from reread.cli.batch import show_batch  # Rich is slow to load
+
+        show_batch(posts, output, format, quiet, save_images=save_images, **settings)
     else:
-        (name,) = posts
         format = choose_format(format, output, "html", takes_folder=True)
-        # A spinner would draw over the question.
-        with progress_shown(quiet, steps=services.options.review_plan) as on_progress:
-            summary = summarize_one(services.run(posts), name, on_progress, review_outline)
-        if output and output.is_dir():
-            output /= note_name(summary.article, name, format)
-        if output:
-            summary = as_note(summary, name, output, services, save_images)
-        show(summary, format, output, quiet)
+        with ExitStack() as spinner:
+            on_event = spinner.enter_context(progress_shown(quiet, steps=bool(settings["review_plan"])))
+
+            def on_review(request: dict[str, Any]) -> object:
+                spinner.close()  # it would draw over the question
+                return review_outline(request)
+
+            summary = reread.summarize(posts[0], on_event=on_event, on_review=on_review, **settings)
+        show(summary, format, output, quiet, source=posts[0], save_images=save_images, **settings)

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+import reread
 from reread.cli.common import flags, output_flags
 from reread.cli.output import show
-
-if TYPE_CHECKING:
-    from reread.graphs.values import Digest, Solution
 
 thought_flags = flags(
     output_flags("mermaid"),
@@ -20,12 +17,8 @@ thought_flags = flags(
 
 
 def show_with_thoughts(
-    result: Solution | Digest, thoughts: bool, format: str, output: Path | None, quiet: bool
+    result: reread.Solution | reread.Digest, thoughts: bool, format: str, output: Path | None, quiet: bool
 ) -> None:
-    from reread.render.thoughts import render_mermaid, render_tree
-
-    if format == "mermaid":
-        result = result.but(markdown=render_mermaid(result.thoughts, result.best))
-    elif thoughts:
-        result = result.but(markdown=f"{result.markdown}\n{render_tree(result.thoughts, result.best)}")
+    if thoughts:
+        result = result.but(markdown=f"{result.markdown}\n{reread.dumps(result, 'tree')}")
     show(result, format, output, quiet)

@@ -6,7 +6,7 @@ from reread.environment import Environment
 from reread.graphs.runtime import Options
 from reread.models.cache import Cache
 from reread.models.faults import ModelUnavailable
-from reread.models.gateway import Gateway, Shared
+from reread.models.gateway import Gateway
 from reread.models.limits import Budget, Limiter
 from reread.models.prices import parse_prices
 from reread.models.providers import choose_endpoints, own_endpoint
@@ -29,4 +29,4 @@ def open_gateway(
     # Nothing tells one caller's chat model from another for certain, so their replies are not kept.
     cache = Cache(environment.cache_dir) if options.cache and chat_model is None else None
     limiter, budget = Limiter(options.concurrency, options.rpm), Budget(options.max_calls, options.max_tokens)
-    return Gateway(Shared(endpoints, limiter, budget, cache, environment.prices))
+    return Gateway(endpoints, limiter, budget, cache, environment.prices)

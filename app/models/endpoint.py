@@ -2,15 +2,18 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.messages import AIMessage, HumanMessage, message_chunk_to_message
+from langchain_core.runnables import RunnableConfig
 from pydantic import SecretStr
 
+from reread.graphs.runtime import Watcher
 from reread.graphs.text import printable
 from reread.models.faults import POLICY, Cause, Fault, diagnose
+from reread.models.replies import finish_reason
 from reread.models.request import ModelRequest
 from reread.prompts import prompt
 
@@ -32,7 +35,8 @@ class Endpoint:
     name: str
     """As `--model` takes it and the output shows it."""
     provider: str
-    client: Callable[[], "BaseChatModel"]
+    client: Callable[..., "BaseChatModel"]
+    """With `streams=True`, one that may stream. Any other stays whole even if LangGraph is listening."""
     url: str = ""
     """Empty for OpenAI itself, and where the caller's own client knows it."""
     key: SecretStr | None = None
@@ -89,12 +93,17 @@ class Endpoint:
             schema = json.dumps(
                 request.json_schema(steering=False), ensure_ascii=False, separators=(",", ":")
             )
-            messages[-1] = HumanMessage(f"{messages[-1].text}\n\n{prompt('json', schema=schema)}")
-        client, arguments = self.client(), self._arguments(request, seconds)
+            messages[-1] = HumanMessage(f"{messages[-1].text}\n\n{prompt('gateway', 'json', schema=schema)}")
+        client, arguments = self.client(streams=bool(request.watch)), self._arguments(request, seconds)
         try:
             model = client.bind_tools(request.tools) if request.tools else client
             # The tag keeps drafts and JSON out of a caller's `stream_mode="messages"`.
-            reply = model.invoke(messages, {"tags": ["nostream"]}, **arguments)
+            config: RunnableConfig = {"tags": ["nostream"]}
+            if request.watch:
+                return self._streamed(model.stream(messages, config, **arguments), request.watch)
+            reply = model.invoke(messages, config, **arguments)
+        except Fault:
+            raise
         except Exception as error:
             raise diagnose(error) from None
         return AIMessage(reply) if isinstance(reply, str) else reply
@@ -113,6 +122,16 @@ class Endpoint:
             instead=f", or try --model {self.successor}" if self.successor else "",
             server=without_secrets(self.url) or "its server",
         )
+
+    def _streamed(self, chunks: Iterator[AIMessage], watch: Watcher) -> AIMessage:
+        whole: Any = None
+        for chunk in chunks:
+            whole = chunk if whole is None else whole + chunk
+            if chunk.text:
+                watch(whole.text)
+        if whole is None or (self.provider != "other" and not finish_reason(whole)):
+            raise Fault(Cause.CUT_OFF)  # a stream that just stops is no short reply
+        return cast(AIMessage, message_chunk_to_message(whole))
 
     @property
     def _enforces_schemas(self) -> bool:

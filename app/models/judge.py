@@ -6,7 +6,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-from reread.graphs.runtime import Judge
+from reread.graphs.runtime import Entailment
 from reread.graphs.values import RereadError
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
@@ -15,7 +15,7 @@ _MOST_TOKENS = 512
 _BATCH = 8
 
 
-def open_judge(name: str | None = None) -> Judge:
+def open_judge(name: str | None = None) -> "EntailmentModel":
     """The entailment model with that name on Hugging Face, or in that folder. A process loads each once."""
     if not (find_spec("torch") and find_spec("transformers")):
         raise RereadError(
@@ -25,32 +25,35 @@ def open_judge(name: str | None = None) -> Judge:
 
 
 class EntailmentModel:
+    likely = 0.35
+    """The least probability that passes. The default model gives many good paraphrases under a half."""
+    sure = 0.97
+
     def __init__(self, name: str) -> None:
         self._name = name
         self._lock = threading.Lock()  # a tokenizer keeps state between calls
         self._loaded: tuple[Any, Any, int] | None = None
 
-    def knows(self, language: str) -> bool:
-        return language == "en" or any(mark in self._name.lower() for mark in _MULTILINGUAL)
+    def knows(self, *languages: str) -> bool:
+        return set(languages) <= {"en"} or any(mark in self._name.lower() for mark in _MULTILINGUAL)
 
-    def entailment(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+    def entails(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
+        chances = self.probabilities(pairs)
+        return ["no" if one < self.likely else "likely" if one < self.sure else "sure" for one in chances]
+
+    def probabilities(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         import torch  # type: ignore[import-not-found, unused-ignore]
 
-        found: list[float] = []
+        found: dict[tuple[str, str], float] = {}
+        by_length = sorted(set(pairs), key=lambda pair: (len("".join(pair)), pair))  # less padding
         with self._lock, torch.inference_mode():
             tokenizer, model, label = self._loaded = self._loaded or self._load()
-            for start in range(0, len(pairs), _BATCH):
-                passages, sentences = map(list, zip(*pairs[start : start + _BATCH], strict=True))
-                batch = tokenizer(
-                    passages,
-                    sentences,
-                    padding=True,
-                    truncation=True,
-                    max_length=_MOST_TOKENS,
-                    return_tensors="pt",
+            for batch in (by_length[at : at + _BATCH] for at in range(0, len(by_length), _BATCH)):
+                encoded = tokenizer(
+                    batch, padding=True, truncation=True, max_length=_MOST_TOKENS, return_tensors="pt"
                 )
-                found += model(**batch).logits.softmax(-1)[:, label].tolist()
-        return found
+                found.update(zip(batch, model(**encoded).logits.softmax(-1)[:, label].tolist(), strict=True))
+        return [found[pair] for pair in pairs]
 
     def _load(self) -> tuple[Any, Any, int]:
         import transformers  # type: ignore[import-not-found, unused-ignore]

@@ -2,13 +2,13 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
 from contextvars import copy_context
 from typing import TypeVar
 
-from reread.graphs.values import BudgetSpent
+from reread.graphs.values import BudgetSpent, Usage
 from reread.models.faults import Cause, Fault, ModelUnavailable
 
 T = TypeVar("T")
@@ -103,6 +103,7 @@ class Budget:
         self._max_calls, self._max_tokens = max_calls, max_tokens
         self._calls = self._tokens = 0
         self._reached = ""
+        self._counted: set[str] = set()
         self._lock = threading.Lock()
 
     def charge(self, tokens: int) -> None:
@@ -116,6 +117,13 @@ class Budget:
                 raise BudgetSpent(f"Stopped early at {self._reached}. Raise it and run again to go on.")
             self._calls += 1
             self._tokens += tokens
+
+    def count(self, earlier: Mapping[str, Usage]) -> None:
+        with self._lock:
+            for usage in (earlier[id_] for id_ in earlier.keys() - self._counted):
+                self._calls += usage.calls
+                self._tokens += usage.input_tokens + usage.output_tokens
+            self._counted.update(earlier)
 
     def correct(self, charged: int, used: int) -> None:
         with self._lock:

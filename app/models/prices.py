@@ -1,24 +1,29 @@
-"""List prices, in dollars for a million tokens in and a million out."""
+"""What tokens cost: the list price from genai-prices, unless the user gives another."""
 
 import re
-from datetime import date
 
 from reread.graphs.values import SettingError
 
-# As published in December 2026. Each price holds from its date until the next one.
-_LISTED = {
-    "gemini-3.8-flash": {date.min: (0.75, 3.75), date(2027, 1, 1): (1.50, 7.50)},
-    "gemini-3.5-flash-lite": {date.min: (0.30, 2.50)},
-    "gemini-4-carbon": {date.min: (4.0, 20.0)},
-}
 _ENTRY = re.compile(r"(?:gemini:)?(\S+?)\s*=\s*(\d*\.?\d+)\s*/\s*(\d*\.?\d+)")
 
 
-def dollars(model: str, input_tokens: int, output_tokens: int, prices: str | None = None) -> float | None:
+def dollars(
+    model: str, tokens_in: int, tokens_out: int, prices: str | None = None, calls: int = 1
+) -> float | None:
     """What the tokens cost today, if the model's price is known. `prices` is `Environment.prices`."""
-    begun = [price for since, price in _LISTED.get(model, {}).items() if since <= date.today()]
-    price = parse_prices(prices).get(model, begun[-1] if begun else None)
-    return (input_tokens * price[0] + output_tokens * price[1]) / 1e6 if price else None
+    if own := parse_prices(prices).get(model):
+        return (tokens_in * own[0] + tokens_out * own[1]) / 1e6
+    provider, _, name = ("google", "", model) if model.startswith("gemini-") else model.partition(":")
+    if provider not in ("google", "openai", "anthropic"):
+        return None
+    from genai_prices import Usage, calc_price
+
+    calls = max(calls, 1)  # a long prompt may cost more a token, so each call is priced alone
+    try:
+        each = Usage(input_tokens=tokens_in // calls, output_tokens=tokens_out // calls)
+        return calls * float(calc_price(each, name, provider_id=provider).total_price)
+    except LookupError:
+        return None
 
 
 def parse_prices(prices: str | None) -> dict[str, tuple[float, float]]:

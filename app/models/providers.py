@@ -63,7 +63,7 @@ def own_endpoint(chat_model: "BaseChatModel", options: Options, environment: Env
     return Endpoint(
         name=next((name for name in names if name and isinstance(name, str)), type(chat_model).__name__),
         provider=_LLM_TYPES.get(kind, "other"),
-        client=lambda: chat_model,
+        client=lambda streams=False: chat_model,
         url=getattr(chat_model, "openai_api_base", None) or "",
         key=next(secrets, None),
         context=options.context_tokens or getattr(chat_model, "num_ctx", None),
@@ -103,10 +103,10 @@ def _endpoint(provider: str, model: str, options: Options, environment: Environm
     if key and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
         raise ModelUnavailable(f"{variable} holds a character that no key has. Copy the key again.")
 
-    def client() -> "BaseChatModel":
+    def client(streams: bool = False) -> "BaseChatModel":
         try:
             with _building:
-                return _client(provider, model, url, key)
+                return _client(provider, model, url, key, streams)
         except ImportError:
             if provider == "gemini":  # not an extra, so the installation is broken
                 raise
@@ -143,9 +143,9 @@ def _address(url: str, provider: str) -> str:
 
 
 @lru_cache(maxsize=16)
-def _client(provider: str, model: str, url: str, key: SecretStr | None) -> "BaseChatModel":
+def _client(provider: str, model: str, url: str, key: SecretStr | None, streams: bool) -> "BaseChatModel":
     """A client that leaves retrying to the gateway, so that attempts do not multiply."""
-    settings: dict[str, Any] = {"model": model, "base_url": url, "disable_streaming": True}
+    settings: dict[str, Any] = {"model": model, "base_url": url, "disable_streaming": not streams}
     if provider == "ollama":
         from langchain_ollama import ChatOllama
 
@@ -154,7 +154,7 @@ def _client(provider: str, model: str, url: str, key: SecretStr | None) -> "Base
     if provider == "openai":
         from langchain_openai import ChatOpenAI
 
-        return ChatOpenAI(**settings, max_retries=0)
+        return ChatOpenAI(**settings, max_retries=0, stream_usage=True)
     if provider == "anthropic":
         from langchain_anthropic import ChatAnthropic
 

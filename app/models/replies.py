@@ -2,15 +2,13 @@
 
 import json
 import re
-from typing import TypeVar
 
 from langchain_core.messages import AIMessage
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
+from reread.graphs.runtime import ReplyT
 from reread.graphs.text import TEX
 from reread.models.faults import Cause, Fault
-
-ReplyT = TypeVar("ReplyT", bound=BaseModel)
 
 _FINISHES = {
     "length": Cause.CUT_OFF,
@@ -37,6 +35,11 @@ def answer(message: AIMessage) -> str:
     return _THINKING.sub("", message.text).strip()
 
 
+def finish_reason(message: AIMessage) -> str:
+    reasons = map(message.response_metadata.get, ("finish_reason", "done_reason", "stop_reason"))
+    return str(next(filter(None, reasons), ""))
+
+
 def check_finish(message: AIMessage) -> None:
     """Raise a `Fault` unless the model finished, and said something."""
     metadata = message.response_metadata
@@ -44,7 +47,7 @@ def check_finish(message: AIMessage) -> None:
         raise Fault(Cause.BLOCKED, getattr(block, "name", str(block)))
     if refusal := message.additional_kwargs.get("refusal"):
         raise Fault(Cause.BLOCKED, str(refusal))
-    reason = str(next(filter(None, map(metadata.get, ("finish_reason", "done_reason", "stop_reason"))), ""))
+    reason = finish_reason(message)
     if cause := _FINISHES.get(metadata.get("normalized_finish_reason") or reason.lower()):
         raise Fault(cause, reason)
     if message.invalid_tool_calls:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.messages import BaseMessage
 from pydantic import BaseModel
 
+from reread.graphs.runtime import Watcher
 from reread.graphs.text import estimate_tokens
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ class ModelRequest:
     stop: Sequence[str] = ()
     limit: int | None = None
     sample: int = 0
+    watch: Watcher | None = None
 
     @property
     def tokens(self) -> int:

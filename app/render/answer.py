@@ -1,11 +1,8 @@
 """An answer as Markdown: its sentences with their citations, its sources, and how far to trust it."""
 
-from functools import partial
 from itertools import groupby
 
-from reread.graphs.checking import is_unjudged
-from reread.graphs.text import similarity, split_sentences
-from reread.graphs.values import Answer, Article, Block, Claim, Source
+from reread.graphs.values import Answer, Claim
 from reread.render.citations import Citations
 from reread.render.text import escape, link
 
@@ -46,11 +43,15 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
     sources = {source.id: source for source in answer.sources}
 
     def mark(claim: Claim) -> str:
-        return "".join(cited.mark(*_citation(claim, sources[id_])) for id_ in _cited(claim))
+        best = {span.block: span for span in reversed(claim.spans)}
+        places = [(sources[id_], best[id_]) for id_ in _cited(claim)]
+        return "".join(
+            cited.cite(claim, one.text[at.start : at.end], one.url, one.page) for one, at in places
+        )
 
     def sentence(claim: Claim) -> str:
         # The closing line speaks for the sentences that nothing could judge.
-        is_plain = claim.verdict == "supported" or is_unjudged(claim) or not sources
+        is_plain = claim.verdict == "supported" or claim.is_unjudged or not sources
         return escape(claim.text) + ("" if is_plain else f" *({say[claim.verdict]})*") + mark(claim)
 
     def passage(claims: list[Claim]) -> str:
@@ -73,7 +74,7 @@ def _closing_line(answer: Answer, say: dict[str, str]) -> str:
     lines = [say["recalled" if is_checked else answer.basis]]
     if answer.basis == "memory" and answer.votes:
         lines.append(say["votes"].format(count=max(answer.votes.values()), total=sum(answer.votes.values())))
-    if any(map(is_unjudged, answer.claims)):
+    if any(claim.is_unjudged for claim in answer.claims):
         lines.append(say["unjudged"])
     return " ".join(lines)
 
@@ -81,13 +82,3 @@ def _closing_line(answer: Answer, say: dict[str, str]) -> str:
 def _cited(claim: Claim) -> list[str]:
     """A link beside an unsupported sentence would look like support."""
     return [] if claim.verdict == "unsupported" else claim.evidence
-
-
-def _citation(claim: Claim, source: Source) -> tuple[Claim, Article]:
-    """The claim and one of its sources, in the shape of a summary's claim and post."""
-    passage = claim.passage
-    if source.id != claim.evidence[0]:
-        passage = max(split_sentences(source.text), key=partial(similarity, claim.text), default="")
-    block = Block(id=source.id, kind="paragraph", text=source.text, markdown="", page=source.page)
-    post = Article(title=source.title, url=source.url, blocks=[block])
-    return claim.but(evidence=[source.id], passage=passage), post

@@ -2,7 +2,6 @@
 
 import re
 
-from reread.graphs.checking import is_unjudged
 from reread.graphs.text import CODE, TEX, URL, count_words, destination, terms
 from reread.graphs.values import Article, Block, Claim
 from reread.render.text import escape, passage_url
@@ -30,23 +29,27 @@ class Citations:
         text = self._with_links(escape(_with_code(claim.text, blocks)), blocks)
         if quotation_marks and claim.quoted:
             text = f"“{text}”"
-        if claim.verdict != "supported" and not is_unjudged(claim):
+        if claim.verdict != "supported" and not claim.is_unjudged:
             text += f" *({self._say['doubtful']})*"
         return text + self.mark(claim, article)
 
     def mark(self, claim: Claim, article: Article) -> str:
-        """A small link to the passage, or a footnote that quotes it when the post is not on the web."""
-        if not (self._enabled and claim.evidence):
+        if not claim.spans:
             return ""
-        block = article.by_id[claim.evidence[0]]
-        passage = claim.passage or block.text
-        if page := destination(article.url.partition("#")[0]):
-            target = f"{page}#page={block.page}" if block.page else passage_url(page, passage)
+        span = claim.spans[0]
+        return self.cite(claim, article.text_of(span), article.url, article.by_id[span.block].page)
+
+    def cite(self, claim: Claim, passage: str, url: str, page: int | None) -> str:
+        """A small link to the passage, or a footnote that quotes it when its source is not on the web."""
+        if not self._enabled:
+            return ""
+        if address := destination(url.partition("#")[0]):
+            target = f"{address}#page={page}" if page else passage_url(address, passage)
             return f" [↗][{self._number('', target)}]"
         # A quotation's footnote need only let the reader find it.
         note = f"“{escape(_opening(passage, 6 if claim.quoted else 50))}”"
-        if block.page:
-            note += f" ({self._say['page'].format(page=block.page)})"
+        if page:
+            note += f" ({self._say['page'].format(page=page)})"
         return f"[^{self._number('^', note)}]"
 
     def definitions(self) -> str:

@@ -19,11 +19,11 @@ def render_report(report: Report) -> str:
         lines = [f"**{_SIGNS[claim.verdict]} {claim.verdict}:** {escape(claim.text)}"]
         if claim.reason:
             lines.append(f"- {escape(claim.reason)}")
-        if claim.passage:
-            block = article.by_id[claim.evidence[0]]
+        for span in claim.spans[:1]:
+            block, passage = article.by_id[span.block], article.text_of(span)
             place = f"p. {block.page}" if block.page else block.id
-            where = link(place, passage_url(article.url, claim.passage))
-            lines.append(f"- Closest passage ({where}): “{escape(claim.passage)}”")
+            where = link(place, passage_url(article.url, passage))
+            lines.append(f"- Closest passage ({where}): “{escape(passage)}”")
         marker = f"{number}. "
         blocks.append(marker + f"\n{' ' * len(marker)}".join(lines))
     blocks += ["---", f"*{escape(how_checked(report.claims, 'en'))}*"]

@@ -1,6 +1,6 @@
 """A summary as Markdown that reads well both raw and rendered."""
 
-from reread.graphs.values import Article, Claim, Section, Summary
+from reread.graphs.values import Article, Claim, Element, Section, Summary
 from reread.render.citations import Citations
 from reread.render.text import escape, heading, link
 from reread.render.wording import closing_line, labels
@@ -14,14 +14,17 @@ def render_summary(summary: Summary, citations: bool = True) -> str:
     def sentences(claims: list[Claim]) -> list[str]:
         return [cited.sentence(claim, article, quotation_marks=is_written) for claim in claims]
 
+    def laid_out(section: Section, element: Element) -> str:
+        if element.kind == "material":
+            return article.by_id[element.ids[0]].markdown
+        marker = "- " if element.kind == "list" else ""
+        return "\n".join(marker + line for line in sentences(section.claims_in(element)))
+
     def section_blocks(section: Section) -> list[str]:
-        lines = sentences(section.claims)
         return [
             heading(2, section.heading) if section.heading else "",
-            f"*{say['quotes' if lines else 'gap']}*" if section.fell_back else "",
-            # Quotes do not run on as a paragraph does.
-            "\n".join(lines if is_written and not section.fell_back else (f"- {line}" for line in lines)),
-            *(article.by_id[material].markdown for material in section.materials),
+            f"*{say['quotes' if section.claims else 'gap']}*" if section.fell_back else "",
+            *(laid_out(section, element) for element in section.layout),
         ]
 
     blocks = [heading(1, article.title), byline(article)]

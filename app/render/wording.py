@@ -1,6 +1,5 @@
 """The words that code adds to a summary, in English and Korean. Other languages get the English ones."""
 
-from reread.graphs.checking import is_unjudged
 from reread.graphs.values import Claim, Summary
 
 _ENGLISH = {
@@ -70,7 +69,7 @@ def how_checked(claims: list[Claim], language: str) -> str:
         if count or layer == "rules"
     ]
     line = say["checked"].format(layers=say["and"].join(filter(None, [", ".join(others), last])))
-    if unjudged := sum(map(is_unjudged, claims)):
+    if unjudged := sum(claim.is_unjudged for claim in claims):
         line += " " + say["unjudged"].format(count=unjudged, total=total)
     return line
 

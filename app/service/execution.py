@@ -1,4 +1,4 @@
-"""Runs a graph to its end for a caller who wants the result, and perhaps word of the progress."""
+"""Runs a graph to its end, passing its events on and resuming it after each interrupt."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -9,9 +9,10 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 
 from reread.graphs.runtime import Run
-from reread.graphs.values import SettingError
+from reread.graphs.values import Event, Listener, SettingError
 
 Graph = CompiledStateGraph[Any, Any, Any, Any]
+Reviewer = Callable[[dict[str, Any]], object]
 
 # Branches mostly wait for a model, and the gateway limits those calls. LangGraph's own limit is cores + 4.
 MOST_BRANCHES = 64
@@ -21,15 +22,15 @@ def execute(
     graph: Graph,
     request: Mapping[str, Any],
     run: Run,
-    on_progress: Callable[[str], None] | None = None,
-    on_review: Callable[[Any], Any] | None = None,
+    on_event: Listener | None = None,
+    on_review: Reviewer | None = None,
 ) -> dict[str, Any]:
     """The graph's final state. `on_review` answers the interrupt that `review_plan` raises."""
     config: RunnableConfig = {"max_concurrency": MOST_BRANCHES}
     if run.options.review_plan:
         if on_review is None:
             raise SettingError(
-                "review_plan needs someone to answer: use --review on one post, or run "
+                "review_plan needs someone to answer: use --review or on_review on one post, or run "
                 "reread.workflows.summarizer with a checkpointer."
             )
         graph = graph.copy({"checkpointer": InMemorySaver()})
@@ -44,8 +45,8 @@ def execute(
         for namespace, mode, value in events:
             if mode == "values" and not namespace:
                 state = value
-            elif mode == "custom" and on_progress and isinstance(value, dict) and "progress" in value:
-                on_progress(value["progress"])
+            elif mode == "custom" and on_event and isinstance(value, Event):
+                on_event(value)
         if not (on_review and state.get("__interrupt__")):
             return state
         step = Command(resume={asked.id: on_review(asked.value) for asked in state["__interrupt__"]})

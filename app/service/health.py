@@ -7,12 +7,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import metadata
+from typing import Literal
 
 from reread.environment import Environment, variable_names
-from reread.graphs.runtime import Options
+from reread.graphs.runtime import Journal, Options
 from reread.graphs.values import CallFailed, Record, RereadError
 from reread.models import Gateway, open_gateway
-from reread.models.cache import Cache
+from reread.models.cache import MAX_BYTES, Cache
 from reread.models.endpoint import without_secrets
 from reread.prompts import prompt
 from reread.service.settings import variable_sources
@@ -20,13 +21,22 @@ from reread.sources.tavily import Tavily
 from reread.tools.wikipedia import Wikipedia
 
 
-class Check(Record):
+class HealthCheck(Record):
     name: str
     ok: bool
     detail: str
 
 
-def examine(options: Options, environment: Environment, *, live: bool) -> Iterator[Check]:
+class CacheFacts(Record):
+    format_version: Literal[1] = 1
+    path: str
+    bytes: int
+    replies: dict[str, int]
+    """How many of each model's."""
+    most_bytes: int = MAX_BYTES
+
+
+def examine(options: Options, environment: Environment, *, live: bool) -> Iterator[HealthCheck]:
     yield _check(
         "version", lambda: f"reread {metadata.version('reread')}, Python {platform.python_version()}"
     )
@@ -48,11 +58,11 @@ def examine(options: Options, environment: Environment, *, live: bool) -> Iterat
         yield _check("live", call)
 
 
-def _check(name: str, describe: Callable[[], str]) -> Check:
+def _check(name: str, describe: Callable[[], str]) -> HealthCheck:
     try:
-        return Check(name=name, ok=True, detail=describe())
+        return HealthCheck(name=name, ok=True, detail=describe())
     except RereadError as error:
-        return Check(name=name, ok=False, detail=str(error))
+        return HealthCheck(name=name, ok=False, detail=str(error))
 
 
 def _writer(gateway: Gateway | None) -> str:
@@ -107,13 +117,14 @@ def _cache(cache: Cache) -> str:
 
 
 def _call_model(name: str, options: Options, environment: Environment) -> str:
-    gateway = open_gateway(options.but(model=name, cache=False, max_calls=1), environment)
+    gateway, journal = open_gateway(options.but(model=name, cache=False, max_calls=1), environment), Journal()
     assert gateway
-    try:
-        gateway.text(prompt("doctor"), limit=1000)
-    except CallFailed as failure:
-        raise RereadError(gateway.failure() or str(failure)) from None
-    return f"{name} answered in {gateway.usage().seconds:.1f} s"
+    with journal.recording():
+        try:
+            gateway.text(prompt("gateway", "doctor"), limit=1000)
+        except CallFailed as failure:
+            raise RereadError(journal.account().failure or str(failure)) from None
+        return f"{name} answered in {journal.account().usage.seconds:.1f} s"
 
 
 def _call_tavily(environment: Environment) -> str:

@@ -2,23 +2,27 @@
 
 import signal
 import threading
-import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from types import FrameType
 from typing import Any
 
 from langchain_core.tools import BaseTool
+from langgraph.config import get_stream_writer
 
-from reread.graphs.runtime import Run
-from reread.graphs.values import Article, Usage
+from reread.graphs.runtime import Journal, Run
+from reread.graphs.values import Article, Event, Listener
 from reread.models import open_gateway
 from reread.models.judge import open_judge
 from reread.render.markdown import render_markdown
 from reread.service.settings import load_settings
-from reread.sources import read_source
+from reread.sources import SourceLike, read_source
 from reread.tools import open_toolbox
+
+
+def to_stream(event: Event) -> None:
+    get_stream_writer()(event)
 
 
 class Services:
@@ -41,32 +45,20 @@ class Services:
         self._tools, self._task = tools, task
         self._is_trusted = not (is_request or self.environment.served)
 
-    def read(self, source: Any, origin: str | None = None) -> Article:
-        """`origin` is the feed that supplied the address, which is then not the user's own."""
-        trusted = self._is_trusted and origin is None
-        return read_source(source, self.options, self.environment, trusted=trusted, origin=origin)
+    def read(self, source: SourceLike) -> Article:
+        return read_source(source, self.options, self.environment, trusted=self._is_trusted)
 
-    def run(self, readers: Mapping[str, Callable[[], Article]] | None = None) -> Run:
-        """A fresh run. A state can only name its sources; `readers` say how to get some of them."""
-        gateway, started = self.gateway and self.gateway.sibling(), time.monotonic()
-        known = readers or {}
-
-        def usage() -> Usage:
-            spent = gateway.usage() if gateway else Usage()
-            return spent.but(seconds=round(time.monotonic() - started, 2))
-
+    def run(self, sources: Mapping[str, SourceLike] | None = None, listener: Listener = to_stream) -> Run:
+        """A fresh run. A state can only name its sources; `sources` has those that are more than a name."""
         return Run(
             options=self.options,
-            model=gateway,
+            model=self.gateway,
             judge=open_judge(self.environment.nli_model) if self.options.judge == "nli" else None,
-            read=lambda name: known[name]() if name in known else self.read(name),
+            read=lambda name: self.read((sources or {}).get(name, name)),
             render=partial(render_markdown, citations=self.options.citations),
-            usage=usage,
-            failure=gateway.failure if gateway else lambda: None,
             tools=open_toolbox(self.options, self.environment, self._tools),
-            task=self._task,
-            warnings=gateway.warnings if gateway else [],
-            shortfalls=gateway.shortfalls if gateway else [],
+            journal=Journal(listener),
+            job=self._task,
         )
 
     def stop(self) -> None:
@@ -92,8 +84,3 @@ class Services:
             self.stop()
             if is_ours and threading.current_thread() is threading.main_thread():
                 signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def open_run(**settings: Any) -> Run:
-    """A run for one of the plain graphs in `reread.graphs`, to pass as its `context`."""
-    return Services(**settings).run()

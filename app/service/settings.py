@@ -3,7 +3,6 @@
 import difflib
 import io
 import os
-import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from pydantic import ValidationError
 from reread.environment import Environment, variable_names
 from reread.graphs.runtime import Options
 from reread.graphs.values import SettingError
+from reread.sources.charsets import decode
 
 
 def variable_sources() -> dict[str, Mapping[str, str | None]]:
@@ -54,7 +54,4 @@ def _dotenv(path: Path) -> dict[str, str | None]:
         data = path.read_bytes()
     except OSError as error:
         raise SettingError(f"Cannot read {path}: {error.strerror}.") from None
-    # Windows PowerShell redirects as UTF-16. Any other legacy encoding can only spoil the comments.
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    text = unicodedata.normalize("NFC", data.decode(encoding, "replace"))
-    return dotenv_values(stream=io.StringIO(text, newline=None))
+    return dotenv_values(stream=io.StringIO(decode(data)))

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from reread.graphs.values import RereadError
@@ -20,30 +21,37 @@ if TYPE_CHECKING:
     from reread.graphs.runtime import Options
     from reread.graphs.values import Article
 
-__all__ = ["SourceLike", "read_source"]
+__all__ = ["FeedEntry", "SourceLike", "read_source"]
 
-SourceLike: TypeAlias = "str | os.PathLike[str] | Article | Document | Iterable[Document]"
+SourceLike: TypeAlias = "str | os.PathLike[str] | FeedEntry | Article | Document | Iterable[Document]"
 
 # trafilatura looks for an optional part of urllib3 as it is imported, and urllib3 complains.
 warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 
-def read_source(
-    source: SourceLike,
-    options: Options,
-    environment: Environment,
-    *,
-    trusted: bool,
-    origin: str | None = None,
-) -> Article:
+@dataclass(frozen=True)
+class FeedEntry:
+    """An address that a feed supplied, and that is therefore not the user's own."""
+
+    url: str
+    feed: str
+
+    def __str__(self) -> str:
+        return self.url
+
+
+def read_source(source: SourceLike, options: Options, environment: Environment, *, trusted: bool) -> Article:
     """Read a URL, a path, `-` for standard input, or LangChain documents.
 
     `trusted` says that the user named the source in their own shell or script. Any other source may only be
-    a public web address, a bundled example, or on the same origin as `origin`, the page that supplied it.
+    a public web address, a bundled example, or a feed's entry on that feed's own origin.
     """
     from reread.graphs.values import Article
     from reread.sources import documents, files, formats
 
+    origin = None
+    if isinstance(source, FeedEntry):
+        origin, source, trusted = source.feed, source.url, False
     if isinstance(source, Article):
         return source
     if not isinstance(source, str | os.PathLike):

@@ -38,7 +38,7 @@ def rebase_images(article: Article, home: Path, folder: Path) -> Article:
         except ValueError:  # on another drive
             return block
 
-    return _with_blocks(article, [*map(rebase, article.blocks)])
+    return article.but(blocks=[*map(rebase, article.blocks)])
 
 
 def save_images(
@@ -62,17 +62,12 @@ def save_images(
 
     with ThreadPoolExecutor(4) as pool:
         saved = list(pool.map(save, article.blocks))
-    return _with_blocks(article, [block for block, _ in saved], *(warning for _, warning in saved if warning))
+    warnings = [*article.warnings, *(warning for _, warning in saved if warning)]
+    return article.but(blocks=[block for block, _ in saved], warnings=warnings)
 
 
 def _pointed(block: Block, image: Image, path: str) -> Block:
     return block.but(markdown=image.before + quote(path) + image.after)
-
-
-def _with_blocks(article: Article, blocks: list[Block], *warnings: str) -> Article:
-    # Not `but`, which would carry the cached views of the old blocks along.
-    rest = article.model_dump(exclude={"blocks", "warnings"})
-    return Article(**rest, blocks=blocks, warnings=[*article.warnings, *warnings])
 
 
 def _save(address: str, page: str, folder: Path, environment: Environment) -> str:

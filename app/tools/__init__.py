@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,6 @@ class BuiltInToolbox:
     environment: Environment
     extra: Sequence[BaseTool] = ()
     only_searches: bool = False
-    warnings: list[str] = field(default_factory=list)
 
     def tools(self, question: str, article: Article | None, steps: Sequence[AgentStep]) -> list[BaseTool]:
         from reread.tools.calculator import calculator
@@ -59,7 +58,7 @@ class BuiltInToolbox:
     def _web(self) -> Web:
         from reread.tools.web import Web
 
-        return Web(self.options, self.environment, self.warnings)
+        return Web(self.options, self.environment)
 
 
 def open_toolbox(

@@ -46,7 +46,7 @@ def post_tools(article: Article, steps: Sequence[AgentStep], suffix: str) -> lis
         label, position = next_match(keyword, [sentence for _, sentence in found], steps, lookup.name)
         return showing([] if position is None else [found[position]], label)
 
-    search.metadata = {"example": prompt("agent_example_post", search=search.name, read=read.name)}
+    search.metadata = {"example": prompt("agent/example_post", search=search.name, read=read.name)}
     return [search, read, lookup]
 
 

@@ -8,9 +8,9 @@ from langchain_core.tools import BaseTool, tool
 from reread.environment import Environment
 from reread.graphs.agent.calls import Observation
 from reread.graphs.agent.passages import best_blocks, best_stretch
-from reread.graphs.runtime import Options
+from reread.graphs.runtime import Options, report
 from reread.graphs.text import clip
-from reread.graphs.values import RereadError, Source
+from reread.graphs.values import RereadError, Source, WarningEvent
 from reread.prompts import prompt
 from reread.sources import read_source
 from reread.sources.tavily import Tavily
@@ -23,8 +23,8 @@ _ADDRESS = re.compile(r"(?is)[<\"']?(https?://[^\s<>\"]+?)[>\"',]*(?:\s+(.*))?")
 
 
 class Web:
-    def __init__(self, options: Options, environment: Environment, warnings: list[str]) -> None:
-        self._tavily, self._warnings = Tavily(environment), warnings
+    def __init__(self, options: Options, environment: Environment) -> None:
+        self._tavily = Tavily(environment)
         # A repeated action costs no second credit or download.
         self._search = cache(partial(self._tavily.search, limit=_RESULTS))
         # A loader is the user's choice for their own source, and would not keep to public addresses.
@@ -37,8 +37,8 @@ class Web:
             """Search the web, and give the title, address and an excerpt of each result."""
             if not unquoted(query):
                 raise RereadError("The query is empty.")
-            if self._tavily.keyless and _KEYLESS not in self._warnings:
-                self._warnings.append(_KEYLESS)
+            if self._tavily.keyless:
+                report(WarningEvent(message=_KEYLESS))
             sources = [
                 Source(title=found.title, url=found.url, text=best_stretch(found.text, query, _RESULT_TOKENS))
                 for found in self._search(unquoted(query))
@@ -46,7 +46,7 @@ class Web:
             ]
             return Observation(text="\n".join(map(_shown, sources)) or "No results.", sources=sources)
 
-        search.metadata = {"example": prompt("agent_example_web")}
+        search.metadata = {"example": prompt("agent/example_web")}
         return search
 
     def page_tool(self, question: str) -> BaseTool:

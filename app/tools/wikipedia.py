@@ -69,7 +69,7 @@ class Wikipedia:
                 return Observation(text=label)
             return page.showing(page.sentences[position], label)
 
-        example = prompt("agent_example_wikipedia", search=search.name, lookup=lookup.name)
+        example = prompt("agent/example_wikipedia", search=search.name, lookup=lookup.name)
         search.metadata = {"example": example}
         return [search, lookup]
 

@@ -36,9 +36,9 @@ def perform(action: Action, tools: Sequence[BaseTool]) -> Observation:
         return Observation(text="OK.")
     if action.tool == FINISH and action.input:
         return Observation(text=action.input, final=True)
-    names = ", ".join(by_name)
     if action.tool in ("", FINISH):
-        return Observation(text=prompt("agent_malformed", tools=names), failed=True)
+        return Observation(text=prompt("agent/feedback", "malformed", tools=by_name), failed=True)
+    names = ", ".join(by_name)
     return Observation(text=f"There is no tool called {action.tool}. The tools are {names}.", failed=True)
 
 

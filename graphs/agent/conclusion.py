@@ -6,10 +6,11 @@ from typing import get_args
 
 from reread.graphs.agent.passages import as_source, best_blocks, best_sentence
 from reread.graphs.agent.state import AgentState
-from reread.graphs.checking import Checker, is_unjudged
+from reread.graphs.checking import Checker
+from reread.graphs.checking.corpus import Corpus
 from reread.graphs.runtime import Judge, Run
 from reread.graphs.text import detect_language, similarity, split_sentences
-from reread.graphs.values import AgentStep, Answer, Article, Block, Claim, Source, Verdict
+from reread.graphs.values import AgentStep, Answer, Claim, Source, Verdict, distinct, found, worded
 
 _PASSAGES = 3
 _PASSAGE_SENTENCES = 5
@@ -30,7 +31,7 @@ def checked_answer(state: AgentState, run: Run) -> Answer:
         is_copied = any(text in block.text for block in article.blocks)
         language = article.language if is_copied else detect_language(text, article.language)
         checkers.append(Checker(article, language, run.judge))
-    claims = [_judged(sentence, checkers, sources) for sentence in _sentences(text)]
+    claims = distinct(_judged(_sentences(text), checkers, sources))
     if article:
         unread = {id_ for claim in claims for id_ in claim.evidence} - {source.id for source in sources}
         sources = [*sources, *(as_source(article, block) for block in article.blocks if block.id in unread)]
@@ -58,7 +59,7 @@ def quoted_answer(state: AgentState, run: Run) -> Answer:
     return answer.but(
         text="\n".join(claim.text for claim in claims),
         basis="passages",
-        claims=claims,
+        claims=distinct(claims),
         sources=[as_source(article, block) for block in blocks],
         shortfalls=[],
     )
@@ -69,12 +70,12 @@ def source_checker(sources: Sequence[Source], text: str, judge: Judge | None) ->
     # A name or a number that was copied from a source is in that source's language.
     language = detect_language(next((source.text for source in sources if text in source.text), text))
     languages = [detect_language(source.text, language) for source in sources]
-    evidence = Article(
+    corpus = Corpus.of_texts(
+        {source.id: source.text for source in sources},
+        language if language in languages else languages[0],
         title=". ".join(dict.fromkeys(source.title for source in sources)),
-        language=language if language in languages else languages[0],
-        blocks=[Block(id=each.id, kind="paragraph", text=each.text, markdown="") for each in sources],
     )
-    return Checker(evidence, language, judge)
+    return Checker(corpus, language, judge)
 
 
 def _unanswered(state: AgentState, run: Run, reason: str) -> Answer:
@@ -87,7 +88,7 @@ def _unanswered(state: AgentState, run: Run, reason: str) -> Answer:
         sources=state["sources"],
         steps=state["steps"],
         votes=state["votes"],
-        warnings=[*(article.warnings if article else []), *run.tools.warnings, *broken_tools(state["steps"])],
+        warnings=[*(article.warnings if article else []), *broken_tools(state["steps"])],
         shortfalls=[f"Not found. {reason}"],
     )
 
@@ -112,18 +113,22 @@ def _sentences(text: str) -> list[str]:
     return [f"{first} {rest[0]}", *rest[1:]] if rest and _YES_OR_NO.fullmatch(first) else [first, *rest]
 
 
-def _judged(sentence: str, checkers: Sequence[Checker], sources: Sequence[Source]) -> Claim:
-    """The most favourable verdict, and among equals the first checker's."""
-    reply = _YES_OR_NO.match(sentence)
-    statement = sentence[reply.end() :] if reply else sentence
-    if not checkers or not statement:
-        reason = "A bare yes or no cannot be checked." if checkers else "No source was read."
-        return Claim(text=sentence, evidence=[], verdict="doubtful", checked_by=[], reason=reason)
-    claims = [checker.check(statement, _likely(statement, sources)) for checker in checkers]
-    claim = min(claims, key=lambda claim: get_args(Verdict).index(claim.verdict))
-    # The checker's reasons speak of a post, and a source may be any page or result.
-    reason = claim.reason if is_unjudged(claim) else re.sub(r"\b([Tt]he) post\b", r"\1 source", claim.reason)
-    return claim.but(text=sentence, reason=reason)
+def _judged(sentences: list[str], checkers: Sequence[Checker], sources: Sequence[Source]) -> list[Claim]:
+    """For each, the most favourable verdict, and among equals the first checker's."""
+    statements = [text[reply.end() :] if (reply := _YES_OR_NO.match(text)) else text for text in sentences]
+    cited = [(statement, _likely(statement, sources)) for statement in statements if statement]
+    verdicts = zip(*(checker.check_all(cited) for checker in checkers), strict=True)
+    claims = []
+    for sentence, statement in zip(sentences, statements, strict=True):
+        if checkers and statement:
+            claim = min(next(verdicts), key=lambda claim: get_args(Verdict).index(claim.verdict))
+            claims.append(claim.but(text=sentence, id="", reason=worded(claim.findings, "source")))
+        else:
+            why = found("yes_or_no" if checkers else "no_source")
+            claims.append(
+                Claim(text=sentence, evidence=[], verdict="doubtful", checked_by=[], findings=[why])
+            )
+    return claims
 
 
 def _likely(statement: str, sources: Sequence[Source]) -> list[str]:

@@ -7,34 +7,33 @@ prepare ─┬─ think ── act ── observe ─┬─ conclude
          └─ no model ─────────────────  conclude
 """
 
-from typing import Any, Literal
+from typing import Literal
 
 from langgraph.graph import END, START, StateGraph
 
 from reread.graphs.agent.conclusion import checked_answer, quoted_answer
 from reread.graphs.agent.loop import act, observe, think
 from reread.graphs.agent.memory import recall
-from reread.graphs.agent.state import AgentInput, AgentOutput, AgentState, Exchange
-from reread.graphs.runtime import Run, node, progress
+from reread.graphs.agent.state import AgentInput, AgentOutput, AgentState
+from reread.graphs.runtime import Run, edge, node, report_stage
 from reread.graphs.text import storable
 from reread.graphs.values import RereadError, SettingError
 
 
-def prepare(state: AgentState, run: Run) -> dict[str, Any]:
+def prepare(state: AgentState, run: Run) -> AgentState:
     """Read the post if it is a new one, and clear what the thread's last question left behind."""
     if not isinstance(state.get("question"), str) or not state["question"].strip():
         raise SettingError("The question is empty. Say what you want to know.")
     source, article = state.get("source") or "", state.get("article")
     if source and (not article or source != state.get("read_from", source)):
-        progress("Reading the post")
+        report_stage("read", "Reading the post")
         article = run.read(source)
     if not article and not run.model:
         raise RereadError(
             "A question without a source needs a model: set GOOGLE_API_KEY or choose one with --model, "
             "or name a post with --source."
         )
-    return {
-        **({"article": article} if article else {}),
+    fresh: AgentState = {
         "question": storable(state["question"]),
         "read_from": source,
         "turn": 0,
@@ -47,13 +46,13 @@ def prepare(state: AgentState, run: Run) -> dict[str, Any]:
         "recalled": False,
         "gave_up": "",
     }
+    return fresh | {"article": article} if article else fresh
 
 
-def conclude(state: AgentState, run: Run) -> dict[str, Any]:
-    """Check the answer against what was read, and remember it for the next question."""
+def conclude(state: AgentState, run: Run) -> AgentState:
+    """Check the answer against what was read."""
     answer = run.finish(checked_answer(state, run) if run.model else quoted_answer(state, run))
-    history = [*(state.get("history") or []), Exchange(question=answer.question, answer=answer.text)]
-    return {"answer": answer, "final_doc": answer.markdown, "history": history}
+    return {"answer": answer, "final_doc": answer.markdown}
 
 
 def by_method(state: AgentState, run: Run) -> Literal["think", "recall", "conclude"]:
@@ -80,18 +79,18 @@ def after_recall(state: AgentState, run: Run) -> Literal["think", "conclude"]:
 
 agent = (
     StateGraph(AgentState, Run, input_schema=AgentInput, output_schema=AgentOutput)
-    .add_node("prepare", node(prepare))
-    .add_node("think", node(think))
-    .add_node("act", node(act))
-    .add_node("observe", node(observe))
-    .add_node("recall", node(recall))
-    .add_node("conclude", node(conclude))
+    .add_node(node(prepare))
+    .add_node(node(think))
+    .add_node(node(act))
+    .add_node(node(observe))
+    .add_node(node(recall))
+    .add_node(node(conclude))
     .add_edge(START, "prepare")
-    .add_conditional_edges("prepare", node(by_method), ["think", "recall", "conclude"])
-    .add_conditional_edges("think", node(after_think), ["act", "conclude"])
+    .add_conditional_edges("prepare", edge(by_method), ["think", "recall", "conclude"])
+    .add_conditional_edges("think", edge(after_think), ["act", "conclude"])
     .add_edge("act", "observe")
-    .add_conditional_edges("observe", node(after_observe), ["act", "think", "recall", "conclude"])
-    .add_conditional_edges("recall", node(after_recall), ["think", "conclude"])
+    .add_conditional_edges("observe", edge(after_observe), ["act", "think", "recall", "conclude"])
+    .add_conditional_edges("recall", edge(after_recall), ["think", "conclude"])
     .add_edge("conclude", END)
     .compile(name="agent")
 )

@@ -11,7 +11,7 @@ from reread.graphs.agent.calls import perform
 from reread.graphs.agent.parser import FINISH, Action, parse
 from reread.graphs.agent.protocols import conversation, native_actions, text_prompt
 from reread.graphs.agent.state import AgentState
-from reread.graphs.runtime import Model, Run, progress
+from reread.graphs.runtime import Model, Run, report_stage
 from reread.graphs.text import clip
 from reread.graphs.values import AgentStep, BudgetSpent, CallFailed, ContextOverflow, Source
 from reread.prompts import prompt
@@ -25,7 +25,7 @@ _REPLY_TOKENS = 512
 _OBSERVATION_TOKENS = 2000
 
 
-def think(state: AgentState, run: Run) -> dict[str, Any]:
+def think(state: AgentState, run: Run) -> AgentState:
     """Ask the model what to do next."""
     assert run.model
     room = run.model.context_tokens - _REPLY_TOKENS
@@ -42,19 +42,21 @@ def think(state: AgentState, run: Run) -> dict[str, Any]:
         # An empty or cut-off reply is worth another turn. A model that fails twice running is not.
         if state["replies"][-1:] == [None]:
             return {"gave_up": str(error)}
-        run.warnings.append(f"Turn {state['turn'] + 1} was lost. {error}")
+        run.warn(f"Turn {state['turn'] + 1} was lost. {error}")
         actions, reply = [Action()], None
     if run.options.method == "act":
         actions = [action.but(thought="") for action in actions]
     return {"turn": state["turn"] + 1, "pending": actions, "replies": [*state["replies"], reply]}
 
 
-def act(state: AgentState, run: Run) -> dict[str, Any]:
+def act(state: AgentState, run: Run) -> AgentState:
     """Carry out the next of this turn's actions."""
     action, turn = state["pending"][0], state["turn"]
     if action.thought:
-        progress(f"Thought {turn}: {_brief(action.thought)}")
-    progress(f"Action {turn}: " + (f"{action.tool}[{_brief(action.input)}]" if action.tool else "(none)"))
+        report_stage("think", f"Thought {turn}: {_brief(action.thought)}")
+    report_stage(
+        "act", f"Action {turn}: " + (f"{action.tool}[{_brief(action.input)}]" if action.tool else "(none)")
+    )
     observation = perform(action, _tools(state, run))
     # Cut here, so that an outsize result never reaches a checkpoint.
     assert run.model
@@ -65,7 +67,7 @@ def act(state: AgentState, run: Run) -> dict[str, Any]:
     return {"observation": observation.but(text=clip(observation.text, limit), sources=sources)}
 
 
-def observe(state: AgentState, run: Run) -> dict[str, Any]:
+def observe(state: AgentState, run: Run) -> AgentState:
     """Record the step, and notice when the agent is done, going in circles or out of turns."""
     (action, *pending), observation, turn = state["pending"], state["observation"], state["turn"]
     assert observation
@@ -80,11 +82,15 @@ def observe(state: AgentState, run: Run) -> dict[str, Any]:
         failed=observation.failed,
     )
     if any(_repeats(step, earlier) for earlier in state["steps"]):
-        step = step.but(repeated=True, observation=f"{step.observation}\n{prompt('agent_repeat')}")
+        step = step.but(
+            repeated=True, observation=f"{step.observation}\n{prompt('agent/feedback', 'repeated')}"
+        )
     if step.observation:
-        progress(f"Observation {turn}: {'(as before) ' * step.repeated}{_brief(observation.text)}")
+        report_stage(
+            "observe", f"Observation {turn}: {'(as before) ' * step.repeated}{_brief(observation.text)}"
+        )
     steps = [*state["steps"], step]
-    update = {"steps": steps, "sources": sources, "pending": pending, "observation": None}
+    update: AgentState = {"steps": steps, "sources": sources, "pending": pending, "observation": None}
     if observation.final and NOT_FOUND.match(observation.text):
         return update | {"gave_up": "The model found no answer in what it read."}
     if observation.final:

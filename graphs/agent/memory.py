@@ -2,15 +2,14 @@
 
 import re
 from collections import Counter
-from typing import Any
 
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 
 from reread.graphs.agent.loop import NOT_FOUND
 from reread.graphs.agent.parser import FINISH, parse
-from reread.graphs.agent.protocols import context, language_name
+from reread.graphs.agent.protocols import view
 from reread.graphs.agent.state import AgentState
-from reread.graphs.runtime import Run, progress
+from reread.graphs.runtime import Run, report_stage
 from reread.graphs.values import AgentStep, CallFailed
 from reread.prompts import prompt
 
@@ -19,15 +18,11 @@ _SAMPLES = 5
 _ANSWER = re.compile(r"(?i)(?<![^\W_])[*_]{0,3}(?:final )?(?:answer|정답|답변|답)[*_ ]{0,4}[:：]")
 
 
-def recall(state: AgentState, run: Run) -> dict[str, Any]:
+def recall(state: AgentState, run: Run) -> AgentState:
     """Answer from the model's memory."""
     model, method = run.model, run.options.method
     assert model
-    question = prompt(
-        "agent_standard" if method == "standard" else "agent_cot",
-        language=language_name(run.options),
-        question=prompt("agent_question", context=context(state), question=state["question"]),
-    )
+    question = prompt("agent/standard" if method == "standard" else "agent/cot", **view(state, run.options))
     samples = (run.options.samples or _SAMPLES) if "cot-sc" in method else 1
 
     def sample(number: int) -> tuple[str, str] | CallFailed:
@@ -36,7 +31,9 @@ def recall(state: AgentState, run: Run) -> dict[str, Any]:
         except CallFailed as error:
             return error
 
-    progress("Answering from the model's memory" + (f", by a vote of {samples}" if samples > 1 else ""))
+    report_stage(
+        "think", "Answering from the model's memory" + (f", by a vote of {samples}" if samples > 1 else "")
+    )
     with ContextThreadPoolExecutor(min(samples, run.options.concurrency)) as pool:
         results = list(pool.map(sample, range(samples)))
     failures = [str(result) for result in results if isinstance(result, CallFailed)]
@@ -44,19 +41,22 @@ def recall(state: AgentState, run: Run) -> dict[str, Any]:
     if not replies:
         return {"recalled": True, "gave_up": failures[0] if failures else "The model gave no answer."}
     if failures:
-        run.warnings.append(f"{len(failures)} of {samples} samples failed. {failures[0]}")
+        run.warn(f"{len(failures)} of {samples} samples failed. {failures[0]}")
 
     first = {_ballot(text): (thought, text) for thought, text in reversed(replies)}
     tally = Counter(_ballot(text) for _, text in replies).most_common()
     (thought, text), support = first[tally[0][0]], tally[0][1]
-    update = {"recalled": True, "votes": {first[key][1]: count for key, count in tally if samples > 1}}
+    update: AgentState = {
+        "recalled": True,
+        "votes": {first[key][1]: count for key, count in tally if samples > 1},
+    }
     if method == "cot-sc-react" and (2 * support < samples or NOT_FOUND.match(text)):
-        progress("No answer has half of the votes, so the agent looks it up")
+        report_stage("think", "No answer has half of the votes, so the agent looks it up")
         return update
     if NOT_FOUND.match(text):
         return update | {"gave_up": state["gave_up"] or "The model does not remember the answer."}
     if thought:
-        progress(f"Thought: {thought}")
+        report_stage("think", f"Thought: {thought}")
     step = AgentStep(turn=state["turn"] + 1, thought=thought, tool=FINISH, input=text)
     return update | {"text": text, "steps": [*state["steps"], step]}
 

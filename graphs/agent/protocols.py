@@ -4,6 +4,7 @@ import json
 import re
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from langchain_core.messages import (
@@ -19,7 +20,7 @@ from langchain_core.tools import BaseTool
 from reread.graphs.agent.parser import FINISH, THINK, Action, parse, spelled
 from reread.graphs.agent.state import AgentState
 from reread.graphs.runtime import Options
-from reread.graphs.text import NAMES, clip, estimate_tokens
+from reread.graphs.text import clip, estimate_tokens, language_name
 from reread.graphs.values import AgentStep
 from reread.prompts import prompt
 
@@ -28,38 +29,28 @@ _REMEMBERED_EXCHANGES = 6
 
 def text_prompt(state: AgentState, tools: Sequence[BaseTool], options: Options, room: int) -> str:
     """The whole episode so far as one prompt, of about `room` tokens at most."""
-    thinks = options.method != "act"
-    examples = _examples(tools, thinks, room // 2)
     turn = state["turn"] + 1
-    # A small model often stops after its thought. As in the paper, it is then asked for the action alone.
-    owes_action = any(not step.tool for step in state["steps"][-1:])
-
-    def written(steps: Sequence[AgentStep]) -> str:
-        return prompt(
-            "agent_text",
-            style=prompt("agent_style_react" if thinks else "agent_style_act"),
-            tools="\n".join(map(_signature, tools)),
-            rules=_rules(options),
-            examples=examples,
-            context=context(state),
-            question=state["question"],
-            steps="\n".join(map(_lines, steps)),
-            last_turn=prompt("agent_last_turn") if 1 < turn == options.max_steps else "",
-            # Unless reminded, a small model searches on with the answer in front of it.
-            finish=prompt("agent_cue_finish") if steps else "",
-            cue=prompt("agent_cue_react" if thinks and not owes_action else "agent_cue_act", turn=turn),
-        )
-
-    return written(_fitted(state["steps"], room - estimate_tokens(written([]))))
+    written = partial(
+        prompt,
+        "agent/text",
+        **view(state, options),
+        tools=[*map(_signature, tools)],
+        examples=_examples(tools, options.method != "act", room // 2),
+        turn=turn,
+        is_last_turn=1 < turn == options.max_steps,
+        # A small model often stops after its thought. As in the paper, it is then asked for the action alone.
+        owes_action=any(not step.tool for step in state["steps"][-1:]),
+    )
+    return written(steps=[*map(_lines, _fitted(state["steps"], room - estimate_tokens(written(steps=[]))))])
 
 
 def conversation(
     state: AgentState, tools: Sequence[BaseTool], options: Options, room: int
 ) -> list[BaseMessage]:
     """The episode as messages. The model's own go back unchanged, with their thought signatures."""
-    style = "" if options.method == "act" else prompt("agent_style_native")
-    system = prompt("agent_native", style=style, rules=_rules(options))
-    question = prompt("agent_question", context=context(state), question=state["question"])
+    system, question = (
+        prompt("agent/native", block, **view(state, options)) for block in ("system", "question")
+    )
     declarations = "".join(map(_signature, tools))
     steps = _fitted(state["steps"], room - estimate_tokens(system + question + declarations))
     messages: list[BaseMessage] = [SystemMessage(system), HumanMessage(question)]
@@ -71,9 +62,11 @@ def conversation(
             for call, result in zip(own[0].tool_calls, results, strict=True):
                 messages.append(ToolMessage(result, tool_call_id=call["id"] or "", name=call["name"]))
         else:
-            messages += [HumanMessage(prompt("agent_observation", text=result)) for result in results]
+            messages += [
+                HumanMessage(prompt("agent/native", "observation", text=result)) for result in results
+            ]
     if 1 < state["turn"] + 1 == options.max_steps:
-        messages.append(HumanMessage(prompt("agent_last_turn")))
+        messages.append(HumanMessage(prompt("agent/native", "last_turn")))
     return messages
 
 
@@ -91,29 +84,19 @@ def native_actions(reply: AIMessage, tools: Sequence[BaseTool]) -> list[Action]:
     return [written if written.tool else Action(tool=FINISH, input=text)]
 
 
-def context(state: AgentState) -> str:
-    """The post's outline and the thread's latest exchanges, where there are any."""
-    parts = []
+def view(state: AgentState, options: Options) -> dict[str, Any]:
+    """What every prompt of the agent is told: the question, the post's outline and the latest exchanges."""
+    post, history = None, (state.get("history") or [])[-_REMEMBERED_EXCHANGES:]
     if article := state.get("article"):
-        headings = "\n".join(
-            f"[{block.id}] {block.text}" for block in article.body if block.kind == "heading"
-        )
-        parts.append(prompt("agent_post", title=clip(article.title, 60), headings=clip(headings, 400)))
-    if history := state.get("history"):
-        exchanges = [
-            f"Q: {clip(each.question, 100)}\nA: {clip(each.answer, 200) or 'NOT FOUND'}"
-            for each in history[-_REMEMBERED_EXCHANGES:]
-        ]
-        parts.append(prompt("agent_history", exchanges="\n".join(exchanges)))
-    return "\n\n".join(parts)
-
-
-def language_name(options: Options) -> str:
-    return NAMES[options.language] if options.language else "the language of the question"
-
-
-def _rules(options: Options) -> str:
-    return prompt("agent_rules", language=language_name(options))
+        headings = "\n".join(f"[{b.id}] {b.text}" for b in article.body if b.kind == "heading")
+        post = {"title": clip(article.title, 60), "headings": clip(headings, 400)}
+    return {
+        "question": state["question"],
+        "post": post,
+        "history": [(clip(each.question, 100), clip(each.answer, 200)) for each in history],
+        "language": options.language and language_name(options.language),
+        "thinks": options.method != "act",
+    }
 
 
 def _examples(tools: Sequence[BaseTool], thinks: bool, room: int) -> str:

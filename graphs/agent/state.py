@@ -8,15 +8,11 @@ from typing_extensions import TypedDict
 
 from reread.graphs.agent.calls import Observation
 from reread.graphs.agent.parser import Action
-from reread.graphs.values import AgentStep, Answer, Article, Record, Source
+from reread.graphs.runtime import Facts
+from reread.graphs.values import AgentStep, Answer, Article, Exchange, Source
 
 
-class Exchange(Record):
-    question: str
-    answer: str
-
-
-class AgentInput(TypedDict):
+class AgentInput(Facts):
     question: Annotated[str, Field(description="What you want to know.")]
     # Ephemeral, so that a source which could not be read does not fail the thread's next question too.
     source: NotRequired[
@@ -34,7 +30,15 @@ class AgentOutput(TypedDict):
     article: NotRequired[Annotated[Article | None, Field(description="The post, if there was one.")]]
 
 
-class AgentState(AgentInput, AgentOutput):
+class AgentState(Facts, total=False):
+    """Also the type of an update, since the first node rewrites the input."""
+
+    question: str
+    source: Annotated[str | None, EphemeralValue]
+    article: Article | None
+    history: list[Exchange]
+    answer: Answer
+    final_doc: str
     read_from: str
     """The source named with the thread's last question."""
     turn: int

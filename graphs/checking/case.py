@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from reread.graphs.checking.corpus import Corpus, Passage
 from reread.graphs.checking.lexicon.figures import Figure, figures
@@ -15,14 +14,6 @@ _RECITE = 1.4
 """How many times more of a sentence other passages must hold for its citation to be replaced."""
 
 Keys = set[str | Figure]
-
-
-class Finding(NamedTuple):
-    """What a rule holds against a sentence."""
-
-    reason: str
-    is_final: bool = False
-    """Whether it makes the sentence unsupported. Otherwise it is a doubt, which a model may clear."""
 
 
 @dataclass(frozen=True)

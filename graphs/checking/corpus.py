@@ -1,15 +1,19 @@
-"""The post as the rules look things up in it. Each table is built when it is first needed."""
+"""The text that sentences are checked against, as the rules look things up in it.
+
+Each table is built when it is first needed.
+"""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Self
 
 from reread.graphs.checking.lexicon.figures import Figure, figures
 from reread.graphs.checking.lexicon.words import content, words
-from reread.graphs.text import Index, split_sentences
-from reread.graphs.values import Article, Block
+from reread.graphs.text import Index, sentence_bounds
+from reread.graphs.values import Article, Block, Span
 
 _GAP_IN_NUMBER = re.compile(r"(?<=\d,) (?=\d{3}\b)|(?<=\d\.) (?=\d)")
 
@@ -21,22 +25,39 @@ class Passage:
     text: str
     block: Block
     position: int
+    start: int
+
+    @property
+    def span(self) -> Span:
+        return Span(block=self.block.id, start=self.start, end=self.start + len(self.text))
 
 
 class Corpus:
-    def __init__(self, article: Article) -> None:
-        self.article = article
-        self.language = article.language
-        self.byline = "\n".join(filter(None, [article.title, article.author, article.date]))
+    def __init__(self, blocks: Sequence[Block], language: str, byline: str = "") -> None:
+        self.blocks, self.language, self.byline = blocks, language, byline
+        self.by_id = {block.id: block for block in blocks}
+
+    @classmethod
+    def of_post(cls, article: Article) -> Self:
+        byline = "\n".join(filter(None, [article.title, article.author, article.date]))
+        return cls(article.blocks, article.language, byline)
+
+    @classmethod
+    def of_texts(cls, texts: Mapping[str, str], language: str, title: str = "") -> Self:
+        """Plain texts by their ids, such as what an agent read. Each counts as one paragraph."""
+        blocks = [Block(id=id_, kind="paragraph", text=text, markdown="") for id_, text in texts.items()]
+        return cls(blocks, language, title)
 
     @cached_property
     def passages(self) -> list[Passage]:
-        pieces = [(text, block) for block in self.article.blocks for text in _pieces(block)]
-        return [Passage(text, block, position) for position, (text, block) in enumerate(pieces)]
+        pieces = [(block, *bounds) for block in self.blocks for bounds in _pieces(block)]
+        return [
+            Passage(block.text[start:end], block, at, start) for at, (block, start, end) in enumerate(pieces)
+        ]
 
     @cached_property
     def by_block(self) -> dict[str, list[Passage]]:
-        grouped: dict[str, list[Passage]] = {block.id: [] for block in self.article.blocks}
+        grouped: dict[str, list[Passage]] = {block.id: [] for block in self.blocks}
         for passage in self.passages:
             grouped[passage.block.id].append(passage)
         return grouped
@@ -47,7 +68,7 @@ class Corpus:
         found: dict[str, list[Block]] = {}
         headings: list[Block] = []
         before: Block | None = None
-        for block in self.article.blocks:
+        for block in self.blocks:
             if block.kind == "heading":
                 headings = [heading for heading in headings if heading.level < block.level]
             found[block.id] = list(headings)
@@ -125,14 +146,11 @@ def bare(sentence: str) -> str:
     return " ".join(re.sub(r"^\s*(?:[-*•]|\d{1,2}[.)])\s|`|[.。]$", "", sentence).split())
 
 
-def _pieces(block: Block) -> list[str]:
+def _pieces(block: Block) -> list[tuple[int, int]]:
     if block.kind in ("code", "table", "math"):
-        return [line.strip() for line in block.text.splitlines() if line.strip()]
-    pieces: list[str] = []
-    for sentence in split_sentences(block.text):
-        joined = f"{pieces[-1]} {sentence}" if pieces else ""
-        if joined and _GAP_IN_NUMBER.match(joined, len(pieces[-1])) and joined in block.text:
-            pieces[-1] = joined
-        else:
-            pieces.append(sentence)
+        return [line.span() for line in re.finditer(r"\S(?:.*\S)?", block.text)]
+    pieces: list[tuple[int, int]] = []
+    for start, end in sentence_bounds(block.text):
+        is_mid_number = pieces and pieces[-1][1] == start - 1 and _GAP_IN_NUMBER.match(block.text, start - 1)
+        pieces.append((pieces.pop()[0] if is_mid_number else start, end))
     return pieces

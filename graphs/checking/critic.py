@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from reread.graphs.runtime import Model, Run, excerpt, fitting, pack, room_for_passages, split_long_blocks
+from reread.graphs.runtime import Model, Run, Window, pack
 from reread.graphs.text import estimate_tokens
-from reread.graphs.values import Article, Block, CallFailed, Claim
+from reread.graphs.values import Article, CallFailed, Claim, Span
 from reread.prompts import prompt
 
 _TOKENS_AN_OPINION = 50
@@ -24,30 +24,30 @@ class Opinions(BaseModel):
     opinions: list[Opinion]
 
 
-def ask_critic(
+def opinions_of(
     claims: dict[int, Claim], article: Article, is_translation: bool, run: Run, model: Model
 ) -> dict[int, Opinion]:
     """An opinion of each claim that got one. Support in any call counts."""
-    room = room_for_passages(model.context_tokens)
+    window = Window(article, model.context_tokens)
     found: dict[int, Opinion] = {}
     unheard: set[int] = set()
-    for blocks, batch in _calls(claims, split_long_blocks(article, room), is_translation, room):
+    for spans, batch in _calls(claims, window, is_translation):
         numbers = [number for number in batch if not (number in found and found[number].supported)]
         if not numbers:
             continue
+        sentences = [claims[number].text for number in numbers]
         question = prompt(
-            "check",
-            title=article.title,
-            passages="\n".join(excerpt(block, room) for block in blocks),
-            sentences="\n".join(f"{n}. {claims[number].text}" for n, number in enumerate(numbers, 1)),
-            count=len(numbers),
+            "checking/critic", title=article.title, passages=map(window.shown, spans), sentences=sentences
         )
         try:
-            choices, limit = [block.id for block in blocks], 2 * _TOKENS_AN_OPINION * len(numbers) + 100
+            choices, limit = (
+                list(dict.fromkeys(span.block for span in spans)),
+                2 * _TOKENS_AN_OPINION * len(numbers) + 100,
+            )
             reply = model.structured(question, Opinions, choices={"cites": choices}, limit=limit).opinions
         except CallFailed as failure:
             reply = []
-            run.warnings.append(str(failure))
+            run.warn(str(failure))
         heard = {numbers[one.sentence - 1]: one for one in reply if 1 <= one.sentence <= len(numbers)}
         found |= heard
         unheard |= set(numbers) - heard.keys()
@@ -55,30 +55,31 @@ def ask_critic(
     # A denial counts only if the model saw the sentence beside every part of the post that was meant for it.
     found = {number: one for number, one in found.items() if one.supported or number not in unheard}
     if missed := len(claims) - len(found):
-        run.shortfalls.append(f"The model did not judge {missed} of the sentences; the rules did.")
+        run.warn(f"The model did not judge {missed} of the sentences; the rules did.", is_shortfall=True)
     return {
-        number: one.model_copy(update={"cites": list(map(_whole_block, one.cites))})
+        number: one.model_copy(update={"cites": [id_.strip(" []") for id_ in one.cites]})
         for number, one in found.items()
     }
 
 
 def _calls(
-    claims: dict[int, Claim], article: Article, is_translation: bool, room: int
-) -> Iterator[tuple[list[Block], list[int]]]:
-    """Blocks, and the sentences to judge by them: the whole post if it fits, otherwise their evidence.
+    claims: dict[int, Claim], window: Window, is_translation: bool
+) -> Iterator[tuple[list[Span], list[int]]]:
+    """Passages, and the sentences to judge by them: the whole post if it fits, otherwise their evidence.
 
     The rules can seldom find a translated sentence's evidence, so those are shown each part of the post.
     """
-    parts = fitting(article.blocks, room)
+    whole = window.spans(window.article.blocks)
+    parts = window.fitting(whole)
 
     def cost(number: int) -> int:
         return estimate_tokens(claims[number].text) + _TOKENS_AN_OPINION
 
-    def evidence(numbers: list[int]) -> list[list[Block]]:
+    def evidence(numbers: list[int]) -> list[list[Span]]:
         cited = {block for number in numbers for block in claims[number].evidence}
-        return fitting([block for block in article.blocks if _whole_block(block.id) in cited], room)
+        return window.fitting([span for span in whole if span.block in cited])
 
-    for batch in pack(list(claims), cost, min(room * 2 // 3, _MOST_TOKENS_A_BATCH)):
+    for batch in pack(list(claims), cost, min(window.room * 2 // 3, _MOST_TOKENS_A_BATCH)):
         lost = [n for n in batch if len(parts) == 1 or is_translation or not claims[n].evidence]
         groups: list[list[int]] = []
         for number in (number for number in batch if number not in lost):
@@ -86,10 +87,5 @@ def _calls(
                 groups[-1].append(number)
             else:
                 groups.append([number])
-        yield from ((blocks, group) for group in groups for blocks in evidence(group))
-        yield from ((blocks, lost) for blocks in parts)
-
-
-def _whole_block(piece: str) -> str:
-    """`b7` for `b7-2`, or for the `[b7]` that a model may write."""
-    return piece.strip(" []").partition("-")[0]
+        yield from ((spans, group) for group in groups for spans in evidence(group))
+        yield from ((spans, lost) for spans in parts)

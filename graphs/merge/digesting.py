@@ -10,7 +10,8 @@ from reread.graphs.merge import groupings
 from reread.graphs.merge.groupings import Grouping, Sides, Topic
 from reread.graphs.merge.sentences import Sentences
 from reread.graphs.runtime import Model
-from reread.graphs.text import NAMES, estimate_tokens
+from reread.graphs.text import estimate_tokens, language_name
+from reread.graphs.values import SourcedClaim
 from reread.prompts import prompt
 
 _MOST_MERGED = 10  # groupings in one call; beyond a few hundred sentences a model starts to lose some
@@ -50,7 +51,7 @@ class Digesting:
     def aggregate(self, states: Sequence[str], sample: int) -> str:
         if self.model is None:
             return self.join(states)
-        return self._arranged(self.model, _pooled(states), sample, remark="")
+        return self._arranged(self.model, _pooled(states), sample, refines=False)
 
     def refine(self, state: str, merged: Sequence[str], sample: int) -> str:
         """What was cut comes back, since a fold may make room for it."""
@@ -59,7 +60,7 @@ class Digesting:
         used = {sentence for topic in grouping.topics for sentence in topic.cited}
         cut = [point for point in _pooled(merged).points if used.isdisjoint(groupings.cited(point))]
         pool = Grouping(topics=[*grouping.topics, Topic(points=cut)])
-        return self._arranged(self.model, pool, sample, remark=prompt("merge_refine"))
+        return self._arranged(self.model, pool, sample, refines=True)
 
     def join(self, states: Sequence[str]) -> str:
         grouping = groupings.deduplicated(_pooled(states), self.sentences)
@@ -73,18 +74,19 @@ class Digesting:
     def fits(self, states: Sequence[str]) -> bool:
         return len(states) <= _MOST_MERGED and self._has_room(_pooled(states))
 
-    def _arranged(self, model: Model, pool: Grouping, sample: int, remark: str) -> str:
+    def _arranged(self, model: Model, pool: Grouping, sample: int, refines: bool) -> str:
         pool = listed = groupings.deduplicated(pool, self.sentences)
         while not self._has_room(listed):  # the sentences that the model cannot be shown stay where they are
             words = sum(self.sentences[n].words for n in listed.shown)
             listed = groupings.trimmed(pool, self.sentences, words * 3 // 4)
         ids = {f"s{n}": n for n in listed.shown}
         request = prompt(
-            "merge_arrange",
-            sentences=self._listing(listed),
+            "merge/arrange",
+            topics=self._listing(listed),
             count=max(2, min(12, round(self.words / _WORDS_A_THEME))),
-            language=NAMES.get(self.language, self.language),
-            remark=" ".join([remark, prompt("search_again", number=sample + 1) if sample else ""]),
+            language=language_name(self.language),
+            refines=refines,
+            sample=sample,
         )
         reply = model.structured(
             request, Arrangement, choices={"sentences": list(ids)}, limit=600 + 16 * len(ids), sample=sample
@@ -119,18 +121,20 @@ class Digesting:
         forgotten = pool.changed(lambda point: [] if point in placed else point)
         return Grouping(topics=[*topics, *forgotten.topics])
 
-    def _listing(self, grouping: Grouping) -> str:
-        lines = []
-        for topic in grouping.topics:
-            lines.append(f"\n{topic.heading}".rstrip(" "))
-            for shown in (side[0] for point in topic.points for side in point):
-                claim = self.sentences[shown].claim
-                lines.append(f"s{shown} (post {claim.source + 1}): {claim.text}")
-        return "\n".join(lines).strip()
+    def _listing(self, grouping: Grouping) -> list[tuple[str, list[tuple[int, SourcedClaim]]]]:
+        return [
+            (
+                topic.heading,
+                [(side[0], self.sentences[side[0]].claim) for point in topic.points for side in point],
+            )
+            for topic in grouping.topics
+        ]
 
     def _has_room(self, grouping: Grouping) -> bool:
         """Half the context is left for the instructions and the reply."""
-        return self.model is None or estimate_tokens(self._listing(grouping)) <= self.model.context_tokens / 2
+        texts = [topic.heading for topic in grouping.topics]
+        texts += [f"s{n} (post 1): {self.sentences[n].claim.text}" for n in grouping.shown]
+        return self.model is None or estimate_tokens("\n".join(texts)) <= self.model.context_tokens / 2
 
 
 def _pooled(states: Sequence[str]) -> Grouping:

@@ -4,19 +4,19 @@ split ── generate ── score ── keep best ─┬─ one thought left �
                        ▲                 ├─ refine ────┐
                        │                 └─ aggregate ─┤
                        └───────────────────────────────┘
+
+The run's `job` is the `Operations`. Each gets `samples` attempts, and each merge `max_revision` refinements.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Literal, Protocol
+from typing import Literal, Protocol, cast
 
 from langgraph.graph import START, StateGraph
-from langgraph.runtime import get_runtime
 from typing_extensions import TypedDict
 
-from reread.graphs.runtime import Calls, Run, node, progress
+from reread.graphs.runtime import Calls, Facts, Run, edge, node, report_stage
 from reread.graphs.values import Thought, lineage, ranked, updated
 
 Work = Sequence[tuple[list[Thought], Callable[[int], str]]]
@@ -45,46 +45,39 @@ class Operations(Protocol):
         """Whether one call can merge this many. Two are merged whatever it says."""
 
 
-@dataclass(kw_only=True)
-class Merging(Run):
-    """The engine's context: a run with a job, as in `Merging(**vars(run), operations=...)`."""
-
-    operations: Operations
-    samples: int = 1
-    """Attempts at each operation."""
-    refinements: int = 1
-    """Rounds of refining after each merge."""
-
-
-class EngineInput(TypedDict):
+class EngineInput(Facts):
     parts: list[str]
 
 
-class EngineOutput(TypedDict):
+class EngineOutput(TypedDict, total=False):
     thoughts: list[Thought]
     winners: list[int]
     """The best thought for each set of parts merged so far. At the end there is one."""
 
 
-class EngineState(EngineInput, EngineOutput):
+class EngineUpdate(EngineOutput, total=False):
     refinable: int
     """The first thought of the latest merges."""
     rounds_left: int
 
 
-def split(state: EngineState, run: Run) -> dict[str, object]:
+class EngineState(EngineInput, EngineUpdate):
+    """The input, and all that the nodes write."""
+
+
+def split(state: EngineState, run: Run) -> EngineUpdate:
     thoughts = [Thought(id=n, text=f"part {n + 1}", state=part) for n, part in enumerate(state["parts"])]
     return {"thoughts": thoughts, "winners": [], "refinable": len(thoughts), "rounds_left": 0}
 
 
-def generate(state: EngineState, run: Run) -> dict[str, object]:
+def generate(state: EngineState, run: Run) -> EngineUpdate:
     thoughts = state["thoughts"]
-    work = [([part], partial(_job().operations.generate, part.state)) for part in thoughts]
-    return {"thoughts": _grown(thoughts, "generate", work)}
+    work = [([part], partial(_operations(run).generate, part.state)) for part in thoughts]
+    return {"thoughts": _grown(run, thoughts, "generate", work)}
 
 
-def score(state: EngineState, run: Run) -> dict[str, object]:
-    thoughts, operations = state["thoughts"], _job().operations
+def score(state: EngineState, run: Run) -> EngineUpdate:
+    thoughts, operations = state["thoughts"], _operations(run)
     scored = [
         thought.but(
             score=operations.score(thought.state, [thoughts[n].state for n in _parts(thoughts, thought)])
@@ -95,7 +88,7 @@ def score(state: EngineState, run: Run) -> dict[str, object]:
     return {"thoughts": updated(thoughts, scored)}
 
 
-def keep_best(state: EngineState, run: Run) -> dict[str, object]:
+def keep_best(state: EngineState, run: Run) -> EngineUpdate:
     """Thoughts about the same parts compete. The earlier winner is among them, so no score ever falls."""
     thoughts = state["thoughts"]
     new = [thought for thought in thoughts if thought.status == "open"]
@@ -114,45 +107,49 @@ def go_on(state: EngineState, run: Run) -> Literal["refine", "aggregate", "__end
     return "aggregate" if len(state["winners"]) > 1 else "__end__"
 
 
-def aggregate(state: EngineState, run: Run) -> dict[str, object]:
+def aggregate(state: EngineState, run: Run) -> EngineUpdate:
     """Merge neighbours, as many at a time as fit. One that is left over waits for the next level."""
-    thoughts, operations = state["thoughts"], _job().operations
-    progress(f"Merging {len(state['winners'])} parts")
+    thoughts, operations = state["thoughts"], _operations(run)
+    report_stage("merge", f"Merging {len(state['winners'])} parts")
     groups: list[list[Thought]] = [[]]
     for winner in (thoughts[n] for n in state["winners"]):
         if len(groups[-1]) > 1 and not operations.fits(_states([*groups[-1], winner])):
             groups.append([])
         groups[-1].append(winner)
     groups = [group for group in groups if len(group) > 1]
-    grown = _grown(thoughts, "aggregate", [(g, partial(operations.aggregate, _states(g))) for g in groups])
+    grown = _grown(
+        run, thoughts, "aggregate", [(g, partial(operations.aggregate, _states(g))) for g in groups]
+    )
     for group in groups:
         parents = [thought.id for thought in group]
         if all(thought.parents != parents for thought in grown):
             grown.append(
                 Thought(id=len(grown), parents=parents, text="join", state=operations.join(_states(group)))
             )
-    return {"thoughts": grown, "refinable": len(thoughts), "rounds_left": _job().refinements}
+    return {"thoughts": grown, "refinable": len(thoughts), "rounds_left": run.options.max_revision}
 
 
-def refine(state: EngineState, run: Run) -> dict[str, object]:
+def refine(state: EngineState, run: Run) -> EngineUpdate:
     thoughts, work = state["thoughts"], []
-    progress("Refining")
+    report_stage("merge", "Refining")
     for winner in _imperfect(state):
         last_merge = [thought for thought in lineage(thoughts, winner.id) if len(thought.parents) > 1][-1]
         merged = [thoughts[parent].state for parent in last_merge.parents]
-        work.append(([winner], partial(_job().operations.refine, winner.state, merged)))
+        work.append(([winner], partial(_operations(run).refine, winner.state, merged)))
     # A later round may ask about the same winner, and must not get the same cached replies.
-    asked = (_job().refinements - state["rounds_left"]) * _job().samples
-    return {"thoughts": _grown(thoughts, "refine", work, asked), "rounds_left": state["rounds_left"] - 1}
+    asked = (run.options.max_revision - state["rounds_left"]) * (run.options.samples or 1)
+    return {"thoughts": _grown(run, thoughts, "refine", work, asked), "rounds_left": state["rounds_left"] - 1}
 
 
-def _grown(thoughts: list[Thought], operation: str, work: Work, first_sample: int = 0) -> list[Thought]:
+def _grown(
+    run: Run, thoughts: list[Thought], operation: str, work: Work, first_sample: int = 0
+) -> list[Thought]:
     """Sample each operation on its parents. A result that changes nothing is not a new thought."""
-    job, grown = _job(), list(thoughts)
-    calls = [partial(call, first_sample + n) for _, call in work for n in range(job.samples)]
-    results = iter(Calls(job).all(calls))
+    samples, grown = run.options.samples or 1, list(thoughts)
+    calls = [partial(call, first_sample + n) for _, call in work for n in range(samples)]
+    results = iter(Calls(run).all(calls))
     for parents, _ in work:
-        for state in dict.fromkeys([next(results) for _ in range(job.samples)]):
+        for state in dict.fromkeys([next(results) for _ in range(samples)]):
             if state is not None and [state] != _states(parents):
                 grown.append(
                     Thought(id=len(grown), parents=[p.id for p in parents], text=operation, state=state)
@@ -169,16 +166,16 @@ def _parts(thoughts: list[Thought], thought: Thought) -> tuple[int, ...]:
     return tuple(ancestor.id for ancestor in lineage(thoughts, thought.id) if not ancestor.parents)
 
 
+def _operations(run: Run) -> Operations:
+    return cast(Operations, run.job)
+
+
 def _states(thoughts: Sequence[Thought]) -> list[str]:
     return [thought.state for thought in thoughts]
 
 
-def _job() -> Merging:
-    return get_runtime(Merging).context
-
-
 engine = (
-    StateGraph(EngineState, Merging, input_schema=EngineInput, output_schema=EngineOutput)
+    StateGraph(EngineState, Run, input_schema=EngineInput, output_schema=EngineOutput)
     .add_node(node(split))
     .add_node(node(generate))
     .add_node(node(score))
@@ -189,7 +186,7 @@ engine = (
     .add_edge("split", "generate")
     .add_edge("generate", "score")
     .add_edge("score", "keep_best")
-    .add_conditional_edges("keep_best", node(go_on))
+    .add_conditional_edges("keep_best", edge(go_on))
     .add_edge("aggregate", "score")
     .add_edge("refine", "score")
     .compile(name="graph_of_thoughts")

@@ -3,54 +3,26 @@
 read ── summarize × n ── combine (Graph of Thoughts)
 """
 
-import operator
 from collections import Counter
-from dataclasses import replace
-from typing import Annotated
 
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langgraph.graph import START, StateGraph
-from langgraph.types import Overwrite, Send
-from pydantic import Field
-from typing_extensions import TypedDict
+from langgraph.types import Send
 
 from reread.graphs.merge.digesting import Digesting
-from reread.graphs.merge.engine import EngineOutput, Merging, engine
+from reread.graphs.merge.engine import EngineOutput, engine
 from reread.graphs.merge.groupings import Grouping
 from reread.graphs.merge.sentences import Sentences
+from reread.graphs.merge.state import MergeInput, MergeOutput, MergeState, MergeUpdate, Post
 from reread.graphs.merge.themes import themes_of
-from reread.graphs.runtime import Run, node, progress, typed
+from reread.graphs.runtime import Run, edge, facts_of, node, replacing, report_stage, typed
 from reread.graphs.summarizer import summarizer
-from reread.graphs.summarizer.graph import SummarizerOutput
 from reread.graphs.values import Article, Digest, RereadError, SettingError, Summary, word_budget
 
 _FETCHES_AT_ONCE = 4  # the posts of a feed share one host
 
 
-class MergeInput(TypedDict):
-    sources: Annotated[list[str], Field(description="The posts' addresses, or files.")]
-
-
-class MergeOutput(TypedDict):
-    digest: Annotated[Digest, Field(description="Its themes, their sentences, and the posts.")]
-    final_doc: Annotated[str, Field(description="The digest as Markdown.")]
-
-
-class MergeState(MergeInput, MergeOutput):
-    articles: list[Article]
-    language: str
-    words: int
-    summaries: Annotated[list[Summary], operator.add]
-    failures: Annotated[list[str], operator.add]
-
-
-class Post(TypedDict):
-    article: Article
-    language: str
-    words: int
-
-
-def read(state: MergeState, run: Run) -> dict[str, object]:
+def read(state: MergeState, run: Run) -> MergeUpdate:
     """Read every post first: together they decide the digest's language and length."""
     sources = state.get("sources")
     if not sources or not isinstance(sources, list):
@@ -62,7 +34,7 @@ def read(state: MergeState, run: Run) -> dict[str, object]:
         except RereadError as error:
             return f"Left out {source}: {error}"
 
-    progress(f"Reading {len(sources)} posts")
+    report_stage("read", f"Reading {len(sources)} posts")
     with ContextThreadPoolExecutor(_FETCHES_AT_ONCE) as pool:
         outcomes = list(pool.map(attempt, dict.fromkeys(sources)))
     failures = [outcome for outcome in outcomes if isinstance(outcome, str)]
@@ -75,8 +47,8 @@ def read(state: MergeState, run: Run) -> dict[str, object]:
         "articles": articles,
         "language": run.options.language or Counter(a.language for a in articles).most_common(1)[0][0],
         "words": run.options.words or min(1500, 150 + 75 * len(articles), summarized),
-        "summaries": Overwrite([]),
-        "failures": Overwrite(failures),
+        "summaries": replacing([]),
+        "failures": replacing(failures),
     }
 
 
@@ -86,63 +58,66 @@ def send_posts(state: MergeState, run: Run) -> list[Send]:
     share = words // len(articles)
     lengths = [min(words, max(60, 3 * share), max(share, word_budget(article, None))) for article in articles]
     return [
-        Send("summarize", {"article": article, "language": state["language"], "words": length})
+        Send(
+            "summarize",
+            {**facts_of(state), "article": article, "language": state["language"], "words": length},
+        )
         for article, length in zip(articles, lengths, strict=True)
     ]
 
 
-def summarize(state: Post, run: Run) -> dict[str, object]:
+def summarize(state: Post, run: Run) -> MergeUpdate:
     """One call a post unless the digest is deep, for a free key allows only twenty a day."""
     article = state["article"]
-    options = run.options.but(
-        words=state["words"],
-        language=state["language"] if run.model else run.options.language,
-        depth="standard" if run.options.depth == "deep" else "quick",
-        on_search=False,
-        review_plan=False,
-    )
-    # This post's troubles are its own until `combine` reports them under its name.
-    alone = replace(
-        run, options=options, read=lambda _: article, failure=lambda: None, warnings=[], shortfalls=[]
-    )
+    options = {
+        "words": state["words"],
+        "language": state["language"] if run.model else run.options.language,
+        "depth": "standard" if run.options.depth == "deep" else "quick",
+        "on_search": False,
+        "review_plan": False,
+    }
+    alone = run.nested(options, read=lambda _: article, subject=f"“{article.title}”")
     try:
         output = summarizer.invoke({"url": article.url or article.file or "-"}, context=alone)
     except RereadError as error:
         return {"failures": [f"Left out “{article.title}”: {error}"]}
-    return {"summaries": [typed(SummarizerOutput, output)["summary"]]}
+    return {"summaries": [Summary.model_validate(output["summary"])]}
 
 
-def combine(state: MergeState, run: Run) -> dict[str, object]:
-    summaries = state["summaries"]
+def combine(state: MergeState, run: Run) -> MergeUpdate:
+    summaries, account = state["summaries"], run.journal.account()
     if not summaries:
-        raise RereadError(run.failure() or f"No post could be summarized. {state['failures'][-1]}")
+        raise RereadError(account.failure or f"No post could be summarized. {state['failures'][-1]}")
     sentences = Sentences(summaries)
     digesting = Digesting(sentences, state["language"], state["words"], run.model)
-    job = Merging(
-        **vars(run),
-        operations=digesting,
-        samples=(run.options.samples or 1) if run.model else 1,
-        refinements=run.options.max_revision if run.model and run.options.depth != "quick" else 0,
+    options = {
+        "samples": run.options.samples if run.model else 1,
+        "max_revision": run.options.max_revision if run.model and run.options.depth != "quick" else 0,
+    }
+    merged = typed(
+        EngineOutput, engine.invoke({"parts": digesting.parts()}, context=run.nested(options, job=digesting))
     )
-    merged = typed(EngineOutput, engine.invoke({"parts": digesting.parts()}, context=job))
     [best] = merged["winners"]
+
+    def named(summary: Summary, notes: list[str]) -> list[str]:
+        """What only this post's summary says. The ledger has the rest."""
+        known = account.warnings + account.shortfalls
+        return [f"“{summary.article.title}”: {note}" for note in notes if note not in known]
+
     digest = Digest(
         articles=sentences.articles,
         language=state["language"],
         themes=themes_of(Grouping.model_validate_json(merged["thoughts"][best].state), sentences),
         thoughts=merged["thoughts"],
         best=best,
-        warnings=[f"“{s.article.title}”: {warning}" for s in summaries for warning in s.warnings],
-        shortfalls=[
-            *state["failures"],
-            *(f"“{s.article.title}”: {x}" for s in summaries for x in s.shortfalls),
-        ],
+        warnings=[note for s in summaries for note in named(s, s.warnings)],
+        shortfalls=[*state["failures"], *(note for s in summaries for note in named(s, s.shortfalls))],
     )
     if not digest.claims:
         raise RereadError("No whole sentence fits the digest's length; raise --words.")
     cited = {sentence.source for claim in digest.claims for sentence in (claim, *claim.also)}
     if silent := len(summaries) - len(cited):
-        run.warnings.append(f"The digest had no room for {silent} of the posts; raise --words.")
+        run.warn(f"The digest had no room for {silent} of the posts; raise --words.")
     digest = run.finish(digest)
     return {"digest": digest, "final_doc": digest.markdown}
 
@@ -153,7 +128,7 @@ merge = (
     .add_node(node(summarize), input_schema=Post)
     .add_node(node(combine))
     .add_edge(START, "read")
-    .add_conditional_edges("read", node(send_posts), ["summarize"])
+    .add_conditional_edges("read", edge(send_posts), ["summarize"])
     .add_edge("summarize", "combine")
     .set_finish_point("combine")
     .compile(name="merge")

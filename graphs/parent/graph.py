@@ -6,57 +6,22 @@ route ─┬─ one source ─────── summarizer ─┬─ reply
        └─ a problem ──────── search ─────┘
 """
 
-from typing import Annotated, Literal, get_args
+from typing import Literal, get_args
 
-from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
-from langgraph.channels import EphemeralValue
-from langgraph.graph import START, StateGraph, add_messages
-from pydantic import BaseModel, Field
-from typing_extensions import TypedDict
+from langchain_core.messages import HumanMessage
+from langgraph.graph import START, StateGraph
+from pydantic import BaseModel
 
 from reread.graphs.agent import agent
 from reread.graphs.merge import merge
+from reread.graphs.parent.conversation import forgotten, reply
 from reread.graphs.parent.routing import Mode, Request, decide, split_sources
-from reread.graphs.runtime import Run, node
+from reread.graphs.parent.state import ParentInput, ParentOutput, ParentState
+from reread.graphs.runtime import Run, edge, node
 from reread.graphs.search import search
 from reread.graphs.summarizer import summarizer
-from reread.graphs.values import Answer, Article, CallFailed, Digest, SettingError, Solution, Summary
+from reread.graphs.values import CallFailed, SettingError
 from reread.prompts import prompt
-
-Messages = Annotated[
-    list[AnyMessage], Field(description="A chat; the last message is the request."), add_messages
-]
-
-
-class ParentInput(TypedDict, total=False):
-    """Each key but `messages` lasts one step, so no part of a request can leak into the thread's next."""
-
-    messages: Messages
-    text: Annotated[str, Field(description="Free text, routed as a chat message is."), EphemeralValue]
-    url: Annotated[str, Field(description="One post."), EphemeralValue]
-    sources: Annotated[list[str], Field(description="One post or several."), EphemeralValue]
-    question: Annotated[str, Field(description="About the post, or the world."), EphemeralValue]
-    task: Annotated[str, Field(description="The kind of problem, such as game24."), EphemeralValue]
-    problem: Annotated[str, Field(description="A puzzle or problem to solve."), EphemeralValue]
-    mode: Annotated[Mode | None, Field(description="What to do. Unset: the input decides."), EphemeralValue]
-
-
-class ParentOutput(TypedDict, total=False):
-    messages: Messages
-    final_doc: Annotated[str, Field(description="The result as Markdown.")]
-    request: Annotated[Request, Field(description="How the request was understood, and why.")]
-    summary: Annotated[Summary | None, Field(description="The result of `summarize`.")]
-    digest: Annotated[Digest | None, Field(description="The result of `digest`.")]
-    answer: Annotated[Answer | None, Field(description="The result of `ask`.")]
-    solution: Annotated[Solution | None, Field(description="The result of `solve`.")]
-
-
-class ParentState(ParentInput, ParentOutput, total=False):
-    source: Annotated[str, EphemeralValue]
-    is_chat: bool
-    article: Article | None
-    """The thread's post, kept so that follow-up questions need no second fetch."""
-    history: list[dict[str, str]]
 
 
 class Choice(BaseModel):
@@ -64,22 +29,15 @@ class Choice(BaseModel):
     reason: str
 
 
-def route(state: ParentState, run: Run) -> dict[str, object]:
-    """Understand the request, hand its subgraph what it needs, and clear the last request's result."""
+def route(state: ParentState, run: Run) -> ParentState:
+    """Understand the request, and hand its subgraph what it needs."""
     is_chat = not any(state.get(key) for key in ("text", "url", "sources", "question", "task", "problem"))
     request = decide(_request(state, is_chat), has_post=bool(state.get("article")))
     if request.mode is None:
         request = _ask_the_model(request, run)
-    run.options = run.options.but(language=request.language or run.options.language)
-    is_follow_up = request.mode == "ask" and not request.sources
-    return {
-        **dict.fromkeys(("summary", "digest", "answer", "solution")),
-        **({} if is_follow_up else {"article": None, "history": []}),
-        **_subgraph_input(request),
-        "request": request,
-        "is_chat": is_chat,
-        "final_doc": "",
-    }
+    update = forgotten(state, request) | _subgraph_input(request)
+    language = request.language or run.options.language
+    return update | {"request": request, "is_chat": is_chat, "asked_language": language}
 
 
 def choose(state: ParentState, run: Run) -> Literal["summarizer", "merge", "agent", "search"]:
@@ -91,19 +49,6 @@ def choose(state: ParentState, run: Run) -> Literal["summarizer", "merge", "agen
         case "solve":
             return "search"
     return "agent"
-
-
-def reply(state: ParentState, run: Run) -> dict[str, object]:
-    """Answer a chat in kind, and remember what a follow-up question needs."""
-    update: dict[str, object] = {}
-    if summary := state.get("summary"):
-        update["article"] = summary.article
-    if answer := state.get("answer"):
-        turn = {"question": state["request"].text, "answer": answer.text}
-        update["history"] = [*state.get("history", []), turn]
-    if state["is_chat"]:
-        update["messages"] = [AIMessage(state["final_doc"])]
-    return update
 
 
 def _request(state: ParentState, is_chat: bool) -> Request:
@@ -126,14 +71,14 @@ def _ask_the_model(request: Request, run: Run) -> Request:
     reason = "The rules could not tell, and no model could be asked."
     if run.model:
         try:
-            choice = run.model.structured(prompt("route", text=request.text), Choice, limit=120)
+            choice = run.model.structured(prompt("parent/route", text=request.text), Choice, limit=120)
             return request.but(mode=choice.mode, reason=f"The model chose: {choice.reason}")
         except CallFailed as failure:
             reason += f" {failure}"
     return request.but(mode="ask", reason=reason)
 
 
-def _subgraph_input(request: Request) -> dict[str, object]:
+def _subgraph_input(request: Request) -> ParentState:
     if request.mode == "digest":
         return {"sources": request.sources}
     if request.mode == "solve":
@@ -155,7 +100,7 @@ parent = (
     .add_node("search", search)
     .add_node(node(reply))
     .add_edge(START, "route")
-    .add_conditional_edges("route", node(choose))
+    .add_conditional_edges("route", edge(choose))
     .add_edge("summarizer", "reply")
     .add_edge("merge", "reply")
     .add_edge("agent", "reply")

@@ -1,19 +1,24 @@
 """What every graph is built on: the options, the run, and how a function becomes a node."""
 
 from reread.graphs.runtime.calls import Calls
-from reread.graphs.runtime.nodes import node, plain, progress, typed
-from reread.graphs.runtime.options import Options
-from reread.graphs.runtime.run import Judge, Model, Run
-from reread.graphs.runtime.window import (
-    excerpt,
-    fitting,
-    pack,
-    room_for_passages,
-    split_long_blocks,
-    tokens_in,
+from reread.graphs.runtime.ledger import (
+    Facts,
+    Journal,
+    Ledger,
+    Spending,
+    facts_of,
+    report,
+    report_claims,
+    report_stage,
 )
+from reread.graphs.runtime.nodes import edge, node, plain, replacing, typed
+from reread.graphs.runtime.options import Options
+from reread.graphs.runtime.protocols import Entailment, Judge, Model, ReplyT, Watcher
+from reread.graphs.runtime.run import Run
+from reread.graphs.runtime.window import Window, pack
 
 __all__ = [
-    "Calls", "Judge", "Model", "Options", "Run", "excerpt", "fitting", "node", "pack", "plain", "progress",
-    "room_for_passages", "split_long_blocks", "tokens_in", "typed",
+    "Calls", "Entailment", "Facts", "Journal", "Judge", "Ledger", "Model", "Options", "ReplyT", "Run",
+    "Spending", "Watcher", "Window", "edge", "facts_of", "node", "pack", "plain", "replacing", "report",
+    "report_claims", "report_stage", "typed",
 ]  # fmt: skip

@@ -34,5 +34,5 @@ class Calls:
         except BudgetSpent:
             self.budget_spent = True  # the gateway reports it
         except CallFailed as error:
-            self._run.warnings.append(f"A model call was skipped: {error}")
+            self._run.warn(f"A model call was skipped: {error}")
         return None

@@ -9,19 +9,20 @@ import asyncio
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from dataclasses import replace
 from functools import cache, wraps
 from pathlib import PurePath
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from langchain_core.runnables import RunnableLambda
-from langgraph.config import get_stream_writer
 from langgraph.runtime import get_runtime
-from langgraph.types import Command, Send
+from langgraph.types import Overwrite, Send
 from pydantic import TypeAdapter, ValidationError
 
 from reread.graphs.runtime.run import Run
 from reread.graphs.values import Record, SettingError
 
+T = TypeVar("T")
 StateT = TypeVar("StateT", bound=Mapping[str, Any])
 
 _TEXT = (str, str | None, list[str])
@@ -30,12 +31,31 @@ _TEXT = (str, str | None, list[str])
 _POOL = ThreadPoolExecutor(max_workers=256, thread_name_prefix="reread")
 
 
-def node(function: Callable[[StateT, Run], object]) -> RunnableLambda[Any, Any]:
-    """Wrap a node, or the router of a conditional edge, for `add_node` or `add_conditional_edges`."""
+def node(function: Callable[[StateT, Run], Mapping[str, object]]) -> RunnableLambda[Any, Any]:
+    """Wrap a function for `add_node`. What it spends and warns of joins its update, under `ledger`."""
 
+    def recorded(state: StateT, run: Run) -> Mapping[str, object]:
+        known = state.get("ledger") or {}
+        run.recall(known)
+        if language := state.get("asked_language"):
+            run = replace(run, options=run.options.but(language=language))
+        with run.journal.recording(known) as ledger:
+            update = function(state, run)
+        new = {id_: entry for id_, entry in ledger.items() if id_ not in known}
+        return {**update, "ledger": new} if new else update
+
+    return _runnable(function, recorded)
+
+
+def edge(router: Callable[[StateT, Run], str | list[Send]]) -> RunnableLambda[Any, Any]:
+    """Wrap a function for `add_conditional_edges`."""
+    return _runnable(router, router)
+
+
+def _runnable(function: Callable[..., object], body: Callable[..., object]) -> RunnableLambda[Any, Any]:
     @wraps(function)  # lets Studio find the subgraphs that the function calls
     def call(state: Any) -> Any:
-        return plain(function(typed(_state_type(function), state), get_runtime(Run).context))
+        return plain(body(typed(_state_type(function), state), get_runtime(Run).context))
 
     async def acall(state: Any) -> Any:
         return await asyncio.get_running_loop().run_in_executor(_POOL, copy_context().run, call, state)
@@ -43,9 +63,9 @@ def node(function: Callable[[StateT, Run], object]) -> RunnableLambda[Any, Any]:
     return RunnableLambda(call, afunc=acall, name=function.__name__)
 
 
-def progress(message: str) -> None:
-    """Tell whoever streams with `stream_mode="custom"` what is happening."""
-    get_stream_writer()({"progress": message})
+def replacing(value: T) -> T:
+    """In an update, a value that takes the place of what its key's reducer has gathered."""
+    return cast(T, Overwrite(value))
 
 
 def plain(value: Any) -> Any:
@@ -55,8 +75,6 @@ def plain(value: Any) -> Any:
             return value.model_dump(mode="json")
         case Send():
             return Send(value.node, plain(value.arg))
-        case Command():
-            return Command(update=plain(value.update), goto=plain(value.goto))
         case dict():
             return {key: plain(item) for key, item in value.items()}
         case list():

@@ -1,49 +1,68 @@
 """Fitting a post into a model's context."""
 
-import textwrap
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from reread.graphs.text import estimate_tokens, split_sentences
-from reread.graphs.values import Article, Block
+from reread.graphs.text import count_words, estimate_tokens, sentence_bounds
+from reread.graphs.values import Article, Block, Claim, Span
 
 T = TypeVar("T")
+
 _INSTRUCTION_TOKENS = 1200
 
 
-def room_for_passages(context_tokens: int) -> int:
-    """Tokens of the article that one prompt may hold. The rest is for instructions, the draft and a reply."""
-    return max(300, int((context_tokens - _INSTRUCTION_TOKENS) * 0.6))
+class Window:
+    """A post as a model is shown it: in spans, each a whole block unless no prompt could hold that."""
 
+    def __init__(self, article: Article, context_tokens: int) -> None:
+        self.article = article
+        self.room = max(300, int((context_tokens - _INSTRUCTION_TOKENS) * 0.6))
+        """Tokens of the post that one prompt may hold. The rest is for instructions, a draft and a reply."""
 
-def excerpt(block: Block, room: int) -> str:
-    """A block as a model sees it. Of a long listing or table it sees the start, and is told so."""
-    text, most = block.text, min(6000, room // 2)
-    if block.is_material and len(text) > most:
-        text = f"{text[:most]}\n(the rest is not shown)"
-    return f"[{block.id}] {text}" if block.kind == "paragraph" else f"[{block.id}] ({block.kind}) {text}"
+    def spans(self, blocks: Iterable[Block]) -> list[Span]:
+        return [span for block in blocks for span in self._cut(block)]
 
+    def evidence(self, claim: Claim) -> list[Span]:
+        """The blocks that a claim cites or, of one that is cut, the pieces that it rests on."""
+        cuts = (self._cut(self.article.by_id[block]) for block in claim.evidence)
+        return [
+            span for cut in cuts for span in [s for s in cut if any(map(s.overlaps, claim.spans))] or cut[:1]
+        ]
 
-def fitting(blocks: Sequence[Block], room: int) -> list[list[Block]]:
-    """`blocks` in as few consecutive runs as fit a prompt each."""
-    return pack(blocks, lambda block: tokens_in([block], room), room)
+    def shown(self, span: Span) -> str:
+        """Of a long listing or table a model sees the start, and is told so."""
+        block, text, most = (
+            self.article.by_id[span.block],
+            self.article.text_of(span),
+            min(6000, self.room // 2),
+        )
+        if block.is_material and len(text) > most:
+            text = f"{text[:most]}\n(the rest is not shown)"
+        return f"[{block.id}] {text}" if block.kind == "paragraph" else f"[{block.id}] ({block.kind}) {text}"
 
+    def tokens(self, spans: Iterable[Span]) -> int:
+        return sum(estimate_tokens(self.shown(span)) + 1 for span in spans)
 
-def split_long_blocks(article: Article, room: int) -> Article:
-    """The article with any prose block that no prompt could hold cut at its sentences: `b7`, `b7-2`, …"""
+    def words(self, spans: Iterable[Span]) -> int:
+        """Of prose."""
+        return sum(
+            count_words(self.article.text_of(s)) for s in spans if self.article.by_id[s.block].is_prose
+        )
 
-    def pieces(block: Block) -> Iterator[Block]:
-        if not block.is_prose or estimate_tokens(block.text) <= room // 2:
-            yield block
-            return
-        lines = [line for one in split_sentences(block.text) for line in textwrap.wrap(one, room // 2)]
-        for number, group in enumerate(pack(lines, estimate_tokens, room // 2), 1):
-            text = (" " if block.kind == "paragraph" else "\n").join(group)
-            # The first piece keeps all the Markdown, so the article still prints as it was.
-            rest = {"id": f"{block.id}-{number}", "markdown": ""} if number > 1 else {}
-            yield block.but(text=text, **rest)
+    def fitting(self, spans: Sequence[Span], share: float = 1) -> list[list[Span]]:
+        """`spans` in as few consecutive runs as take at most that share of the room each."""
+        return pack(spans, lambda span: self.tokens([span]), int(self.room * share))
 
-    return Article(**{**dict(article), "blocks": [p for block in article.blocks for p in pieces(block)]})
+    def _cut(self, block: Block) -> list[Span]:
+        text, most = block.text, self.room // 2
+        if not block.is_prose or estimate_tokens(text) <= most:
+            return [block.span]
+        # Between sentences; in one that is itself too long, between words if it has any.
+        line = re.compile(rf"\S(?:.{{0,{most - 1}}}(?!\S)|.{{{most - 1}}})")
+        lines = [found for bounds in sentence_bounds(text) for found in line.finditer(text, *bounds)]
+        runs = pack(lines, lambda found: estimate_tokens(found[0]), most)
+        return [Span(block=block.id, start=run[0].start(), end=run[-1].end()) for run in runs] or [block.span]
 
 
 def pack(items: Sequence[T], size: Callable[[T], int], limit: int) -> list[list[T]]:
@@ -57,7 +76,3 @@ def pack(items: Sequence[T], size: Callable[[T], int], limit: int) -> list[list[
         runs[-1].append(item)
         used += size(item)
     return runs
-
-
-def tokens_in(blocks: Sequence[Block], room: int) -> int:
-    return sum(estimate_tokens(excerpt(block, room)) + 1 for block in blocks)

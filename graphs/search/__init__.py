@@ -1,5 +1,5 @@
 """The Tree of Thoughts: a search over the steps that a model proposes."""
 
-from reread.graphs.search.graph import SearchOutput, search
+from reread.graphs.search.graph import search
 
-__all__ = ["SearchOutput", "search"]
+__all__ = ["search"]

@@ -73,9 +73,7 @@ def _by_vote(inquiry: Inquiry, candidates: Sequence[Thought]) -> list[Thought]:
 
 
 def _rate(inquiry: Inquiry, batch: list[Thought], sample: int) -> dict[int, str]:
-    request = prompt("search_value", goal=inquiry.goal, candidates=_numbered(batch), count=len(batch))
-    if sample:
-        request += "\n\n" + prompt("search_again", number=sample + 1)
+    request = prompt("search/value", goal=inquiry.goal, candidates=batch, sample=sample)
     reply = inquiry.model.structured(
         request, Ratings, limit=200 + _TOKENS_A_RATING * len(batch), sample=sample
     )
@@ -83,13 +81,9 @@ def _rate(inquiry: Inquiry, batch: list[Thought], sample: int) -> dict[int, str]
 
 
 def _vote(inquiry: Inquiry, order: list[Thought], sample: int) -> int | None:
-    request = prompt("search_vote", goal=inquiry.goal, candidates=_numbered(order), count=len(order))
+    request = prompt("search/vote", goal=inquiry.goal, candidates=order)
     best = inquiry.model.structured(request, Vote, limit=500, sample=sample).best
     return order[best - 1].id if 1 <= best <= len(order) else None
-
-
-def _numbered(candidates: Sequence[Thought]) -> str:
-    return "\n\n".join(f"Candidate {n}:\n{thought.state}" for n, thought in enumerate(candidates, 1))
 
 
 def _batches(inquiry: Inquiry, candidates: Sequence[Thought]) -> Iterator[list[Thought]]:

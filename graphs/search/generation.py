@@ -66,32 +66,28 @@ def answer_at_once(inquiry: Inquiry, root: Thought) -> list[Thought]:
 def _propose(inquiry: Inquiry, path: list[Step], sample: int) -> list[Any]:
     preset = inquiry.preset
     count = preset.proposals if preset.generate == "propose" else 1
-    parts = [
-        inquiry.goal,
-        inquiry.task.ask(inquiry.problem, path),
-        prompt("search_propose", count=count) if count > 1 else prompt("search_sample"),
-        prompt("search_last") if len(path) + 1 == preset.max_depth else "",
-        _variation(sample),
-    ]
+    ask, is_last_step = inquiry.task.ask(inquiry.problem, path), len(path) + 1 == preset.max_depth
+    request = _prompt(inquiry, sample, ask=ask, count=count, is_last_step=is_last_step)
     reply: Any = inquiry.model.structured(
-        "\n\n".join(filter(None, parts)),
-        _steps(inquiry.task.shape, count),
-        limit=_REPLY_TOKENS,
-        sample=sample,
+        request, _steps(inquiry.task.shape, count), limit=_REPLY_TOKENS, sample=sample
     )
     return list(reply.steps if count > 1 else reply.steps[:1])
 
 
 def _answer(inquiry: Inquiry, sample: int) -> tuple[str, str]:
     """The text of a thought, and its answer."""
+    request = _prompt(inquiry, sample)
     if inquiry.preset.strategy == "direct":
-        direct = inquiry.model.structured(
-            prompt("search_direct", goal=inquiry.goal), DirectAnswer, limit=_REPLY_TOKENS
-        )
-        return direct.answer.strip(), direct.answer.strip()
-    request = prompt("search_cot", goal=inquiry.goal, variation=_variation(sample))
+        answer = inquiry.model.structured(request, DirectAnswer, limit=_REPLY_TOKENS).answer.strip()
+        return answer, answer
     reply = inquiry.model.structured(request, ReasonedAnswer, limit=_REPLY_TOKENS, sample=sample)
     return reply.reasoning.strip() or reply.answer.strip(), reply.answer.strip()
+
+
+def _prompt(inquiry: Inquiry, sample: int, **step: object) -> str:
+    return prompt(
+        "search/generate", goal=inquiry.goal, strategy=inquiry.preset.strategy, sample=sample, **step
+    )
 
 
 def _read(inquiry: Inquiry, path: list[Step], proposal: Any, child: Thought) -> Thought:
@@ -102,14 +98,6 @@ def _read(inquiry: Inquiry, path: list[Step], proposal: Any, child: Thought) -> 
         return child.but(text=" ".join(map(str, fields)), status="invalid", note=str(error))
     child = child.but(text=step.text, state=step.state, answer=step.answer, score=step.merit or None)
     return inquiry.checked(child)
-
-
-def _variation(sample: int) -> str:
-    """Some models have no temperature, so independent samples need prompts that differ."""
-    if not sample:
-        return ""
-    angles = prompt("search_angles").splitlines()
-    return prompt("search_vary", number=sample + 1, angle=angles[(sample - 1) % len(angles)])
 
 
 @cache

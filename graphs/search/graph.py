@@ -7,40 +7,19 @@ pose ─┬─ generate ── evaluate ── select ─┬─ conclude
 """
 
 from random import Random
-from typing import Annotated, Literal
+from typing import Literal
 
 from langgraph.graph import START, StateGraph
-from pydantic import Field
-from typing_extensions import TypedDict
 
-from reread.graphs.runtime import Run, node, progress
+from reread.graphs.runtime import Run, edge, node, report_stage
 from reread.graphs.search import evaluation, generation
 from reread.graphs.search.inquiry import Inquiry
+from reread.graphs.search.state import SearchInput, SearchOutput, SearchState, SearchUpdate
 from reread.graphs.search.tasks import TASKS, Preset, Task
 from reread.graphs.values import RereadError, SettingError, Solution, Thought, lineage, ranked, updated
 
 
-class SearchInput(TypedDict):
-    task: Annotated[str, Field(description=f"The kind of problem: {', '.join(TASKS)}.")]
-    problem: Annotated[str, Field(description='The problem itself, such as "4 9 10 13" for game24.')]
-
-
-class SearchOutput(TypedDict):
-    solution: Annotated[Solution, Field(description="The answer, its status and the tree of thoughts.")]
-    final_doc: Annotated[str, Field(description="The solution as Markdown.")]
-
-
-class SearchState(SearchInput, SearchOutput):
-    prepared: str
-    """The problem as the task reads it."""
-    thoughts: list[Thought]
-    frontier: list[int]
-    """The thoughts to expand, next first: a level when breadth-first, the stack when depth-first."""
-    expansions: int
-    finished: bool
-
-
-def pose(state: SearchState, run: Run) -> dict[str, object]:
+def pose(state: SearchState, run: Run) -> SearchUpdate:
     """Check the request, and start afresh whatever the thread held."""
     inquiry = _inquiry(state, run)
     if not (problem := state.get("problem", "").strip()):
@@ -57,12 +36,12 @@ def choose_method(state: SearchState, run: Run) -> Literal["generate", "answer"]
     return "generate" if _inquiry(state, run).preset.strategy in ("bfs", "dfs") else "answer"
 
 
-def generate(state: SearchState, run: Run) -> dict[str, object]:
+def generate(state: SearchState, run: Run) -> SearchUpdate:
     """Ask for the next steps of a whole level or, depth-first, of the top of the stack."""
     inquiry, frontier = _inquiry(state, run), state["frontier"]
     allowed = inquiry.preset.max_expansions - state["expansions"]
     parents = frontier[: 1 if inquiry.preset.strategy == "dfs" else allowed]
-    progress(f"Thinking of step {len(lineage(state['thoughts'], parents[0]))}")
+    report_stage("think", f"Thinking of step {len(lineage(state['thoughts'], parents[0]))}")
     thoughts = generation.grow(inquiry, state["thoughts"], parents)
     return {
         "thoughts": thoughts,
@@ -72,7 +51,7 @@ def generate(state: SearchState, run: Run) -> dict[str, object]:
     }
 
 
-def evaluate(state: SearchState, run: Run) -> dict[str, object]:
+def evaluate(state: SearchState, run: Run) -> SearchUpdate:
     """Score the new candidates, unless one of them is already a verified answer."""
     inquiry, thoughts = _inquiry(state, run), state["thoughts"]
     candidates = [thought for thought in thoughts if thought.status == "open"]
@@ -84,7 +63,7 @@ def evaluate(state: SearchState, run: Run) -> dict[str, object]:
     }
 
 
-def select(state: SearchState, run: Run) -> dict[str, object]:
+def select(state: SearchState, run: Run) -> SearchUpdate:
     """Keep `breadth` candidates. Where none is left, a depth-first search falls back on its stack."""
     inquiry, thoughts = _inquiry(state, run), state["thoughts"]
     preset = inquiry.preset
@@ -109,13 +88,13 @@ def go_on(state: SearchState, run: Run) -> Literal["generate", "conclude"]:
     return "generate" if state["frontier"] and not state["finished"] else "conclude"
 
 
-def answer(state: SearchState, run: Run) -> dict[str, object]:
+def answer(state: SearchState, run: Run) -> SearchUpdate:
     """Ask for whole answers, and keep the commonest."""
-    progress("Answering")
+    report_stage("think", "Answering")
     return {"thoughts": generation.answer_at_once(_inquiry(state, run), state["thoughts"][0])}
 
 
-def conclude(state: SearchState, run: Run) -> dict[str, object]:
+def conclude(state: SearchState, run: Run) -> SearchUpdate:
     """Report the best answer or, with none, the attempt that came furthest."""
     inquiry, thoughts = _inquiry(state, run), state["thoughts"]
     kept = ranked(thought for thought in thoughts if thought.status == "kept")
@@ -140,7 +119,7 @@ def conclude(state: SearchState, run: Run) -> dict[str, object]:
 
 
 def _inquiry(state: SearchState, run: Run) -> Inquiry:
-    if not (task := run.task or TASKS.get(state.get("task", "problem"))):
+    if not (task := run.job or TASKS.get(state.get("task", "problem"))):
         raise SettingError(f"Unknown task {state.get('task')!r}. The tasks are: {', '.join(TASKS)}.")
     if not isinstance(task, Task) or isinstance(task, type):
         raise SettingError("A task of your own is an instance of a subclass of Task, with a `name`.")
@@ -172,10 +151,10 @@ search = (
     .add_node(node(answer))
     .add_node(node(conclude))
     .add_edge(START, "pose")
-    .add_conditional_edges("pose", node(choose_method))
+    .add_conditional_edges("pose", edge(choose_method))
     .add_edge("generate", "evaluate")
     .add_edge("evaluate", "select")
-    .add_conditional_edges("select", node(go_on))
+    .add_conditional_edges("select", edge(go_on))
     .add_edge("answer", "conclude")
     .set_finish_point("conclude")
     .compile(name="search")

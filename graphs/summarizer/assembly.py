@@ -3,11 +3,12 @@
 from itertools import groupby
 
 from reread.graphs.checking import Checker
+from reread.graphs.checking.checker import settle
 from reread.graphs.summarizer.division import TLDR, Brief, Part
 from reread.graphs.summarizer.draft import Critique, Draft, gaps, length
 from reread.graphs.summarizer.writers.offline import OfflineWriter
 from reread.graphs.summarizer.writers.standalone import opens_with_pronoun, stands_alone
-from reread.graphs.text import NAMES, detect_language, similarity, terms
+from reread.graphs.text import NAMES, detect_language, language_name, similarity, terms
 from reread.graphs.values import (
     Article,
     Change,
@@ -36,7 +37,7 @@ class Written(Record):
     critiques: list[Critique] = []
     background: list[WebResult] = []
     notes: Result = Result()
-    """Who wrote it, and what the run had met by then. The `Run` of a resumed run knows neither."""
+    """Who wrote it and what went wrong, in a checkpoint that has no ledger."""
 
 
 class Assembly:
@@ -65,13 +66,15 @@ class Assembly:
             shortfalls.append(f"{outcome} {', '.join(dict.fromkeys(names))}. {cause}")
         said = [claim.text for section in (tldr, *sections) for claim in section.claims]
         if self.translates and said and (actual := detect_language(" ".join(said), language)) != language:
-            shortfalls.append(f"The model wrote in {NAMES.get(actual, actual)}, not in {NAMES[language]}.")
+            shortfalls.append(f"The model wrote in {language_name(actual)}, not in {NAMES[language]}.")
         summary = Summary(
             article=self.article,
             language=language,
             tldr=tldr.claims,
             sections=[
-                section for section in sections if section.claims or (section.fell_back and self.translates)
+                section.but(layout=section.plain_layout(is_written=self.by_model))
+                for section in sections
+                if section.claims or (section.fell_back and self.translates)
             ],
             # A quote that was to stand in may have gone as a repeat, or for length.
             changes=[c.but(after="") if c.by == "check" and c.after not in said else c for c in self.changes],
@@ -132,7 +135,7 @@ class Assembly:
             return heading or fallback
         checked = self.checker.check_heading(heading, brief.blocks)
         if any(heading in critique.misleading_headings for critique in critiques):
-            checked = self.checker.settle(checked, False)
+            checked = settle(checked, False)
         if checked.verdict != "unsupported":
             return heading
         self.changes.append(Change(before=heading, after=fallback, reason=checked.reason, by="heading"))
@@ -140,7 +143,7 @@ class Assembly:
 
     def _is_new(self, claim: Claim) -> bool:
         bag = set(terms(claim.text))
-        if any(len(bag & other) > 0.85 * len(bag | other) for other in self.said):
+        if any(bag == other or len(bag & other) > 0.85 * len(bag | other) for other in self.said):
             return False
         self.said.append(bag)
         return True

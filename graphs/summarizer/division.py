@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from itertools import groupby
 
-from reread.graphs.runtime import Options, fitting, pack, tokens_in
+from reread.graphs.runtime import Options, Window, pack
 from reread.graphs.text import Index
-from reread.graphs.values import Article, Block, Outline, Record, prose_words
+from reread.graphs.values import Article, Outline, Planned, Record, Span, prose_words
 
 TLDR = 0
 _WORDS_A_PART = 10_000
@@ -21,6 +21,11 @@ class Brief(Record):
     point: str
     blocks: list[str]
     words: int
+    spans: list[Span] = []
+    """How much of the blocks it covers. Empty stands for all of each."""
+
+    def passages(self, article: Article) -> list[Span]:
+        return self.spans or [article.by_id[block].span for block in self.blocks]
 
 
 class Part(Record):
@@ -33,63 +38,57 @@ class Part(Record):
     def words(self) -> int:
         return sum(brief.words for brief in self.briefs)
 
-    @property
-    def blocks(self) -> list[str]:
+    def passages(self, article: Article) -> list[Span]:
         """The sections' own, in order, and then any more that the TL;DR needs."""
         briefs = sorted(self.briefs, key=lambda brief: brief.number == TLDR)
-        return list(dict.fromkeys(block for brief in briefs for block in brief.blocks))
+        return list(dict.fromkeys(span for brief in briefs for span in brief.passages(article)))
 
 
-def make_parts(
-    article: Article, outline: Outline, materials: list[str], options: Options, room: int | None
-) -> list[Part]:
-    """As many parts as asked for, or more if the article is long or `room` small. Offline, one."""
-    briefs = list(_briefs(article, outline, room))
-    if room is None:
-        groups, key_blocks = [briefs], [block.id for block in article.body]
-    else:
-        for_length = 1 if options.depth == "quick" else math.ceil(prose_words(article.body) / _WORDS_A_PART)
-        count = max(options.parallel, for_length)
-        spare = room if tokens_in(article.body, room) <= room else room * 3 // 4  # a quarter for the TL;DR
-
-        def size(brief: Brief) -> int:
-            return tokens_in([article.by_id[block] for block in brief.blocks], room)
-
-        groups = [_rejoined(run) for share in _balance(briefs, count) for run in pack(share, size, spare)]
-        whole = len(groups) == 1
-        key_blocks = [b.id for b in (article.body if whole else _key_blocks(article, outline, room))]
-    tldr = Brief(number=TLDR, heading="", point="", blocks=key_blocks, words=outline.tldr_words)
+def make_parts(window: Window, outline: Outline, materials: list[str], options: Options) -> list[Part]:
+    """As many parts as asked for, or more if the article is long or the window small."""
+    article, room = window.article, window.room
+    whole = window.spans(article.body)
+    fits = window.tokens(whole) <= room
+    spare = 1 if fits else 3 / 4  # a quarter is for the TL;DR
+    for_length = 1 if options.depth == "quick" else math.ceil(prose_words(article.body) / _WORDS_A_PART)
+    shares = _balance(list(_briefs(window, outline, spare)), max(options.parallel, for_length))
+    runs = [
+        run for share in shares for run in pack(share, lambda b: window.tokens(b.spans), int(room * spare))
+    ]
+    groups = list(map(_rejoined, runs))
+    key = whole if len(groups) == 1 else _key_spans(window, outline)
+    groups[0].insert(0, _brief(TLDR, Planned(heading="", start=""), key, outline.tldr_words))
     parts = []
-    for position, group in enumerate(groups):
-        own = {block for brief in group for block in brief.blocks}
-        shown = [material for material in materials if material in own]
-        parts.append(Part(outline=outline, briefs=group if position else [tldr, *group], materials=shown))
+    for group in groups:
+        own = {block for brief in group if brief.number != TLDR for block in brief.blocks}
+        parts.append(Part(outline=outline, briefs=group, materials=[id_ for id_ in materials if id_ in own]))
     return parts
 
 
-def _briefs(article: Article, outline: Outline, room: int | None) -> Iterator[Brief]:
+def _brief(number: int, section: Planned | Brief, spans: list[Span], words: int) -> Brief:
+    blocks = list(dict.fromkeys(span.block for span in spans))
+    return Brief(
+        number=number, heading=section.heading, point=section.point, blocks=blocks, spans=spans, words=words
+    )
+
+
+def _briefs(window: Window, outline: Outline, spare: float) -> Iterator[Brief]:
+    article = window.article
     sections = zip(outline.sections, outline.passages(article), outline.shares(article), strict=True)
-    fits = room is None or tokens_in(article.body, room) <= room
     for number, (section, blocks, words) in enumerate(sections, 1):
-        pieces = [blocks] if room is None or fits else fitting(blocks, room * 3 // 4)
-        for piece in filter(prose_words, pieces):
-            yield Brief(
-                number=number,
-                heading=section.heading,
-                point=section.point,
-                blocks=[block.id for block in piece],
-                words=words * prose_words(piece) // prose_words(blocks),
-            )
+        spans = window.spans(blocks)
+        for piece in filter(window.words, window.fitting(spans, spare)):
+            yield _brief(number, section, piece, words * window.words(piece) // window.words(spans))
 
 
 def _rejoined(briefs: list[Brief]) -> list[Brief]:
     """Pieces of a section that fit one part after all, once the listings between them are left out."""
     sections = [list(pieces) for _, pieces in groupby(briefs, key=lambda brief: brief.number)]
     return [
-        pieces[0].but(
-            blocks=[b for one in pieces for b in one.blocks], words=sum(one.words for one in pieces)
+        _brief(
+            own[0].number, own[0], [span for one in own for span in one.spans], sum(one.words for one in own)
         )
-        for pieces in sections
+        for own in sections
     ]
 
 
@@ -102,13 +101,13 @@ def _balance(briefs: list[Brief], count: int) -> list[list[Brief]]:
     return groups
 
 
-def _key_blocks(article: Article, outline: Outline, room: int) -> list[Block]:
+def _key_spans(window: Window, outline: Outline) -> list[Span]:
     """What a TL;DR can rest on when no part sees the whole post: both ends, and each section's heart."""
-    prose = [block for block in article.body if block.is_prose]
-    index = Index(block.text for block in prose)
+    prose = window.spans(block for block in window.article.body if block.is_prose)
+    index = Index(map(window.article.text_of, prose))
     hearts = [hit for plan in outline.sections for hit in index.search(f"{plan.heading} {plan.point}", 1)]
     chosen: list[int] = []
     for position in dict.fromkeys([0, len(prose) - 1, *hearts]):
-        if tokens_in([prose[i] for i in [*chosen, position]], room) <= min(2000, room // 4):
+        if window.tokens(prose[at] for at in [*chosen, position]) <= min(2000, window.room // 4):
             chosen.append(position)
     return [prose[position] for position in sorted(chosen)]

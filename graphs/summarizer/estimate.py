@@ -1,13 +1,14 @@
 """What a summary would cost, worked out from the article without a call."""
 
-from reread.graphs.runtime import Options, excerpt, fitting, room_for_passages, split_long_blocks
+from reread.graphs.runtime import Options, Window
 from reread.graphs.summarizer.division import make_parts
-from reread.graphs.summarizer.writers.model import asks_for_plan
+from reread.graphs.summarizer.writers.model import asks_for_plan, runs_to_plan
 from reread.graphs.text import estimate_tokens
 from reread.graphs.values import (
     Article,
     Outline,
     Record,
+    Span,
     even_sections,
     prose_words,
     section_count,
@@ -36,24 +37,27 @@ class Cost(Record):
 
 def estimate(article: Article, options: Options, context_tokens: int) -> tuple[Cost, Cost]:
     """The cost with clean drafts, and with every revision used. Retries and a model's thinking are extra."""
-    room = room_for_passages(context_tokens)
-    article = split_long_blocks(article, room)
+    window = Window(article, context_tokens)
     words = word_budget(article, options.words)
     count = section_count(words, options.parallel)
-    tokens = {block.id: estimate_tokens(excerpt(block, room)) for block in article.body}
+
+    def tokens(spans: list[Span]) -> int:
+        return sum(estimate_tokens(window.shown(span)) for span in spans)
+
     prose = estimate_tokens(" ".join(block.text for block in article.body if block.is_prose))
     tokens_a_word = _JSON_OVERHEAD * prose / max(1, prose_words(article.body))
 
     least = Cost()
     if asks_for_plan(article, options, count):
-        pieces = len(fitting(article.body, room))
-        least = least.plus(pieces, sum(tokens.values()) / pieces, _PLAN_ENTRY * count / pieces)
+        runs = runs_to_plan(window)
+        least = least.plus(len(runs), sum(map(tokens, runs)) / len(runs), _PLAN_ENTRY * count / len(runs))
     if options.depth == "deep":
-        least = least.plus(_OUTLINE_SEARCH_CALLS, min(room, sum(tokens.values())), _PLAN_ENTRY * count)
+        skimmed = min(window.room, tokens(window.spans(article.body)))
+        least = least.plus(_OUTLINE_SEARCH_CALLS, skimmed, _PLAN_ENTRY * count)
     outline = Outline(sections=even_sections(article.body, count), words=words, language=article.language)
     sizes = [
-        (sum(tokens[block] for block in part.blocks), part.words * tokens_a_word)
-        for part in make_parts(article, outline, [], options, room)
+        (tokens(part.passages(article)), part.words * tokens_a_word)
+        for part in make_parts(window, outline, [], options)
     ]
     reflects = options.depth != "quick"
     for passages, draft in sizes:

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from langgraph.graph import START, StateGraph
 from typing_extensions import TypedDict
 
-from reread.graphs.runtime import Run, node, progress
+from reread.graphs.runtime import Facts, Run, Spending, edge, node, report_claims, report_stage
 from reread.graphs.summarizer.assembly import Written
 from reread.graphs.summarizer.division import Part
 from reread.graphs.summarizer.draft import Critique, Draft
@@ -18,34 +18,39 @@ from reread.graphs.summarizer.writers import writer_for
 from reread.graphs.values import Article, CallFailed, Result, Section, WebResult
 
 
-class WritingInput(TypedDict):
+class WritingInput(Facts):
     article: Article
     part: Part
     search_calls: int
 
 
-class WritingOutput(TypedDict):
+class WritingOutput(Spending):
     written: Annotated[list[Written], operator.add]
 
 
-class WritingState(WritingInput, total=False):
+class WritingUpdate(TypedDict, total=False):
     first: Draft
     draft: Draft
     failure: str
-    notes: Result
     critiques: list[Critique]
     background: list[WebResult]
 
 
-def write(state: WritingState, run: Run) -> dict[str, object]:
+class WritingState(WritingInput, WritingUpdate, total=False):
+    notes: Result
+    """See `Written.notes`."""
+
+
+def write(state: WritingState, run: Run) -> WritingUpdate:
     part = state["part"]
-    progress("Writing")
+    report_stage("write", "Writing")
     try:
         draft, cause = writer_for(run, state["article"], part.outline.language).write(part), ""
     except CallFailed as failure:
         empty = [Section(heading=brief.heading, claims=[]) for brief in part.briefs]
         draft, cause = Draft(sections=empty), str(failure)
-    return {"first": draft, "draft": draft, "failure": cause, "notes": run.noted(Result())}
+    report_claims(draft.claims)
+    return {"first": draft, "draft": draft, "failure": cause}
 
 
 def should_reflect(state: WritingState, run: Run) -> Literal["reflect", "hand_in"]:
@@ -53,7 +58,7 @@ def should_reflect(state: WritingState, run: Run) -> Literal["reflect", "hand_in
 
 
 def hand_in(state: WritingState, run: Run) -> WritingOutput:
-    return {"written": [Written.model_validate({**state, "notes": run.noted(state["notes"])})]}
+    return {"written": [Written.model_validate(state)]}
 
 
 writing = (
@@ -62,7 +67,7 @@ writing = (
     .add_node("reflect", reflection)
     .add_node(node(hand_in))
     .add_edge(START, "write")
-    .add_conditional_edges("write", node(should_reflect))
+    .add_conditional_edges("write", edge(should_reflect))
     .add_edge("reflect", "hand_in")
     .set_finish_point("hand_in")
     .compile(name="writing")

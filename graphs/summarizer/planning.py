@@ -1,22 +1,54 @@
-"""A person in the loop: the outline waits to be accepted or edited."""
-
-from dataclasses import replace
+"""The nodes that make the outline: a plan, on request a search for a better one, and a person's review."""
 
 from langgraph.types import interrupt
 from pydantic import TypeAdapter, ValidationError
-from typing_extensions import TypedDict
 
-from reread.graphs.runtime import Run, plain, progress, typed
+from reread.graphs.runtime import Options, Run, plain, report_stage
 from reread.graphs.search import search
-from reread.graphs.search.graph import SearchOutput
 from reread.graphs.search.tasks import Preset
 from reread.graphs.search.tasks.outlining import Outlining, read_sections
-from reread.graphs.values import Article, Outline, Planned, align
+from reread.graphs.summarizer.state import SummarizerState, SummarizerUpdate
+from reread.graphs.summarizer.writers import writer_for
+from reread.graphs.values import Article, Outline, Planned, Solution, align, word_budget
 
 _HOW = 'Resume with "accept", or with the edited list of sections.'
 
 
-def reviewed(outline: Outline, article: Article) -> Outline:
+def plan(state: SummarizerState, run: Run) -> SummarizerUpdate:
+    article = state["article"]
+    report_stage("plan", "Planning")
+    writer = writer_for(run, article, run.options.language or article.language)
+    # A run that is resumed without its options must still wait for the person's edits.
+    return {
+        "outline": writer.plan(word_budget(article, run.options.words)),
+        "wants_review": run.options.review_plan,
+    }
+
+
+def search_outlines(state: SummarizerState, run: Run) -> SummarizerUpdate:
+    """The plain outline competes, and stays if the search finds nothing."""
+    article, first = state["article"], state["outline"]
+    report_stage("plan", "Comparing outlines")
+    # Settings meant for a puzzle, such as a baseline's strategy, have no say here.
+    unset = dict.fromkeys(Preset.model_fields.keys() & Options.model_fields.keys())
+    searching = run.nested({**unset, "preset": "frugal"}, job=Outlining((article, first)))
+    output = search.invoke(
+        {"task": Outlining.name, "problem": article.title or "The post"}, context=searching
+    )
+    solution = Solution.model_validate(output["solution"])
+    best = solution.thoughts[solution.best]
+    if len({thought.state for thought in solution.thoughts if thought.state}) < 2:
+        run.warn("The search found no other usable outline, so the plain plan is used.")
+    return {"outline": first.but(sections=read_sections(best.state)) if best.state else first}
+
+
+def review(state: SummarizerState, run: Run) -> SummarizerUpdate:
+    outline = _reviewed(state["outline"], state["article"]) if state["wants_review"] else state["outline"]
+    steps = [": ".join(filter(None, [s.heading, s.point])) or f"From {s.start}" for s in outline.sections]
+    return {"outline": outline, "planning_steps": steps}
+
+
+def _reviewed(outline: Outline, article: Article) -> Outline:
     """Interrupt until the answer is a yes or a usable list of sections."""
     request = {
         "message": _HOW,
@@ -51,25 +83,3 @@ def _edited(answer: object, article: Article) -> list[Planned]:
     if not sections or len(aligned) < len(sections):
         raise ValueError("There must be a section, and each must start at prose of its own.")
     return aligned
-
-
-class PlannedArticle(TypedDict):
-    article: Article
-    outline: Outline
-
-
-def search_outlines(state: PlannedArticle, run: Run) -> dict[str, Outline]:
-    """The plain outline competes, and stays if the search finds nothing."""
-    article, plain = state["article"], state["outline"]
-    progress("Comparing outlines")
-    # Settings meant for a puzzle, such as a baseline's strategy, have no say here.
-    unset = dict.fromkeys(Preset.model_fields.keys() & type(run.options).model_fields.keys())
-    options = run.options.but(preset="frugal", **unset)
-    # Whether the whole run failed is for the summarizer to say, after its own calls.
-    searching = replace(run, task=Outlining((article, plain)), options=options, failure=lambda: None)
-    found = search.invoke({"task": Outlining.name, "problem": article.title or "The post"}, context=searching)
-    solution = typed(SearchOutput, found)["solution"]
-    best = solution.thoughts[solution.best]
-    if len({thought.state for thought in solution.thoughts if thought.state}) < 2:
-        run.warnings.append("The search found no other usable outline, so the plain plan is used.")
-    return {"outline": plain.but(sections=read_sections(best.state)) if best.state else plain}

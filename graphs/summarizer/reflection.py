@@ -8,85 +8,86 @@ critique ─┬─ nothing to fix, or out of rounds ── done
 from typing import Literal
 
 from langgraph.graph import START, StateGraph
-from typing_extensions import TypedDict
 
-from reread.graphs.runtime import Run, node, progress
+from reread.graphs.checking.checker import settle
+from reread.graphs.runtime import Facts, Run, Spending, edge, node, report_claims, report_stage
 from reread.graphs.summarizer.division import Part
 from reread.graphs.summarizer.draft import Critique, Draft, needs_work
 from reread.graphs.summarizer.research import research
 from reread.graphs.summarizer.revision import Revision
-from reread.graphs.summarizer.writers import writer_for
-from reread.graphs.values import Article, CallFailed, Claim, WebResult
-
-_UNSEEN = "The model reworded it, and did not judge it again."
+from reread.graphs.summarizer.writers.editor import Editor
+from reread.graphs.values import Article, CallFailed, Claim, WebResult, found
 
 
-class ReflectionInput(TypedDict):
+class ReflectionInput(Facts, total=False):
     article: Article
     part: Part
     draft: Draft
     search_calls: int
 
 
-class ReflectionOutput(TypedDict, total=False):
+class ReflectionOutput(Spending, total=False):
     draft: Draft
     critiques: list[Critique]
     background: list[WebResult]
 
 
-class ReflectionState(ReflectionInput, total=False):
+class ReflectionUpdate(ReflectionOutput, total=False):
     """`draft` is always the best version so far. A `revision` waits beside it until it has been judged."""
 
     revision: Revision | None
     rounds: int
     latest: Critique | None
-    critiques: list[Critique]
     queries: list[str]
-    background: list[WebResult]
 
 
-def critique(state: ReflectionState, run: Run) -> dict[str, object]:
+class ReflectionState(ReflectionInput, ReflectionUpdate):
+    """The input, and all that the nodes write."""
+
+
+def critique(state: ReflectionState, run: Run) -> ReflectionUpdate:
     """Judge the newest version. Of a revision, only the edits that hold up join the draft."""
     part, draft, revision = state["part"], state["draft"], state.get("revision")
-    writer = writer_for(run, state["article"], part.outline.language)
     newest = revision.applied(part, draft, is_final=False) if revision else draft
-    progress("Checking the revision" if revision else "Checking the draft")
+    report_stage("check", "Checking the revision" if revision else "Checking the draft")
     try:
-        found = writer.critique(part, newest)
+        # The offline writer quotes, and a quotation says what the post says.
+        latest = Editor(run, run.model, state["article"], part).critique(newest) if run.model else None
     except CallFailed as failure:
-        run.warnings.append(f"The model did not judge some sentences; the rules did. {failure}")
-        found = None
+        run.warn(f"The model did not judge some sentences; the rules did. {failure}")
+        latest = None
 
     def judge(claim: Claim) -> Claim:
-        if found and claim.text in found.unsupported:
-            return writer.checker.settle(claim, False, found.unsupported[claim.text])
-        if found and found.confirms_the_rest and claim in newest.claims:
-            return writer.checker.settle(claim, True)
+        if latest and claim.text in latest.unsupported:
+            return settle(claim, False, latest.unsupported[claim.text])
+        if latest and latest.confirms_the_rest and claim in newest.claims:
+            return settle(claim, True)
         # The rules passed what the critic condemned, so they cannot vouch for its mending.
         is_unseen_edit = claim not in draft.claims and claim.verdict == "supported"
-        return claim.but(verdict="doubtful", reason=_UNSEEN) if is_unseen_edit else claim
+        return claim.ruled("doubtful", found("reworded")) if is_unseen_edit else claim
 
     best = draft.judged(judge)
     if revision:
-        revision = revision.but(superfluous=revision.superfluous + (found.superfluous if found else []))
+        revision = revision.but(superfluous=revision.superfluous + (latest.superfluous if latest else []))
         best = revision.judged(judge).applied(part, best, is_final=True)
+    report_claims(best.claims, before=draft.claims)
     return {
         "draft": best,
         "revision": None,
-        "latest": found,
-        "critiques": [*state.get("critiques", []), *filter(None, [found])],
-        "queries": found.queries if found and run.options.on_search and not revision else [],
+        "latest": latest,
+        "critiques": [*state.get("critiques", []), *filter(None, [latest])],
+        "queries": latest.queries if latest and run.options.on_search and not revision else [],
     }
 
 
-def revise(state: ReflectionState, run: Run) -> dict[str, object]:
+def revise(state: ReflectionState, run: Run) -> ReflectionUpdate:
     part, draft = state["part"], state["draft"]
-    writer = writer_for(run, state["article"], part.outline.language)
-    progress("Revising")
+    editor = run.model and Editor(run, run.model, state["article"], part)
+    report_stage("revise", "Revising")
     try:
-        revision = writer.revise(part, draft, state["latest"] or Critique())
+        revision = editor.revise(draft, state["latest"]) if editor and state["latest"] else Revision()
     except CallFailed as failure:
-        run.warnings.append(f"A draft was not revised. {failure}")
+        run.warn(f"A draft was not revised. {failure}")
         revision = Revision()
     # A sentence that comes back as it was keeps the verdict it had.
     known = {(claim.text, *claim.evidence): claim for claim in draft.claims}
@@ -100,8 +101,8 @@ def after_critique(state: ReflectionState, run: Run) -> Literal["research", "rev
 
 
 def should_revise(state: ReflectionState, run: Run) -> Literal["revise", "__end__"]:
-    found, has_rounds = state["latest"], state.get("rounds", 0) < run.options.max_revision
-    is_due = found and has_rounds and needs_work(state["draft"], found, state["part"].words)
+    latest, has_rounds = state["latest"], state.get("rounds", 0) < run.options.max_revision
+    is_due = latest and has_rounds and needs_work(state["draft"], latest, state["part"].words)
     return "revise" if is_due else "__end__"
 
 
@@ -115,8 +116,8 @@ reflection = (
     .add_node(node(research))
     .add_node(node(revise))
     .add_edge(START, "critique")
-    .add_conditional_edges("critique", node(after_critique))
-    .add_conditional_edges("research", node(should_revise))
-    .add_conditional_edges("revise", node(after_revision))
+    .add_conditional_edges("critique", edge(after_critique))
+    .add_conditional_edges("research", edge(should_revise))
+    .add_conditional_edges("revise", edge(after_revision))
     .compile(name="reflection")
 )

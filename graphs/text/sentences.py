@@ -20,9 +20,13 @@ _KOREAN_ENDING = re.compile(
 _CONTINUATION = re.compile(r"(?:이?라[고는며]|하[고는며])\s|[とっ,;)]")
 
 
-@lru_cache(maxsize=8192)
 def split_sentences(text: str) -> tuple[str, ...]:
-    """The sentences of `text`, verbatim. A line break ends one; nothing in TeX, code or a URL does."""
+    return tuple(text[start:end] for start, end in sentence_bounds(text))
+
+
+@lru_cache(maxsize=8192)
+def sentence_bounds(text: str) -> tuple[tuple[int, int], ...]:
+    """Where each sentence starts and ends. A line break ends one; nothing in TeX, code or a URL does."""
     masked = text
     for pattern in (TEX, CODE, URL):
         masked = pattern.sub(lambda span: "X" * len(span[0]), masked)
@@ -35,8 +39,7 @@ def split_sentences(text: str) -> tuple[str, ...]:
             if not is_first and _continues(masked[slice(*spans[-1])], piece):
                 start = spans.pop()[0]
             spans.append((start, cursor))
-    spans = [piece for span in spans for piece in _at_korean_endings(masked, *span)]
-    return tuple(text[start:end] for start, end in spans)
+    return tuple(piece for span in spans for piece in _at_korean_endings(masked, *span))
 
 
 def _at_korean_endings(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

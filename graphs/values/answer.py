@@ -1,9 +1,11 @@
 """An answer, what it rests on, and the steps that led to it."""
 
-from typing import Literal
+from typing import Literal, Self
 
+from pydantic import model_validator
+
+from reread.graphs.values.claim import Claim, restore_spans
 from reread.graphs.values.records import Record, Result
-from reread.graphs.values.summary import Claim
 
 Basis = Literal["sources", "memory", "passages", "none"]
 
@@ -62,3 +64,13 @@ class Answer(Result):
     steps: list[AgentStep] = []
     votes: dict[str, int] = {}
     """How many samples gave each answer, under self-consistency."""
+
+    @model_validator(mode="after")
+    def _restored(self) -> Self:
+        restore_spans(self.claims, {source.id: source.text for source in self.sources})
+        return self
+
+
+class Exchange(Record):
+    question: str
+    answer: str

@@ -26,6 +26,17 @@ class Link(Record):
     url: str
 
 
+class Span(Record):
+    """A stretch of a block: `block.text[start:end]`."""
+
+    block: str
+    start: int
+    end: int
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.block == other.block and self.start < other.end and other.start < self.end
+
+
 class Block(Record):
     """One heading, paragraph, whole list, quotation, listing, table, figure or display formula."""
 
@@ -42,6 +53,10 @@ class Block(Record):
     """The page of a PDF."""
     links: list[Link] = []
     """The absolute HTTP(S) links in the text."""
+
+    @property
+    def span(self) -> Span:
+        return Span(block=self.id, start=0, end=len(self.text))
 
     @property
     def is_prose(self) -> bool:
@@ -92,9 +107,16 @@ class Article(Record):
         title = re.sub(r"[\\`*_\[\]<>]", r"\\\g<0>", self.title)
         return "\n\n".join([f"# {title}", *(block.markdown for block in self.blocks)]) + "\n"
 
+    def text_of(self, span: Span) -> str:
+        return self.by_id[span.block].text[span.start : span.end]
+
     @cached_property
     def by_id(self) -> dict[str, Block]:
         return {block.id: block for block in self.blocks}
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {block.id: block.text for block in self.blocks}
 
     @cached_property
     def body(self) -> list[Block]:

@@ -1,8 +1,12 @@
 """A digest is themes of points. Every sentence in it is a checked claim of one post's summary."""
 
+from typing import Self
+
+from pydantic import model_validator
+
 from reread.graphs.values.article import Article
+from reread.graphs.values.claim import Claim, restore_spans
 from reread.graphs.values.records import Record, Result
-from reread.graphs.values.summary import Claim
 from reread.graphs.values.thoughts import Thought
 
 
@@ -41,3 +45,10 @@ class Digest(Result):
     @property
     def claims(self) -> list[DigestClaim]:
         return [claim for theme in self.themes for point in theme.points for claim in point.claims]
+
+    @model_validator(mode="after")
+    def _restored(self) -> Self:
+        every = [one for claim in self.claims for one in (claim, *claim.also)]
+        for source, article in enumerate(self.articles):
+            restore_spans([claim for claim in every if claim.source == source], article.texts)
+        return self

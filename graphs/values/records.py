@@ -1,5 +1,6 @@
 """What every value, and every result, has in common."""
 
+from collections.abc import Sequence
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -11,8 +12,9 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, defer_build=True)
 
     def but(self, **changes: Any) -> Self:
-        """A copy with some fields changed."""
-        return self.model_copy(update=changes)
+        """A validated copy with some fields changed. Nothing that was cached comes along."""
+        fields = {name: getattr(self, name) for name in self.model_fields_set}
+        return self.model_validate(fields | changes, extra="forbid")
 
 
 class Usage(Record):
@@ -28,6 +30,18 @@ class Usage(Record):
     seconds: float = 0.0
     dollars: float | None = None
     """At list price; absent when a model's price is not known."""
+
+    @classmethod
+    def total(cls, usages: Sequence[Self], seconds: float) -> Self:
+        """`seconds` is given, because calls overlap."""
+        prices = [usage.dollars for usage in usages if usage.models or usage.input_tokens]
+        counts = ("calls", "cache_hits", "input_tokens", "output_tokens")
+        return cls(
+            models=list(dict.fromkeys(model for usage in usages for model in usage.models)),
+            seconds=round(seconds, 2),
+            dollars=round(sum(filter(None, prices)), 6) if prices and None not in prices else None,
+            **{name: sum(getattr(usage, name) for usage in usages) for name in counts},
+        )
 
 
 class Result(Record):

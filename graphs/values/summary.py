@@ -1,37 +1,41 @@
 """A summary is sections of claims. Markdown, HTML and JSON are renderings of this one value."""
 
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import model_validator
 
 from reread.graphs.values.article import Article
+from reread.graphs.values.claim import Claim, restore_spans
 from reread.graphs.values.records import Record, Result
 
-Verdict = Literal["supported", "doubtful", "unsupported"]
-Layer = Literal["rules", "nli", "model"]
 
+class Element(Record):
+    """One piece of a section's layout."""
 
-class Claim(Record):
-    """One sentence, the blocks it rests on, and what checking it found."""
-
-    text: str
-    evidence: list[str]
-    """Ids of the blocks it cites, the best one first."""
-    verdict: Verdict
-    checked_by: list[Layer]
-    """What judged this very wording."""
-    reason: str = ""
-    passage: str = ""
-    """The sentence of the first evidence block that comes closest to it, verbatim."""
-    quoted: bool = False
-    """Whether it is the post's own sentence."""
+    kind: Literal["paragraph", "list", "material"]
+    ids: list[str]
+    """Of its claims, or of the one block that a material is."""
 
 
 class Section(Record):
     heading: str
     claims: list[Claim]
     materials: list[str] = []
-    """Ids of the figures, tables, listings and formulas shown after the claims."""
+    """Ids of the figures, tables, listings and formulas that it shows."""
     fell_back: bool = False
     """Whether the model failed to write it. It then holds quotes, or nothing in a translation."""
+    layout: list[Element] = []
+    """How its claims and materials are set, in reading order. Every format renders this."""
+
+    def claims_in(self, element: Element) -> list[Claim]:
+        by_id = {claim.id: claim for claim in self.claims}
+        return [by_id[claim] for claim in element.ids]
+
+    def plain_layout(self, is_written: bool) -> list[Element]:
+        """The sentences and then the materials. Quotes do not run on as a paragraph does."""
+        ids = [claim.id for claim in self.claims]
+        text = Element(kind="paragraph" if is_written and not self.fell_back else "list", ids=ids)
+        return [*([text] if ids else []), *(Element(kind="material", ids=[id_]) for id_ in self.materials)]
 
 
 class Change(Record):
@@ -77,6 +81,16 @@ class Summary(Result):
     def claims(self) -> list[Claim]:
         return [*self.tldr, *(claim for section in self.sections for claim in section.claims)]
 
+    @model_validator(mode="after")
+    def _restored(self) -> Self:
+        """A summary may have been stored without spans or layouts, or edited since."""
+        restore_spans(self.claims, self.article.texts)
+        for section in self.sections:
+            placed = {id_ for element in section.layout for id_ in element.ids}
+            if placed != {*(claim.id for claim in section.claims), *section.materials}:
+                section.layout[:] = section.plain_layout(is_written=bool(self.usage.models))
+        return self
+
 
 class Report(Result):
     """Someone else's summary, checked sentence by sentence."""
@@ -84,3 +98,8 @@ class Report(Result):
     article: Article
     language: str
     claims: list[Claim]
+
+    @model_validator(mode="after")
+    def _restored(self) -> Self:
+        restore_spans(self.claims, self.article.texts)
+        return self

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from langchain_core.messages import AIMessage
 
-from tests.doubles.scripted import next_reply
+from tests.doubles.scripted import Prompt, next_reply
 from tests.doubles.server import Server
 
 
@@ -66,7 +66,8 @@ class Provider(Server):
             self.in_flight += 1
             self.peak = max(self.peak, self.in_flight)
         try:
-            prompt = self.prompt(request.json())
+            prompt = Prompt(self.prompt(request.json()))
+            prompt.schema = _schema(request.json())
             value = self.refusal(request) or next_reply(self.reply, self.prompts, prompt)
             tokens = self._work(request, prompt, value)
         finally:
@@ -110,6 +111,13 @@ class Provider(Server):
 
     def send_reply(self, request, reply, input_tokens, output_tokens):
         raise NotImplementedError
+
+
+def _schema(value):
+    """The reply's schema, wherever in the body this provider takes it."""
+    if not isinstance(value, dict):
+        return None
+    return value if "properties" in value else next(filter(None, map(_schema, value.values())), None)
 
 
 def _text(content):

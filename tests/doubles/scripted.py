@@ -12,6 +12,19 @@ from pydantic import BaseModel, Field
 _popping = threading.Lock()
 
 
+class Prompt(str):
+    """A prompt's text, with the schema that came beside it."""
+
+    schema = None
+
+
+def fields(prompt):
+    """The keys that the reply must have. A model that takes no schema finds it on the last line."""
+    last = prompt.rpartition("\n")[2]
+    schema = getattr(prompt, "schema", None) or (json.loads(last) if last.startswith('{"') else {})
+    return list(schema.get("properties", ()))
+
+
 def next_reply(reply, prompts, prompt):
     """Record `prompt` and answer it from a function, a list (whose last item repeats) or a constant."""
     with _popping:

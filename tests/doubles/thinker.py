@@ -2,12 +2,12 @@
 
 import re
 
-from tests.doubles.scripted import Scripted
+from tests.doubles.scripted import Scripted, fields
 
 
 def candidates(prompt):
     listing = re.search(r"<candidates>\n(.*)\n</candidates>", prompt, re.DOTALL)
-    return [text.strip() for text in re.split(r"Candidate \d+:\n", listing[1])[1:]] if listing else []
+    return [text.strip() for text in re.split(r"(?m)^\w+ \d+:\n", listing[1])[1:]] if listing else []
 
 
 def thinker(propose, rate=lambda state: "likely", prefer=max):
@@ -18,7 +18,7 @@ def thinker(propose, rate=lambda state: "likely", prefer=max):
         if not states:
             steps = propose(prompt)
             return steps if isinstance(steps, Exception) else {"steps": steps}
-        if "Rate each candidate" not in prompt:
+        if "best" in fields(prompt):
             return {"reason": "", "best": states.index(prefer(states)) + 1}
         ratings = [{"candidate": n, "reason": "", "rating": rate(state)} for n, state in enumerate(states, 1)]
         return {"ratings": ratings}
@@ -34,6 +34,6 @@ def player_of_24():
         "4 6": ["4 + 6 = 10", "4 * 6 = 24"],
     }
     return thinker(
-        lambda prompt: steps.get(re.search(r"Numbers left: (.*)", prompt)[1], []),
+        lambda prompt: steps.get(re.findall(r"(?m): ([\d/ -]+)$", prompt)[-1], []),
         rate=lambda state: "sure" if state in steps else "impossible",
     )

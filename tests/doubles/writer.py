@@ -1,30 +1,26 @@
 """Stand-ins for a model on the summarizer's prompts, each named for the behaviour it provokes.
 
 Pass one as the `reply` of `Scripted` or `Gemini`. They copy the post's sentences: nothing here shows quality.
+They go by the reply's schema, the tags, the ids and the numbers in a prompt, and never by its words.
 """
 
 import re
 
 from reread.graphs.text import count_words, split_sentences
+from tests.doubles.scripted import fields
 
 APPROVAL = {"unsupported": [], "missing": [], "superfluous": [], "advisable": [], "queries": []}
 NO_EDITS = {"replace": [], "remove": [], "add": []}
-_STAGES = {
-    "plan": "Plan a summary of it",
-    "write": "Write these parts of the summary",
-    "critique": "Compare each sentence with the blocks",
-    "revise": "Correct every sentence marked",
-}
+_STAGES = {"sections": "plan", "show": "write", "unsupported": "critique", "replace": "revise"}
 
 
 def stage(prompt):
-    instructions = prompt.rpartition("</post>")[2]
-    return next((name for name, phrase in _STAGES.items() if phrase in instructions), None)
+    return next((_STAGES[field] for field in fields(prompt) if field in _STAGES), None)
 
 
 def blocks(prompt):
     """{id: (kind, first line)} of the passages."""
-    found = re.findall(r"^\[(b[\d-]+)\] (?:\((\w+)\) ?)?(.*)$", prompt.partition("</post>")[0], re.MULTILINE)
+    found = re.findall(r"^\[(b\d+)\] (?:\((\w+)\) ?)?(.*)$", prompt.partition("</post>")[0], re.MULTILINE)
     return {block: (kind or "paragraph", text) for block, kind, text in found}
 
 
@@ -47,7 +43,7 @@ class Faithful:
 
     def plan(self, prompt):
         found = blocks(prompt)
-        count = int(re.search(r"in about (\d+) sections", prompt)[1])
+        count = int(re.search(r"\b\d+\b", prompt.partition("</post>")[2])[0])
         starts = [block for block, (kind, _) in found.items() if kind == "heading"]
         starts = starts or list(found)[:: max(1, len(found) // count)]
         sections = []
@@ -61,8 +57,10 @@ class Faithful:
     def write(self, prompt):
         found, reply, said = blocks(prompt), {"show": []}, set()
         ids = list(found)
-        asked = r'^- "(tldr|s\d+)": (?:.* blocks (\S+) to (\S+),)?.* at most (\d+)'
-        for key, first, last, words in re.findall(asked, prompt, re.MULTILINE):
+        for key in (field for field in fields(prompt) if re.fullmatch(r"tldr|s\d+", field)):
+            asked = re.search(f'"{key}".*', prompt.partition("</outline>")[2])[0]
+            first, last = re.findall(r"\bb\d+\b", asked) or (None, None)
+            words = re.findall(r"\b\d+\b", asked)[-1]
             own = ids[ids.index(first) : ids.index(last) + 1] if first else ids[::-1]
             reply[key], left = [], int(words)
             sentences = [
@@ -76,7 +74,7 @@ class Faithful:
                     reply[key].append({"cites": [block], "text": text})
                     left -= count_words(text)
                     said.add(text)
-            if f'"{key}_heading"' in prompt:
+            if f"{key}_heading" in fields(prompt):
                 reply[f"{key}_heading"] = " ".join(found[own[0]][1].split()[:3])
             reply["show"] += [block for block in own if first and found[block][0] in ("figure", "table")][:1]
         return reply

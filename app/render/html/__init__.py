@@ -44,7 +44,7 @@ def render_html(result: Summary | Report) -> str:
 
 
 def _places(article: Article, ids: list[str]) -> list[str]:
-    """The blocks in which to show `ids`. The first piece of a cut block (`b7`, `b7-2`) shows it all."""
+    """Where to show `ids`. A stored summary may have a block in pieces (`b7`, `b7-2`), all shown in one."""
     return list(dict.fromkeys(id_.partition("-")[0] for id_ in ids if id_ in article.by_id))
 
 

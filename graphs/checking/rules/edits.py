@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from reread.graphs.checking.case import Case, Finding
+from reread.graphs.checking.case import Case
 from reread.graphs.checking.lexicon.figures import Figure, figures
 from reread.graphs.checking.lexicon.words import Word, content, words
 from reread.graphs.checking.rules.names import names
-from reread.graphs.checking.rules.polarity import NEGATION, REVERSED
+from reread.graphs.checking.rules.polarity import NEGATION
+from reread.graphs.values import Finding, found
 
 _EDIT_WORDS = 3
 
@@ -27,8 +28,8 @@ class _Stretch:
 
     @property
     def figures(self) -> list[Figure]:
-        found = figures(self.whole, self.language)
-        return [figure for figure in found if any(figure.start <= w.start < figure.end for w in self.words)]
+        every = figures(self.whole, self.language)
+        return [figure for figure in every if any(figure.start <= w.start < figure.end for w in self.words)]
 
     @property
     def names(self) -> list[str]:
@@ -49,9 +50,9 @@ def check_edits(case: Case) -> Iterator[Finding]:
                 new = _Stretch(case.text, case.language, mine[i:j])
                 old = _Stretch(passage.text, case.language, theirs[k:m])
                 if is_copy and _flips(new, old):
-                    yield Finding(REVERSED.format(passage.text))
+                    yield found("negated", passage.text)
                 elif _changes_figure(new, old, case, is_copy) or _changes_name(new, old, is_copy):
-                    yield Finding(f"It says {new.text} where the post says {old.text}.")
+                    yield found("changed", new.text, old.text)
 
 
 def _keys(text: tuple[Word, ...]) -> list[object]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from reread.graphs.checking.case import Case, Finding
+from reread.graphs.checking.case import Case
 from reread.graphs.checking.lexicon.words import content, words
 from reread.graphs.text import CODE, TEX, URL
+from reread.graphs.values import Finding, found
 
 _ADDRESS = re.compile(
     rf"{URL.pattern}|!?\[[^\[\]\n]*\]\([^)\n]*\)?|<(?:a|img|script|iframe)\b[^<>]*>?|\b[a-z]{{2,12}}://[!-~]+"
@@ -37,7 +38,7 @@ def check_addresses(case: Case) -> Iterator[Finding]:
         # A trailing boundary keeps example.com from vouching for example.co.
         shown = re.escape(re.sub(r"(?i)^https?://|[가-힣]+$", "", address).rstrip("/"))
         if not re.search(rf"(?a)(?<![\w-]){shown}(?![\w-]|\.\w)", case.corpus.text):
-            yield Finding(f"The post's text does not have the address or link {address}.", is_final=True)
+            yield found("new_address", address, is_final=True)
 
 
 def check_code(case: Case) -> Iterator[Finding]:
@@ -47,12 +48,10 @@ def check_code(case: Case) -> Iterator[Finding]:
             if not re.search(rf"(?ai)(?<![a-z\d]){re.escape(name)}s?(?![a-z\d])", case.corpus.text):
                 # Node.js or macOS in a translation may be the post's 노드 or 맥.
                 is_name = case.is_translation and re.fullmatch(r"[A-Z]\w+\.js", span)
-                yield Finding(
-                    f"The post does not have the identifier {span.strip('`')}.", is_final=not is_name
-                )
+                yield found("new_identifier", span.strip("`"), is_final=not is_name)
     for formula in TEX.findall(CODE.sub(" ", case.text)):
         if _bare_tex(formula) not in _bare_tex(case.corpus.text):
-            yield Finding(f"The post does not have the formula {formula}.")
+            yield found("new_formula", formula)
 
 
 def _bare_tex(text: str) -> str:
@@ -72,6 +71,6 @@ def check_quotations(case: Case) -> Iterator[Finding]:
             f" {first} {second}" in case.corpus.folded for part in parts for first, second in pairwise(part)
         ]
         if len(pairs) + 1 >= _QUOTATION_WORDS:
-            yield Finding(f"The post does not have the quotation “{quotation}”.", sum(pairs) < len(pairs) / 2)
+            yield found("new_quotation", quotation, is_final=sum(pairs) < len(pairs) / 2)
         elif not case.corpus.terms.issuperset(content(quotation)):
-            yield Finding(f"The post does not use the words “{quotation}”.")
+            yield found("new_words", quotation)

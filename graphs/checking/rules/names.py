@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from reread.graphs.checking.case import Case, Finding
+from reread.graphs.checking.case import Case
 from reread.graphs.checking.lexicon.korean import hangul_names, sounds_alike
 from reread.graphs.checking.lexicon.units import MONTHS
 from reread.graphs.checking.lexicon.words import Word, content, fold, is_common, words
 from reread.graphs.checking.rules.literals import plain_text
 from reread.graphs.text import STOPWORDS
+from reread.graphs.values import Finding, found
 
 _OPENING = re.compile(r"(?:^\W*|[:.!?;–—-]\W*\s|[\"“‘'(`]\s?)$")
 _LABEL = re.compile(r"\b(?:[A-Z][A-Za-z]*|[A-Z]{2,}-)\d+(?![\d.,]?\d)", re.ASCII)
@@ -35,7 +36,7 @@ def names(text: str, language: str, *, is_heading: bool = False) -> list[Word]:
     plain = plain_text(text)
     # German gives every noun a capital, and Title Case nearly every word.
     capitalises_all = language == "de" or (is_heading and not re.search(r"(?<![\w'’-])[a-z]{6}", plain))
-    found = []
+    named = []
     for word in words(plain):
         bare = re.sub(r"['’].*", "", word.text)
         if len(bare) < 2 or bare == bare.lower() or _GENERIC.fullmatch(word.folded) or word.folded in MONTHS:
@@ -46,8 +47,8 @@ def names(text: str, language: str, *, is_heading: bool = False) -> list[Word]:
             is_ordinary = is_common(fold(bare)) if language == "en" else language not in _OTHER_SCRIPT
             if is_ordinary:
                 continue
-        found.append(word._replace(text=bare, folded=fold(bare)))
-    return found
+        named.append(word._replace(text=bare, folded=fold(bare)))
+    return named
 
 
 def check_names(case: Case, *, is_heading: bool = False) -> Iterator[Finding]:
@@ -56,20 +57,20 @@ def check_names(case: Case, *, is_heading: bool = False) -> Iterator[Finding]:
         return  # its names may be the post's, spelled another way
     for label in _LABEL.findall(plain_text(case.text)):
         if fold(label).replace("-", "") not in corpus.spellings:
-            yield Finding(f"The post does not name {label}.", is_final=not case.is_translation)
+            yield found("new_name", label, is_final=not case.is_translation)
     for name in {name.text: name for name in names(case.text, case.language, is_heading=is_heading)}.values():
         if _is_known(name, case):
             if not is_heading and _is_misplaced(name, case):
-                yield Finding(f"The post names {name.text}, but not in a passage about this.")
+                yield found("misplaced_name", name.text)
         elif alike := sounds_alike(name.text, evidence):
-            yield Finding(f"The post does not name {name.text}, unless that is its {alike}.")
+            yield found("respelled_name", name.text, alike)
         else:
             is_final = not (case.is_translation or _describes_another(name, case))
-            yield Finding(f"The post does not name {name.text}.", is_final)
+            yield found("new_name", name.text, is_final=is_final)
     if case.language == "ko" and not case.is_translation:
         for hangul in hangul_names(case.text):
             if hangul not in corpus.text and not sounds_alike(hangul, evidence):
-                yield Finding(f"The post does not name {hangul}.", is_final=True)
+                yield found("new_name", hangul, is_final=True)
 
 
 def _is_known(name: Word, case: Case) -> bool:

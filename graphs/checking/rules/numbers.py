@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from reread.graphs.checking.case import Case, Finding
+from reread.graphs.checking.case import Case
 from reread.graphs.checking.lexicon.figures import SPELLED_LANGUAGES, Figure, figures
 from reread.graphs.checking.lexicon.words import content
 from reread.graphs.text import URL
-from reread.graphs.values import Block
+from reread.graphs.values import Block, Finding, found
 
 _ALWAYS_A_COUNT = 4
 _KINDS = re.compile(
@@ -36,7 +36,7 @@ def check_numbers(case: Case) -> Iterator[Finding]:
         elif (
             (rival := _rival(figure, case)) and not case.is_translation and _are_beside_the_point(lines, case)
         ):
-            yield Finding(f"It says {figure.text} where the post says {rival.text}.")
+            yield found("changed", figure.text, rival.text)
 
 
 def check_changes(case: Case) -> Iterator[Finding]:
@@ -45,7 +45,7 @@ def check_changes(case: Case) -> Iterator[Finding]:
         for old, new in _changes(passage.text, case.corpus.language):
             for start, end in _changes(case.text, case.language):
                 if start.equals(new) and end.equals(old) and not start.equals(old):
-                    yield Finding(f"The post has it the other way round: from {old.text} to {new.text}.")
+                    yield found("swapped", old.text, new.text)
 
 
 def _changes(text: str, language: str) -> list[tuple[Figure, Figure]]:
@@ -72,19 +72,17 @@ def _explain(figure: Figure, case: Case) -> Iterator[Finding]:
         if not other.is_implied or figure.unit
     )
     if rival:
-        yield Finding(f"It says {figure.text} where the post says {rival.text}.", is_final=not is_elsewhere)
+        yield found("changed", figure.text, rival.text, is_final=not is_elsewhere)
     elif is_elsewhere:
         if case.ids or not case.is_translation:
-            yield Finding(f"The post has {figure.text}, but not in a passage about this.")
+            yield found("misplaced_figure", figure.text)
     elif figure.count is not None and figure.count <= _most_items(figure, case):
-        yield Finding(
-            f"The post does not state the number {figure.text}; it may be a count of things listed."
-        )
+        yield found("counted_figure", figure.text)
     else:
         # The post may spell it out in a language whose number words the rules do not know.
         may_be_spelled = case.corpus.language not in SPELLED_LANGUAGES and figure.readings[0].value <= 100
         is_final = not (case.is_translation and may_be_spelled)
-        yield Finding(f"The post does not have the figure {figure.text}.", is_final)
+        yield found("new_figure", figure.text, is_final=is_final)
 
 
 def _rival(figure: Figure, case: Case) -> Figure | None:
@@ -117,9 +115,7 @@ def _listed(figure: Figure, case: Case) -> list[int]:
 def _introduced(case: Case) -> list[Block]:
     """The evidence blocks, and those that they are the heading or lead-in of."""
     corpus = case.corpus
-    return [
-        b for b in corpus.article.blocks if any(one.id in case.ids for one in (b, *corpus.lead_ins[b.id]))
-    ]
+    return [b for b in corpus.blocks if any(one.id in case.ids for one in (b, *corpus.lead_ins[b.id]))]
 
 
 def _most_items(figure: Figure, case: Case) -> int:
@@ -127,5 +123,5 @@ def _most_items(figure: Figure, case: Case) -> int:
     lines = [len(block.text.splitlines()) for block in _introduced(case)]
     series = [len(_SEPARATOR.findall(text)) + 1 for text in (case.text, *(p.text for p in case.passages))]
     counts_sections = _KINDS.match(case.text, figure.end)
-    sections = sum(block.kind == "heading" for block in case.corpus.article.blocks) if counts_sections else 0
+    sections = sum(block.kind == "heading" for block in case.corpus.blocks) if counts_sections else 0
     return max(_ALWAYS_A_COUNT, len(case.ids), sections, *lines, *series)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from reread.graphs.checking.case import Case, Finding
+from reread.graphs.checking.case import Case
 from reread.graphs.checking.lexicon.words import content, words
+from reread.graphs.values import Finding, found
 
-REVERSED = "It differs by a negation from the post’s “{}”"
 NEGATION = re.compile(
     r"(?i)\b(?:not(?! (?:only|just)\b)|no(?![.-]| \d| doubt| matter)|never|cannot|neither|nor|none|nothing"
     r"|nobody|without)\b|\Bn['’]t\b|않|없|못[하했한할합해함 ]|아[니닌닙님닐]|(?<![가-힣])안(?: |[되된됩돼됨])"
@@ -70,18 +70,18 @@ def check_negation(case: Case) -> Iterator[Finding]:
         )
         affirms = shared & negated[theirs] and _is_plain(mine, case.text, shared, case)
         if denies or affirms:
-            yield Finding(REVERSED.format(statement))
+            yield found("negated", statement)
 
 
 def _negated(text: str, language: str) -> set[str]:
     """The terms of the word next to each negation: before it in Korean, after it in English."""
-    found: set[str] = set()
+    negated: set[str] = set()
     for cue in NEGATION.finditer(text):
         is_postfix = language == "ko" and cue[0][0] != "안"
         before, after = text[: cue.start()][-_REACH:], text[cue.end() : cue.end() + _REACH]
         scope = words(before)[::-1] if is_postfix else words(after)
-        found.update(next(filter(None, (content(word.text) for word in scope)), ()))
-    return found
+        negated.update(next(filter(None, (content(word.text) for word in scope)), ()))
+    return negated
 
 
 def _is_plain(clause: str, whole: str, shared: set[str], case: Case) -> bool:
@@ -99,7 +99,7 @@ def check_direction(case: Case) -> Iterator[Finding]:
                     continue
                 is_backed = any(this.search(other.text) for other in case.passages)
                 if not is_backed and _around(mine) & _around(theirs):
-                    yield Finding(f"It says “{_whole(mine)}” where the post says “{_whole(theirs)}”.")
+                    yield found("opposite", _whole(mine), _whole(theirs))
 
 
 def _around(word: re.Match[str]) -> set[str]:

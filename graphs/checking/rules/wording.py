@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from reread.graphs.checking.case import Case, Finding
+from reread.graphs.checking.case import Case
 from reread.graphs.checking.lexicon.figures import figures
 from reread.graphs.checking.lexicon.words import content, words
+from reread.graphs.values import Finding, found
 
 LOOSE = 0.28
 """The share of a sentence's terms that may lack an anchor."""
@@ -37,7 +38,7 @@ def loose_wording(case: Case) -> Finding | None:
     if (len(adrift) + len(novel)) / 2 <= max(1, LOOSE * len(said)):
         return None
     shown = dict.fromkeys(word.text for word in words(case.text) if adrift & _stems(word.text))
-    return Finding(f"Its wording goes beyond the passage: {', '.join(list(shown)[:6]) or case.text}.")
+    return found("loose", ", ".join(list(shown)[:6]) or case.text)
 
 
 def _stems(text: str) -> set[str]:
@@ -58,13 +59,13 @@ def stitched_wording(case: Case) -> Finding | None:
     )
     if len(borrowed) <= STITCHED * len(said) or all(is_whole):
         return None
-    return Finding("It joins words from different sentences of the post; see that they belong together.")
+    return found("stitched")
 
 
 def check_anchoring(case: Case) -> Iterator[Finding]:
     said = _stems(case.text)
     known = len(said & case.corpus.terms) + sum(f.count is None for f in figures(case.text, case.language))
     if len(said) >= 3 and known <= max(len(said) > 3, _UNRELATED * len(said)):
-        yield Finding("The post says nothing like it.", is_final=True)
+        yield found("unrelated", is_final=True)
     elif not case.passages:
-        yield Finding("No passage of the post matches it.")
+        yield found("unmatched")

@@ -38,10 +38,10 @@ class Crosswords(Task):
         return "\n".join(clues)
 
     def goal(self, problem: str) -> str:
-        return prompt("crosswords_goal", clues=_board(problem, grid([])))
+        return prompt("search/crosswords", "goal", clues=_board(problem, grid([])))
 
     def ask(self, problem: str, path: Sequence[Step]) -> str:
-        return prompt("crosswords_step", board=_board(problem, grid([step.text for step in path])))
+        return prompt("search/crosswords", "ask", board=_board(problem, grid([step.text for step in path])))
 
     def step(self, problem: str, path: Sequence[Step], proposal: Entry) -> Step:
         word, entries = proposal.word.strip().upper(), [step.text for step in path]

@@ -45,10 +45,10 @@ class Game24(Task):
         return " ".join(str(int(number)) for number in numbers)
 
     def goal(self, problem: str) -> str:
-        return prompt("game24_goal", numbers=problem)
+        return prompt("search/game24", "goal", numbers=problem)
 
     def ask(self, problem: str, path: Sequence[Step]) -> str:
-        return prompt("game24_step", numbers=path[-1].state if path else problem)
+        return prompt("search/game24", "ask", numbers=path[-1].state if path else problem)
 
     def step(self, problem: str, path: Sequence[Step], proposal: str) -> Step:
         terms = [_Term(Fraction(number), number) for number in problem.split()]

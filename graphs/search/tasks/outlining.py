@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from reread.graphs.runtime import Run
 from reread.graphs.search.tasks.task import Preset, Step, Task
-from reread.graphs.text import NAMES, estimate_tokens, similarity, terms
+from reread.graphs.text import estimate_tokens, language_name, similarity, terms
 from reread.graphs.values import (
     Article,
     Outline,
@@ -81,20 +81,21 @@ class Outlining(Task):
         assignment = _assignment(problem)
         article, plain = assignment.article, assignment.plain
         return prompt(
-            "outline_goal",
+            "search/outline",
+            "goal",
             title=article.title,
             passages=_skim(article, int(0.45 * assignment.context_tokens)),
             count=section_count(plain.words),
-            language=NAMES.get(plain.language, plain.language),
+            language=language_name(plain.language),
         )
 
     def ask(self, problem: str, path: Sequence[Step]) -> str:
         if not path:
-            return prompt("outline_first")
+            return prompt("search/outline", "ask", outline="")
         assignment = _assignment(problem)
         measured = quality(assignment.plain.but(sections=read_sections(path[-1].state)), assignment.article)
         shares = {name: f"{value:.0%}" for name, value in measured._asdict().items()}
-        return prompt("outline_better", outline=path[-1].state, **shares)
+        return prompt("search/outline", "ask", outline=path[-1].state, **shares)
 
     def given(self, problem: str, path: Sequence[Step]) -> list[Proposal]:
         """First the plain outline competes, and then the winner so far."""

@@ -20,10 +20,10 @@ class Problem(Task):
     shape = Move
 
     def goal(self, problem: str) -> str:
-        return prompt("problem_goal", problem=problem)
+        return prompt("search/problem", "goal", problem=problem)
 
     def ask(self, problem: str, path: Sequence[Step]) -> str:
-        return prompt("problem_step", steps=path[-1].state if path else "None yet.")
+        return prompt("search/problem", "ask", path=path)
 
     def step(self, problem: str, path: Sequence[Step], proposal: Move) -> Step:
         answer = proposal.final_answer.strip()

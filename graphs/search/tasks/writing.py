@@ -14,11 +14,10 @@ class Writing(Task):
     paper = frugal.but(samples=5, evaluations=5)
 
     def goal(self, problem: str) -> str:
-        endings = split_sentences(problem)
-        return prompt("writing_goal", count=len(endings), endings="\n".join(endings))
+        return prompt("search/writing", "goal", endings=split_sentences(problem))
 
     def ask(self, problem: str, path: Sequence[Step]) -> str:
-        return prompt("writing_passage", plan=path[0].text) if path else prompt("writing_plan")
+        return prompt("search/writing", "ask", path=path)
 
     def step(self, problem: str, path: Sequence[Step], proposal: str) -> Step:
         if not (text := proposal.strip()):

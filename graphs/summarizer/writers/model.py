@@ -4,24 +4,12 @@ import re
 from typing import Any
 
 from reread.graphs.checking import Checker
-from reread.graphs.runtime import Model, Options, Run, excerpt, fitting, room_for_passages
-from reread.graphs.summarizer.division import TLDR, Brief, Part
-from reread.graphs.summarizer.draft import Critique, Draft
-from reread.graphs.summarizer.revision import Revision
-from reread.graphs.summarizer.writers.replies import (
-    CitedSentence,
-    Edits,
-    Replacement,
-    block_ids,
-    draft_shape,
-    is_sentence,
-    plan_shape,
-    remarks,
-    review_shape,
-    undecorated,
-)
-from reread.graphs.summarizer.writers.views import PartView
-from reread.graphs.text import NAMES, detect_language, split_sentences
+from reread.graphs.runtime import Model, Options, Run, Window
+from reread.graphs.summarizer.division import TLDR, Part
+from reread.graphs.summarizer.draft import Draft
+from reread.graphs.summarizer.writers.replies import block_ids, checked, draft_shape, plan_shape, undecorated
+from reread.graphs.summarizer.writers.views import keyed, part_view
+from reread.graphs.text import language_name
 from reread.graphs.values import (
     Article,
     Block,
@@ -30,6 +18,7 @@ from reread.graphs.values import (
     Outline,
     Planned,
     Section,
+    Span,
     Term,
     align,
     cut,
@@ -54,11 +43,16 @@ def asks_for_plan(article: Article, options: Options, sections: int) -> bool:
     return prose_words(article.body) >= _SHORT_POST and (needs_glossary or not is_cut_already)
 
 
+def runs_to_plan(window: Window) -> list[list[Span]]:
+    """The post, a prompt's worth at a time. No section can start in the middle of a block."""
+    runs = window.fitting(window.spans(window.article.body))
+    return [spans for spans in runs if any(span.start == 0 for span in spans)]
+
+
 class ModelWriter:
     def __init__(self, run: Run, model: Model, article: Article, language: str) -> None:
         self.run, self.model, self.article, self.language = run, model, article, language
-        self.checker = Checker(article, language, run.judge)
-        self.room = room_for_passages(model.context_tokens)
+        self.window = Window(article, model.context_tokens)
         self.translates = language != article.language
 
     def plan(self, words: int) -> Outline:
@@ -66,12 +60,13 @@ class ModelWriter:
         count = section_count(words, options.parallel)
         sections: list[Planned] = []
         glossary: dict[str, Term] = {}
-        for blocks in fitting(body, self.room) if asks_for_plan(self.article, options, count) else []:
-            share = max(1, round(count * prose_words(blocks) / prose_words(body)))
+        for spans in runs_to_plan(self.window) if asks_for_plan(self.article, options, count) else []:
+            blocks = [self.article.by_id[span.block] for span in spans if span.start == 0]
+            share = max(1, round(count * self.window.words(spans) / prose_words(body)))
             try:
-                planned, terms = self._plan(blocks, share)
+                planned, terms = self._plan(blocks, spans, share)
             except CallFailed as failure:
-                self.run.warnings.append(f"The outline follows the post's own structure. {failure}")
+                self.run.warn(f"The outline follows the post's own structure. {failure}")
                 planned, terms = self._own_plan(blocks, share), []
             sections += planned
             glossary = {term.source.casefold(): term for term in terms} | glossary
@@ -79,22 +74,22 @@ class ModelWriter:
         sections = merge_down(sections, body, most_sections(words, options.parallel))
         return Outline(sections=sections, words=words, language=self.language, glossary=[*glossary.values()])
 
-    def _plan(self, blocks: list[Block], count: int) -> tuple[list[Planned], list[Term]]:
-        language, own = NAMES.get(self.language, self.language), own_sections(blocks)
+    def _plan(self, blocks: list[Block], spans: list[Span], count: int) -> tuple[list[Planned], list[Term]]:
+        own = own_sections(blocks)
         # A small model counts up through the places it is offered, so it gets few, and room for them all.
         likely = own if len(own) >= count else even_sections(blocks, 2 * count)
         starts = [section.start for section in likely]
         reply: Any = self.model.structured(
             prompt(
-                "plan",
+                "summarizer/plan",
                 title=self.article.title,
-                passages="\n".join(excerpt(block, self.room) for block in blocks),
+                passages=map(self.window.shown, spans),
                 count=count,
                 first=blocks[0].id,
                 last=blocks[-1].id,
-                starts=", ".join(starts),
-                language=language,
-                glossary=prompt("plan_glossary", language=language) if self.translates else "",
+                starts=starts,
+                language=language_name(self.language),
+                translates=self.translates,
             ),
             plan_shape(min(count, len(starts)), len(starts), self.translates),
             choices={"start": starts},
@@ -124,16 +119,20 @@ class ModelWriter:
         return [section.but(heading="") for section in sections] if self.translates else sections
 
     def write(self, part: Part) -> Draft:
-        view = self._view(part)
-        briefs = view.briefs
-        is_divided = len(part.outline.sections) > 1
-        unnamed = [key for key, b in briefs.items() if is_divided and b.number != TLDR and not b.heading]
+        briefs, outline = keyed(part), part.outline.sections
+        unnamed = [
+            key for key, b in briefs.items() if len(outline) > 1 and b.number != TLDR and not b.heading
+        ]
+        headings = {block.id for block in self.article.blocks if block.kind == "heading"}
         reply: Any = self.model.structured(
-            prompt("write", **view.post(), outline=view.outline(), sections=view.assignment(unnamed)),
+            prompt("summarizer/write", **part_view(self.window, part), outline=outline, unnamed=unnamed),
             draft_shape(tuple((key, max(1, round(b.words / 17))) for key, b in briefs.items()), (*unnamed,)),
             choices={
                 "show": part.materials,
-                **{f"{key}.cites": _citable(self.article, b) for key, b in briefs.items()},
+                **{
+                    f"{key}.cites": [id_ for id_ in b.blocks if id_ not in headings]
+                    for key, b in briefs.items()
+                },
             },
             limit=8 * part.words + 120 * len(briefs) + 200,
         )
@@ -143,12 +142,13 @@ class ModelWriter:
             block: key for key, brief in briefs.items() if brief.number != TLDR for block in brief.blocks
         }
         claims: dict[str, list[Claim]] = {key: [] for key in briefs}
-        for key, brief in briefs.items():
-            for claim in (claim for sentence in getattr(reply, key) for claim in self._check(sentence)):
-                is_astray = (
-                    brief.number != TLDR and claim.evidence and set(claim.evidence).isdisjoint(brief.blocks)
-                )
-                claims[homes.get(claim.evidence[0], key) if is_astray else key].append(claim)
+        checker = Checker(self.article, self.language, self.run.judge)
+        written = [(key, one) for key in briefs for one in getattr(reply, key)]
+        for key, claim in checked(checker, written):
+            is_astray = (
+                key != "tldr" and claim.evidence and set(claim.evidence).isdisjoint(briefs[key].blocks)
+            )
+            claims[homes.get(claim.evidence[0], key) if is_astray else key].append(claim)
         sections = [
             Section(
                 heading=re.sub(
@@ -160,76 +160,6 @@ class ModelWriter:
             for key, brief in briefs.items()
         ]
         return Draft(sections=sections)
-
-    def critique(self, part: Part, draft: Draft) -> Critique:
-        view, texts = self._view(part), {number: claim.text for number, claim in enumerate(draft.claims, 1)}
-        headings = {key: section.heading for key, section in zip(view.briefs, draft.sections, strict=True)}
-        # A TL;DR is meant to repeat the sections, and a small critic holds that against it.
-        tldr = [claim.text for claim in draft.sections[0].claims if part.briefs[0].number == TLDR]
-        reply: Any = self.model.structured(
-            prompt(
-                "critique",
-                **view.post(draft),
-                draft=view.draft(draft),
-                uncited=view.uncited(draft),
-                queries=prompt("critique_queries") if self.run.options.on_search else "an empty list.",
-            ),
-            review_shape(len(texts)),
-            choices={
-                "misleading_headings": list(headings),
-                "sentence": list(texts),
-                "superfluous": list(texts),
-            },
-            limit=400 + 60 * len(texts),
-        )
-        return Critique(
-            unsupported={texts[o.sentence]: o.reason for o in reply.unsupported if o.sentence in texts},
-            misleading_headings=[headings[key] for key in reply.misleading_headings if headings.get(key)],
-            missing=remarks(reply.missing),
-            superfluous=[texts[n] for n in reply.superfluous if n in texts and [texts[n]] != tldr],
-            advisable=[*self._untranslated(texts, view.language), *remarks(reply.advisable)],
-            queries=remarks(reply.queries)[:3],
-            confirms_the_rest=all(objection.sentence in texts for objection in reply.unsupported),
-        )
-
-    def revise(self, part: Part, draft: Draft, critique: Critique) -> Revision:
-        view, numbers = self._view(part), range(1, len(draft.claims) + 1)
-        edits = self.model.structured(
-            prompt("revise", **view.post(draft), draft=view.draft(draft), notes=view.notes(draft, critique)),
-            Edits,
-            choices={"cites": part.blocks, "sentence": numbers, "remove": numbers},
-            limit=900,
-        )
-        replaced: dict[int, list[Claim]] = {}
-        for edit in edits.replace:  # two for one sentence split it
-            claims = replaced.setdefault(edit.sentence, [])
-            claims += [claim for claim in self._check(edit) if claim not in claims]
-        return Revision(
-            replaced={number: claims for number, claims in replaced.items() if claims},
-            removed=[*edits.remove, *(number for number, claims in replaced.items() if not claims)],
-            added=[claim for sentence in edits.add for claim in self._check(sentence)],
-            superfluous=critique.superfluous,
-        )
-
-    def _untranslated(self, texts: dict[int, str], language: str) -> list[str]:
-        """A critic that looks for falsehoods passes a sentence left in the post's language."""
-        return [
-            prompt("revise_translate", number=number, language=language)
-            for number, text in texts.items()
-            if self.translates and detect_language(text, self.language) == self.article.language
-        ]
-
-    def _view(self, part: Part) -> PartView:
-        return PartView(self.article, part, self.room)
-
-    def _check(self, sentence: CitedSentence | Replacement) -> list[Claim]:
-        """A model may put several sentences in one, and each needs a verdict of its own."""
-        cites, texts = block_ids(sentence.cites), split_sentences(undecorated(sentence.text))
-        return [self.checker.check(text, cites) for text in texts if is_sentence(text)]
-
-
-def _citable(article: Article, brief: Brief) -> list[str]:
-    return [block for block in brief.blocks if article.by_id[block].kind != "heading"]
 
 
 def _longest(sections: list[Planned], blocks: list[Block]) -> float:

@@ -1,14 +1,13 @@
 """The writer that needs no model: it picks the post's own sentences."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from reread.graphs.checking import Checker
 from reread.graphs.summarizer.division import TLDR, Part
-from reread.graphs.summarizer.draft import Critique, Draft
-from reread.graphs.summarizer.revision import Revision
+from reread.graphs.summarizer.draft import Draft
 from reread.graphs.summarizer.writers.quotes import Quote, rate_quotes
 from reread.graphs.text import similarity, terms
-from reread.graphs.values import Article, Block, Outline, Section, own_sections
+from reread.graphs.values import Article, Block, Outline, Section, Span, own_sections
 
 _WORDS_A_MATERIAL = 120
 _LONGEST_MATERIAL = 14  # lines
@@ -24,27 +23,28 @@ class OfflineWriter:
 
     def write(self, part: Part) -> Draft:
         homes = {block: at for at, brief in enumerate(part.briefs) for block in brief.blocks}
-        quotes = [quote for quote in rate_quotes(self.article) if quote.block in homes]
+        covered: dict[str, list[Span]] = defaultdict(list)
+        for span in part.passages(self.article):
+            covered[span.block].append(span)
+        quotes = [q for q in rate_quotes(self.article) if any(map(q.span.overlaps, covered[q.span.block]))]
         picked: list[list[Quote]] = [[] for _ in part.briefs]
         for rank, quote in enumerate(_pick(quotes, part, homes)):
-            picked[0 if rank == 0 and part.briefs[0].number == TLDR else homes[quote.block]].append(quote)
+            picked[0 if rank == 0 and part.briefs[0].number == TLDR else homes[quote.span.block]].append(
+                quote
+            )
         shown = self._materials(part, homes, picked)
         return Draft(
             sections=[
                 Section(
                     heading=brief.heading,
-                    claims=[self.checker.quote(q.text, q.block) for q in sorted(own, key=lambda q: q.place)],
+                    claims=[
+                        self.checker.quote(q.text, q.span.block) for q in sorted(own, key=lambda q: q.place)
+                    ],
                     materials=[block for block in shown if homes[block] == at],
                 )
                 for at, (brief, own) in enumerate(zip(part.briefs, picked, strict=True))
             ]
         )
-
-    def critique(self, part: Part, draft: Draft) -> None:
-        """A quotation says what the post says, so there is nothing to judge."""
-
-    def revise(self, part: Part, draft: Draft, critique: Critique) -> Revision:
-        return Revision()
 
     def _materials(self, part: Part, homes: dict[str, int], picked: list[list[Quote]]) -> list[str]:
         """The few short materials that have most to do with the quotes beside them, one a section."""
@@ -65,7 +65,7 @@ def _pick(quotes: list[Quote], part: Part, homes: dict[str, int]) -> list[Quote]
     spent: Counter[int] = Counter()
 
     def gain(quote: Quote) -> float:
-        home = homes[quote.block]
+        home = homes[quote.span.block]
         novelty = 1 - len(quote.terms & said) / len(quote.terms)
         hunger = 1 / (1 + spent[home] / (part.briefs[home].words + 10))
         return quote.worth * (0.4 + 0.6 * novelty) * (0.4 + 0.6 * hunger)
@@ -78,7 +78,7 @@ def _pick(quotes: list[Quote], part: Part, homes: dict[str, int]) -> list[Quote]
         best = max(candidates, key=gain)
         if chosen and gain(best) < 0.12 * chosen[0].worth:
             break
-        spent[homes[best.block]] += best.words if chosen else 0
+        spent[homes[best.span.block]] += best.words if chosen else 0
         chosen.append(best)
         said |= best.terms
         left -= best.words

@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from reread.graphs.summarizer.writers.standalone import stands_alone
-from reread.graphs.text import TEX, count_words, split_sentences, terms
-from reread.graphs.values import Article
+from reread.graphs.text import TEX, count_words, sentence_bounds, terms
+from reread.graphs.values import Article, Span
 
 _SUMS_UP = re.compile(
     r"""\b(?: (?:this|our)\ (?:blog\ ?)?(?:post|article|paper|work|study)|turn(?:s|ed)\ out|results?\ show
@@ -23,7 +23,7 @@ _CLOSING = re.compile(r"(?i)conclu|summary|takeaway|tl;?dr|abstract|결론|정�
 @dataclass(frozen=True)
 class Quote:
     text: str
-    block: str
+    span: Span
     place: int
     words: int
     terms: frozenset[str]
@@ -33,12 +33,13 @@ class Quote:
 
 def rate_quotes(article: Article) -> list[Quote]:
     """Every sentence of the body. Worth is how central its words are to the post, and where it stands."""
-    found: list[tuple[str, str, float]] = []
+    found: list[tuple[str, Span, float]] = []
     is_closing, since_heading = False, 0
     for block in article.body:
         if block.kind == "heading":
             is_closing, since_heading = bool(_CLOSING.search(block.text)), 0
-        for position, text in enumerate(split_sentences(block.text) if block.is_prose else ()):
+        for position, (start, end) in enumerate(sentence_bounds(block.text) if block.is_prose else ()):
+            text = block.text[start:end]
             standing = (
                 (1 + 1.0 / (1 + len(found) / 4))
                 * (1 + 0.25 / (1 + since_heading))
@@ -47,7 +48,7 @@ def rate_quotes(article: Article) -> list[Quote]:
                 * (1.4 if _SUMS_UP.search(text) else 1)
                 * (1 if block.kind == "paragraph" else 0.8)
             )
-            found.append((text, block.id, standing))
+            found.append((text, Span(block=block.id, start=start, end=end), standing))
             since_heading += 1
 
     bags = [frozenset(terms(TEX.sub(" ", text))) for text, _, _ in found]
@@ -57,13 +58,13 @@ def rate_quotes(article: Article) -> list[Quote]:
     return [
         Quote(
             text=text,
-            block=block,
+            span=span,
             place=place,
             words=count_words(text),
             terms=bag,
             worth=standing * math.fsum(weights[term] for term in bag) / (len(bag) + 4) ** 0.6,
             stands_alone=stands_alone(text),
         )
-        for place, ((text, block, standing), bag) in enumerate(zip(found, bags, strict=True))
+        for place, ((text, span, standing), bag) in enumerate(zip(found, bags, strict=True))
         if bag
     ]

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, Field, create_model
 
-from reread.graphs.text import CODE, TEX, count_words
-from reread.graphs.values import Term
+from reread.graphs.checking.checker import Checker
+from reread.graphs.text import CODE, TEX, count_words, split_sentences
+from reread.graphs.values import Claim, Term
+
+K = TypeVar("K")
 
 # Citations, bullets and emphasis that a model adds to a sentence although code writes those.
 _IDS = r"(?i:blocks? )?b\d[\d-]*(?:[,;– ]{1,2}b\d[\d-]*|b\d+)*"
@@ -23,7 +26,7 @@ _NO_REMARK = re.compile(
 
 def block_ids(written: Iterable[str]) -> list[str]:
     """The ids, however the model wrote them: `B7`, `7`, `[b7]`, or two in one string."""
-    return [f"b{number}" for text in written for number in re.findall(r"\d+(?:-\d+)?", text)]
+    return [f"b{number}" for text in written for number in re.findall(r"\d+", text)]
 
 
 def undecorated(text: str) -> str:
@@ -34,6 +37,19 @@ def is_sentence(text: str) -> bool:
     """A label or an echo of the prompt states nothing that could be wrong, so no check would stop it."""
     is_finished = re.search(r"[.!?。！？다]\W*$", text)
     return count_words(text) >= (2 if is_finished else 8)
+
+
+def checked(
+    checker: Checker, written: Iterable[tuple[K, "CitedSentence | Replacement"]]
+) -> list[tuple[K, Claim]]:
+    """Claims, each with its entry's key. A model may put several sentences in one entry."""
+    sentences = [
+        (key, text, block_ids(entry.cites))
+        for key, entry in written
+        for text in filter(is_sentence, split_sentences(undecorated(entry.text)))
+    ]
+    claims = checker.check_all((text, cites) for _, text, cites in sentences)
+    return [(key, claim) for (key, _, _), claim in zip(sentences, claims, strict=True)]
 
 
 def remarks(written: list[str]) -> list[str]:

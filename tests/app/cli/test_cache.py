@@ -20,6 +20,7 @@ def test_it_shows_and_clears_only_its_own_file(tmp_path):
         "format_version": 1,
         "path": str(store.path),
         "bytes": store.path.stat().st_size,
+        "most_bytes": 100_000_000,
         "replies": {"gemini-3.8-flash": 1},
     }
     assert cache("clear").exit_code == 0

@@ -53,7 +53,7 @@ def test_a_hit_names_its_model_and_costs_nothing(connect, server):
     connect(server).text("One")
     gateway = connect(server)
     gateway.text("One")
-    usage = gateway.usage()
+    usage = gateway.account.usage
     assert (usage.models, usage.calls, usage.cache_hits, usage.input_tokens) == (["openai:local"], 0, 1, 0)
 
 
@@ -95,8 +95,8 @@ def test_a_corrupt_or_unreachable_store_is_one_warning(connect, server, tmp_path
     (tmp_path / broken).write_text("This is not a database. " * 100)
     gateway = connect(server)
     assert [gateway.structured(prompt, Count).count for prompt in ("One", "Two")] == [1, 1]
-    assert len(gateway.warnings) == 1
-    assert "REREAD_CACHE_DIR" in gateway.warnings[0]
+    assert len(gateway.account.warnings) == 1
+    assert "REREAD_CACHE_DIR" in gateway.account.warnings[0]
 
 
 def test_a_read_only_store_still_answers(connect, server, monkeypatch):
@@ -106,9 +106,9 @@ def test_a_read_only_store_still_answers(connect, server, monkeypatch):
     monkeypatch.setattr(sqlite3, "connect", lambda path, **_: real(f"{path.as_uri()}?mode=ro", uri=True))
     gateway = connect(server)
     gateway.text("One")
-    assert (gateway.usage().cache_hits, gateway.warnings) == (1, [])
+    assert (gateway.account.usage.cache_hits, gateway.account.warnings) == (1, [])
     gateway.text("Two")
-    assert "readonly" in gateway.warnings[0]
+    assert "readonly" in gateway.account.warnings[0]
 
 
 def test_the_oldest_replies_make_room(tmp_path):

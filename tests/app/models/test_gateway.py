@@ -60,12 +60,12 @@ def test_a_callers_models_never_share_replies(connect):
 
 def test_there_is_a_failure_only_when_nothing_was_answered(connect):
     gateway = connect(Scripted(reply=[RuntimeError("boom"), "Hello"]))
-    assert gateway.failure() is None
+    assert gateway.account.failure == ""
     with pytest.raises(CallFailed):
         gateway.text("One")
-    assert "boom" in gateway.failure()
+    assert "boom" in gateway.account.failure
     gateway.text("Two")
-    assert gateway.failure() is None
+    assert gateway.account.failure == ""
 
 
 def test_replies_stay_out_of_a_callers_message_stream(connect):
@@ -80,12 +80,12 @@ def test_replies_stay_out_of_a_callers_message_stream(connect):
     ]
 
 
-def test_a_wait_for_the_rate_limit_shows_as_progress(connect):
+def test_a_wait_for_the_rate_limit_is_reported(connect):
     with OpenAI([Status(429, wait=0.01), "Hello"]) as server:
         gateway = connect(server)
-        graph = StateGraph(MessagesState).add_node("ask", lambda _: {"messages": gateway.text("Hello")})
-        [event] = graph.add_edge(START, "ask").compile().stream({"messages": []}, stream_mode="custom")
-    assert "rate limit" in event["progress"]
+        gateway.text("Hello")
+    [event] = gateway.journal.listener.of("stage")
+    assert (event.name, "rate limit" in event.message) == ("wait", True)
 
 
 def test_exactly_concurrency_calls_run_at_once(connect):
@@ -129,16 +129,20 @@ def test_a_spent_quota_moves_on_to_the_next_model_and_then_stops(connect):
         assert [first.text("One"), first.text("Two")] == ["Hello"] * 2
         second = first.sibling()
         second.text("Three")
-        assert (first.usage().models, first.usage().calls) == ([FLASH, LITE], 3)
-        assert (second.usage().models, second.usage().calls) == ([LITE], 1)
-        assert first.warnings == second.warnings == [f"The quota of {FLASH} is spent, so {LITE} took over."]
+        assert (first.account.usage.models, first.account.usage.calls) == ([FLASH, LITE], 3)
+        assert (second.account.usage.models, second.account.usage.calls) == ([LITE], 1)
+        assert (
+            first.account.warnings
+            == second.account.warnings
+            == [f"The quota of {FLASH} is spent, so {LITE} took over."]
+        )
         for gateway in (second, first.sibling()):
             with pytest.raises(ModelUnavailable, match="daily limit"):
                 gateway.text("Four")
         assert server.calls == 5
         tomorrow = connect(server)
         assert [tomorrow.text(prompt) for prompt in ("One", "Two", "Three")] == ["Hello"] * 3
-        assert (tomorrow.usage().models, tomorrow.usage().calls) == ([FLASH, LITE], 0)
+        assert (tomorrow.account.usage.models, tomorrow.account.usage.calls) == ([FLASH, LITE], 0)
 
 
 def test_a_bad_key_is_tried_once_for_a_whole_batch(connect):
@@ -167,7 +171,7 @@ def test_concurrent_calls_never_overshoot_max_calls(connect):
         replies = at_once(gateway, 12)
         assert (replies.count("Hello"), server.calls) == (3, 3)
         assert sum(isinstance(reply, BudgetSpent) for reply in replies) == 9
-        assert len(gateway.shortfalls) == 1
+        assert len(gateway.account.shortfalls) == 1
         assert gateway.text(f"Question {replies.index('Hello')}") == "Hello"  # the cache is free
         with pytest.raises(BudgetSpent, match="--max-calls 3"):
             gateway.sibling().text("More")
@@ -179,7 +183,7 @@ def test_max_tokens_refuses_the_call_that_would_not_fit(connect):
     gateway.text("word " * 70)
     with pytest.raises(BudgetSpent, match="--max-tokens 450"):
         gateway.text("word " * 70)
-    assert 350 < gateway.usage().input_tokens + gateway.usage().output_tokens <= 450
+    assert 350 < gateway.account.usage.input_tokens + gateway.account.usage.output_tokens <= 450
 
 
 @pytest.mark.parametrize("reply", [STALL, Status(429, wait=200), Status(503, wait=200)])
@@ -203,5 +207,5 @@ def test_dollars_follow_the_prices(connect):
         unknown, known = connect(server), connect(server, prices="openai:local = 1000/2000")
         unknown.text("One")
         known.text("Two")
-    assert unknown.usage().dollars is None
-    assert known.usage().dollars == pytest.approx(0.001 * 1 + 0.002 * 2)
+    assert unknown.account.usage.dollars is None
+    assert known.account.usage.dollars == pytest.approx(0.001 * 1 + 0.002 * 2)

@@ -21,7 +21,9 @@ def test_only_a_multilingual_model_knows_korean():
 def test_the_default_model_tells_entailment_from_contradiction():
     pytest.importorskip("transformers")
     passage = "Median latency fell from 180 ms to 45 ms."
-    faster, slower = open_judge().entailment([(passage, "Latency went down."), (passage, "Latency went up.")])
+    faster, slower = open_judge().probabilities(
+        [(passage, "Latency went down."), (passage, "Latency went up.")]
+    )
     assert faster > 0.9 > 0.1 > slower
     assert open_judge() is open_judge(DEFAULT_MODEL)
 
@@ -30,4 +32,4 @@ def test_the_default_model_tells_entailment_from_contradiction():
 def test_a_folder_without_a_model_is_an_error(tmp_path):
     pytest.importorskip("transformers")
     with pytest.raises(RereadError, match="REREAD_NLI_MODEL"):
-        open_judge(str(tmp_path)).entailment([("a", "b")])
+        open_judge(str(tmp_path)).probabilities([("a", "b")])

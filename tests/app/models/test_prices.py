@@ -1,14 +1,15 @@
-from datetime import date
-
 import pytest
 
 from reread.models import prices
 
 
-@pytest.mark.parametrize(("today", "cost"), [(date(2026, 12, 31), 4.5), (date(2027, 1, 1), 9.0)])
-def test_a_price_holds_from_its_date(monkeypatch, today, cost):
-    monkeypatch.setattr(prices, "date", type("Date", (), {"today": lambda: today}))
-    assert prices.dollars("gemini-3.8-flash", 10**6, 10**6) == cost
+@pytest.mark.parametrize("model", ["gemini-3.8-flash", "gemini-3.5-flash-lite", "openai:gpt-4o"])
+def test_listed_models_have_a_price_and_writing_costs_more_than_reading(model):
+    assert 0 < prices.dollars(model, 1000, 0) < prices.dollars(model, 0, 1000) < 0.1
+
+
+def test_a_model_on_the_users_own_server_has_none():
+    assert prices.dollars("openai:my-own-model", 1000, 1000) is None
 
 
 def test_a_price_can_be_overridden_or_unknown():

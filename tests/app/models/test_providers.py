@@ -111,7 +111,7 @@ def test_text_json_and_usage(connect, double):
         gateway = connect(server)
         assert gateway.text("Think", stop=["Observation:"]) == "Thought."
         assert gateway.structured("Write", Lines).model_dump() == GOOD
-    usage = gateway.usage()
+    usage = gateway.account.usage
     assert (usage.models, usage.calls) == (gateway.names[:1], 2)
     assert (usage.input_tokens, usage.output_tokens) == (server.input_tokens, server.output_tokens)
 
@@ -169,7 +169,7 @@ def test_a_tool_call_goes_back_unchanged_even_from_the_cache(connect, double):
         assert (
             gateway.with_tools([HumanMessage("Lease?"), asked, result], [lookup]).text == "A lease is a lock."
         )
-    assert (server.calls, gateway.usage().cache_hits) == (2, 1)
+    assert (server.calls, gateway.account.usage.cache_hits) == (2, 1)
     assert (SIGNATURE in json.dumps(server.bodies[1])) == (double is Gemini)
 
 
@@ -179,8 +179,8 @@ def test_passing_faults_are_retried_once_each(connect, double):
     with double([*faults, GOOD]) as server:
         gateway = connect(server)
         assert gateway.structured("Write", Lines).model_dump() == GOOD
-    assert server.calls == gateway.usage().calls == len(faults) + 1
-    assert gateway.failure() is None
+    assert server.calls == gateway.account.usage.calls == len(faults) + 1
+    assert gateway.account.failure == ""
 
 
 @pytest.mark.parametrize("double", HOSTED)
@@ -207,7 +207,7 @@ def test_each_lasting_fault_is_one_line_after_a_bounded_number_of_calls(connect,
             gateway = connect(server, model=model)
             with pytest.raises(RereadError, match=words) as caught:
                 gateway.structured("Write", Lines)
-            assert (caught.type, server.calls, gateway.failure()) == (error, calls, str(caught.value))
+            assert (caught.type, server.calls, gateway.account.failure) == (error, calls, str(caught.value))
             assert str(caught.value).isprintable()
             assert "0123456789" not in "".join(traceback.format_exception(caught.value, limit=0))
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, strategies as st
 from playwright.sync_api import expect, sync_playwright
 
-from reread.graphs.runtime import split_long_blocks
+import reread
 from reread.graphs.values import (
     Article,
     Block,
@@ -22,6 +22,7 @@ from reread.graphs.values import (
 )
 from reread.render.html import render_html
 from reread.render.wording import closing_line, labels
+from tests.posts import ROOT
 
 FILLER = "The team also discussed the office plants, which has nothing to do with the queue. " * 6
 BLOCKS = [
@@ -173,12 +174,13 @@ def test_a_written_summary_sets_quotes_and_gaps_apart():
     assert texts(page, "footer") == [closing_line(written)]
 
 
-def test_a_piece_of_a_block_that_was_cut_is_shown_in_the_whole():
-    article = split_long_blocks(ARTICLE, room=100)
-    page = parse(REPORT.but(article=article, claims=[LATENCY.but(evidence=["b5-2"])]))
-    assert page.xpath("//*[@class='marks']/a/@href") == ["#b5"]
-    assert texts(page, ".cited") == [FILLER.strip()]
-    assert len(page.cssselect("article .block")) == len(ARTICLE.blocks)
+def test_a_block_that_was_stored_in_pieces_is_shown_whole():
+    summary = reread.Summary.model_validate_json(
+        (ROOT / "tests/formats/summary-of-cut-blocks-1.json").read_text()
+    )
+    page = parse(summary)
+    assert page.xpath("//*[@class='marks']/a/@href") == ["#b1"] * len(summary.claims)
+    assert texts(page, "article .block") == [" ".join(block.text for block in summary.article.blocks)]
 
 
 def test_a_change_shows_the_words_that_went_and_came():

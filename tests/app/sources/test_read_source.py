@@ -9,7 +9,7 @@ from langchain_core.documents import Document
 from reread.environment import Environment
 from reread.graphs.runtime import Options
 from reread.graphs.values import RereadError
-from reread.sources import read_source
+from reread.sources import FeedEntry, read_source
 from reread.sources.feeds import feed_links
 from reread.sources.images import save_images
 from tests.doubles.server import Site
@@ -18,8 +18,8 @@ POST = "<html><title>Queues</title><p>The queue grew all morning.</p></html>"
 PNG = b"\x89PNG\r\n\x1a\n"
 
 
-def read(source, *, trusted=True, origin=None, **environment):
-    return read_source(source, Options(), Environment(**environment), trusted=trusted, origin=origin)
+def read(source, *, trusted=True, **environment):
+    return read_source(source, Options(), Environment(**environment), trusted=trusted)
 
 
 def test_a_file_an_article_and_standard_input(monkeypatch):
@@ -65,11 +65,13 @@ def test_others_may_not_name_files(source):
 
 def test_others_reach_a_private_host_only_from_its_own_pages_or_when_allowed():
     with Site({"/": POST}) as site:
-        for settings in ({}, {"origin": site.url, "served": True}, {"loader": "AsyncHtmlLoader"}):
+        for settings in ({}, {"loader": "AsyncHtmlLoader"}):
             with pytest.raises(RereadError, match="REREAD_ALLOW_LOCAL"):
                 read(site.url, trusted=False, **settings)
+        with pytest.raises(RereadError, match="REREAD_ALLOW_LOCAL"):
+            read(FeedEntry(site.url, f"{site.url}/feed"), served=True)
         assert site.requests == []
-        assert read(site.url, trusted=False, origin=f"{site.url}/feed").title == "Queues"
+        assert read(FeedEntry(site.url, f"{site.url}/feed")).title == "Queues"
         assert read(site.url, trusted=False, allow_local=True).title == "Queues"
 
 
@@ -102,12 +104,11 @@ def test_a_langchain_loader():
     assert "AsyncHtmlLoader" in article.warnings[0]
 
 
-def test_markdown_imports_no_extractor_and_no_http_client():
+def test_markdown_imports_no_extractor_and_no_detector():
     Path("post.md").write_text("# Queues\n\nIt grew.")
     script = (
-        "import sys; from reread.environment import load_settings; from reread.sources import read_source;"
-        "read_source('post.md', *load_settings(), trusted=True);"
-        "print({'trafilatura', 'readability', 'httpx', 'pypdf', 'langchain_community'} & set(sys.modules))"
+        "import sys, reread; reread.read('post.md');"
+        "print({'trafilatura', 'readability', 'pypdf', 'chardet', 'py3langid'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 

@@ -9,12 +9,12 @@ from langchain_core.tools import tool
 
 import reread
 from reread.graphs.values import SettingError
-from reread.service.services import open_run
 from tests.doubles.gemini import Gemini
 from tests.doubles.scripted import Scripted
 from tests.doubles.server import Site
 from tests.doubles.tavily import Tavily
 from tests.doubles.wikipedia import Wikipedia
+from tests.runs import open_run
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 POST = EXAMPLES / "retries.md"

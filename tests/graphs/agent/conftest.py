@@ -2,9 +2,9 @@ import pytest
 
 from reread.graphs.agent import agent
 from reread.graphs.values import Answer, Article, Block
-from reread.service.services import open_run
 from tests.doubles.scripted import Scripted
 from tests.doubles.wikipedia import Wikipedia
+from tests.runs import open_run
 
 
 @pytest.fixture

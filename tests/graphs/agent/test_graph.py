@@ -8,10 +8,11 @@ from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command, interrupt
 
+from reread import workflows
 from reread.graphs.agent import agent
 from reread.graphs.values import RereadError, SettingError
-from reread.service.services import open_run
 from tests.doubles.scripted import Scripted
+from tests.runs import events, open_run
 
 THREAD = {"configurable": {"thread_id": "1"}}
 
@@ -32,15 +33,10 @@ def test_an_empty_question_is_refused(question):
         agent.invoke({"question": question}, context=open_run())
 
 
-def test_steps_stream_under_asyncio(post):
-    async def events():
-        run = open_run(model=Scripted(reply=["Thought: Look.\nAction: Read[b3]", "Finish[a hovercraft]"]))
-        request = {"question": "What runs in winter?", "article": post}
-        return [
-            event["progress"] async for event in agent.astream(request, context=run, stream_mode="custom")
-        ]
-
-    assert asyncio.run(events()) == [
+def test_steps_are_reported_under_asyncio(post):
+    run = open_run(model=Scripted(reply=["Thought: Look.\nAction: Read[b3]", "Finish[a hovercraft]"]))
+    asyncio.run(agent.ainvoke({"question": "What runs in winter?", "article": post}, context=run))
+    assert [event.message for event in events(run).of("stage")] == [
         "Thought 1: Look.",
         "Action 1: Read[b3]",
         f"Observation 1: [b3] {post.blocks[2].text}",
@@ -48,13 +44,15 @@ def test_steps_stream_under_asyncio(post):
     ]
 
 
-def test_a_follow_up_keeps_the_post_and_the_exchange_and_nothing_else(threaded, post):
+def test_a_follow_up_keeps_the_post_and_the_exchange_and_nothing_else(post, tmp_path):
     model = Scripted(reply=["Lookup[ferry]", "Finish[at 7]", "Lookup[ferry]", "Finish[40 minutes]"])
-    read = []
-    run = replace(open_run(model=model), read=lambda source: read.append(source) or post)
-    threaded.invoke({"question": "When does it leave?", "source": "ferry.md"}, THREAD, context=run)
-    state = threaded.invoke({"question": "And for how long?"}, THREAD, context=run)
-    assert read == ["ferry.md"]
+    threaded = workflows.agent.builder.compile(checkpointer=InMemorySaver())
+    (file := tmp_path / "ferry.md").write_text(post.markdown)
+    threaded.invoke(
+        {"question": "When does it leave?", "source": str(file)}, THREAD, context={"model": model}
+    )
+    file.unlink()
+    state = threaded.invoke({"question": "And for how long?"}, THREAD, context={"model": model})
     assert "Q: When does it leave?\nA: at 7" in model.prompts[2]
     assert [(step["turn"], step["repeated"]) for step in state["answer"]["steps"]] == [(1, False), (2, False)]
     assert state["answer"]["steps"][0]["observation"].startswith("(Result 1 / 2)")

@@ -2,6 +2,7 @@ import pytest
 
 from reread.graphs.checking import Checker
 from reread.graphs.values import Article, Block
+from reread.models.judge import EntailmentModel
 
 ENGLISH = [
     ("heading", "The move to Kestrel"),
@@ -52,17 +53,19 @@ def checker(article):
     return Checker(article, "en")
 
 
-class FixedJudge:
+class FixedJudge(EntailmentModel):
     """Gives every English pair the same probability."""
 
     def __init__(self, probability):
-        self.probability, self.pairs = probability, []
+        super().__init__("fixed")
+        self.probability, self.batches = probability, []
 
-    def knows(self, language):
-        return language == "en"
+    @property
+    def pairs(self):
+        return [pair for batch in self.batches for pair in batch]
 
-    def entailment(self, pairs):
-        self.pairs += pairs
+    def probabilities(self, pairs):
+        self.batches.append(pairs)
         return [self.probability] * len(pairs)
 
 

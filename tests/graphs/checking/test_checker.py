@@ -2,7 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from reread.graphs.checking import Checker, is_unjudged
+from reread.graphs.checking import Checker
+from reread.graphs.checking.checker import settle
 from tests import posts
 
 TRUE = "The cluster handles 1.2k queries per second."
@@ -65,23 +66,23 @@ def test_a_quote_is_verified(checker):
     ],
 )
 def test_the_model_settles_only_what_the_rules_left_open(checker, text, opinion, verdict):
-    claim = checker.settle(checker.settle(checker.check(text), opinion), opinion)
+    claim = settle(settle(checker.check(text), opinion), opinion)
     assert (claim.verdict, claim.checked_by) == (verdict, ["rules", "model"])
     assert claim.reason
 
 
 def test_the_model_judges_a_translation(article):
     checker = Checker(article, "ko")
-    claim = checker.settle(checker.check("Google이 청구서를 감사했다.", ["b5"]), True)
+    claim = settle(checker.check("Google이 청구서를 감사했다.", ["b5"]), True)
     assert claim.verdict == "supported"
-    assert checker.settle(checker.check("비용이 늘었다.", ["b5"]), False, "They fell.").reason == "They fell."
+    assert settle(checker.check("비용이 늘었다.", ["b5"]), False, "They fell.").reason == "They fell."
 
 
 def test_nothing_is_supported_without_a_passage(article):
     checker = Checker(article, "ko")
-    claim = checker.settle(checker.check("비용이 줄었다."), True)
+    claim = settle(checker.check("비용이 줄었다."), True)
     assert claim.verdict == "doubtful"
-    assert not is_unjudged(claim)
+    assert not claim.is_unjudged
 
 
 @pytest.mark.parametrize(
@@ -112,12 +113,12 @@ def test_the_judge_decides_on_wording_alone(article, judge_giving, text, probabi
 )
 def test_judge_and_model_must_agree(article, judge_giving, probability, opinion, verdict):
     checker = Checker(article, "en", judge_giving(probability))
-    assert checker.settle(checker.check(TRUE), opinion).verdict == verdict
+    assert settle(checker.check(TRUE), opinion).verdict == verdict
 
 
 def test_the_judge_is_skipped_for_a_language_it_does_not_know(article, judge_giving):
     claim = Checker(article, "ko", judge_giving(0.99)).check("비용이 줄었다.", ["b5"])
-    assert is_unjudged(claim)
+    assert claim.is_unjudged
     assert claim.checked_by == ["rules"]
 
 

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from benchmarks.sorting import Sorting, errors
-from reread.graphs.merge.engine import EngineOutput, Merging, engine
+from reread.graphs.merge.engine import EngineOutput, engine
 from reread.graphs.runtime import typed
 from reread.graphs.values import CallFailed, lineage
-from reread.service.services import open_run
+from tests.runs import open_run
 
 PARTS = [[5, 1], [4, 2], [9, 0], [3, 3], [8, 7]]
 NUMBERS = [number for part in PARTS for number in part]
@@ -29,7 +29,7 @@ class Sorter(Sorting):
 
 
 def sort(skill, parts=PARTS, **settings):
-    job = Merging(**vars(open_run(model="offline")), operations=Sorter(skill), **settings)
+    job = open_run(model="offline").nested(settings, job=Sorter(skill))
     output = typed(EngineOutput, engine.invoke({"parts": list(map(json.dumps, parts))}, context=job))
     [best] = output["winners"]
     return json.loads(output["thoughts"][best].state), lineage(output["thoughts"], best), output["thoughts"]
@@ -54,7 +54,7 @@ def test_a_worse_refinement_never_replaces_the_winner():
     def skill(operation, numbers, sample):
         return sorted(numbers)[{"generate": 0, "aggregate": 1, "refine": 2 + sample}[operation] :]
 
-    result, _, thoughts = sort(skill, PARTS[:2], refinements=2)
+    result, _, thoughts = sort(skill, PARTS[:2], max_revision=2)
     assert result == [2, 4, 5]
     assert [(t.state, t.status) for t in thoughts if t.text == "refine"] == [
         ("[4, 5]", "outranked"),

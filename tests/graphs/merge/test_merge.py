@@ -7,8 +7,8 @@ from langgraph.checkpoint.memory import InMemorySaver
 import reread
 from reread.graphs.merge import merge
 from reread.graphs.text import count_words, estimate_tokens
-from reread.service.services import open_run
 from tests.doubles.scripted import Scripted
+from tests.runs import open_run
 
 SHARED = "Random jitter spreads the retries of many clients over time."
 POSTS = {

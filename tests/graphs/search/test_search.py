@@ -10,9 +10,9 @@ from langgraph.checkpoint.memory import InMemorySaver
 import reread
 from reread.graphs.search import search
 from reread.graphs.search.tasks import Preset, Step, Task
-from reread.service.services import open_run
 from tests.doubles.scripted import Scripted
 from tests.doubles.thinker import candidates, player_of_24, thinker
+from tests.runs import open_run
 
 
 class Spelling(Task):

@@ -5,9 +5,9 @@ from langgraph.graph import START, StateGraph
 
 from reread.graphs.runtime import node
 from reread.graphs.summarizer.research import Queries, research
-from reread.service.services import open_run
 from tests.doubles.scripted import Scripted
 from tests.doubles.tavily import Tavily
+from tests.runs import events, open_run
 
 JITTER = "Jitter spreads retries over time."
 RESULTS = [
@@ -32,7 +32,7 @@ def look_up(reply, calls=3, status=200, **settings):
         model = Scripted(reply=reply) if reply else None
         run = open_run(model=model, tavily_base_url=tavily.url, **settings)
         state = graph.invoke({"queries": ["jitter"], "search_calls": calls}, context=run)
-    assert run.shortfalls == []
+    assert events(run).shortfalls == []
     return [(found["url"], found["text"]) for found in state["background"]], run, tavily.queries
 
 
@@ -40,14 +40,14 @@ def test_each_finding_links_the_page_that_supports_it():
     finish = "Finish[Hedging sends a second request early. Jitter was invented in 1952.]"
     found, run, queries = look_up(["SearchWeb[what is jitter]", finish], tavily_api_key="key")
     assert found == [("https://example.org/hedge", "Hedging sends a second request early.")]
-    assert (queries, run.warnings) == (["what is jitter"], [])
+    assert (queries, events(run).warnings) == (["what is jitter"], [])
 
 
 @pytest.mark.parametrize("calls", [1, 3])
 def test_out_of_calls_it_quotes_what_it_found(calls):
     numbers = itertools.count()
     found, run, _ = look_up(lambda _: f"SearchWeb[jitter {next(numbers)}]", calls, method="cot-sc")
-    assert (found, run.usage().calls) == ([("https://example.org/jitter", JITTER)], calls)
+    assert (found, events(run).usage.calls) == ([("https://example.org/jitter", JITTER)], calls)
 
 
 @pytest.mark.parametrize(
@@ -56,8 +56,8 @@ def test_out_of_calls_it_quotes_what_it_found(calls):
 def test_without_a_search_by_the_model_the_queries_go_straight_out(reply, calls):
     found, run, queries = look_up(reply, calls)
     assert (found, queries) == ([("https://example.org/jitter", JITTER)], ["jitter"])
-    assert run.usage().calls <= calls
-    assert any("without a key" in warning for warning in run.warnings)
+    assert events(run).usage.calls <= calls
+    assert any("without a key" in warning for warning in events(run).warnings)
 
 
 def test_results_that_the_model_finds_useless_are_left_out():
@@ -68,7 +68,7 @@ def test_results_that_the_model_finds_useless_are_left_out():
 def test_a_failed_search_is_a_warning(reply):
     found, run, _ = look_up(reply, status=401, tavily_api_key="wrong")
     assert found == []
-    assert "TAVILY_API_KEY" in run.warnings[0]
+    assert "TAVILY_API_KEY" in events(run).warnings[0]
 
 
 def test_the_agent_is_drawn_inside_it():

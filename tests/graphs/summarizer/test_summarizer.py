@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 
 import reread
 from reread.graphs.summarizer.draft import length
-from reread.graphs.text import estimate_tokens
+from reread.graphs.text import estimate_tokens, split_sentences
 from tests.doubles.openai import OpenAI
 from tests.doubles.scripted import Scripted
 from tests.doubles.writer import APPROVAL, NO_EDITS, Careless, Faithful, Liar, blocks, numbered, stage
@@ -365,10 +365,11 @@ def test_parts_are_written_at_once_and_each_sees_only_its_own_passages():
 def test_a_post_larger_than_the_context_is_read_whole_in_parts(post):
     summary, prompts = summarize(Careless(), post, context_tokens=4096)
     assert max(map(estimate_tokens, prompts)) < 3600
-    for step in ("plan", "write"):
+    # A section starts at a block, so a plan has nothing to choose in the rest of a single one.
+    for step in ("plan", "write") if len(post.body) > 1 else ("write",):
         seen = " ".join(prompt for prompt in prompts if stage(prompt) == step)
-        assert all(block.text in seen for block in summary.article.blocks)
-    assert " ".join(b.text for b in summary.article.blocks) == " ".join(b.text for b in post.blocks)
+        assert all(sentence in seen for block in post.body for sentence in split_sentences(block.text))
+    assert summary.article.blocks == post.blocks
     assert not summary.shortfalls
 
 

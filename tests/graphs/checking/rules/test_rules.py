@@ -1,7 +1,8 @@
 import pytest
 from hypothesis import given, strategies as st
 
-from reread.graphs.checking import Checker, is_unjudged
+from reread.graphs.checking import Checker
+from reread.graphs.checking.checker import settle
 
 
 @pytest.mark.parametrize(
@@ -113,12 +114,12 @@ def test_korean(korean_article, text, verdict):
 )
 def test_across_languages_only_values_and_code_are_hard(article, text, outcome):
     claim = Checker(article, "ko").check(text, ["b5"])
-    assert ("unjudged" if is_unjudged(claim) else claim.verdict) == outcome, claim.reason
+    assert ("unjudged" if claim.is_unjudged else claim.verdict) == outcome, claim.reason
 
 
 def test_a_korean_post_leaves_english_names_to_the_model(korean_article):
-    assert is_unjudged(
-        Checker(korean_article, "en").check("Docker images hold 1.2 billion documents.", ["b3"])
+    assert (
+        Checker(korean_article, "en").check("Docker images hold 1.2 billion documents.", ["b3"]).is_unjudged
     )
 
 
@@ -140,7 +141,7 @@ def test_headings(checker, heading, verdict):
 @given(st.integers(1300, 99_999).filter(lambda number: number not in (2024, 2025)))
 def test_no_changed_figure_survives_an_approving_model(checker, number):
     claim = checker.check(f"The cluster now handles {number:,} queries a second.", ["b2"])
-    assert checker.settle(claim, True).verdict == "unsupported"
+    assert settle(claim, True).verdict == "unsupported"
 
 
 PIECES = [

@@ -7,15 +7,18 @@ import reread
 from reread.graphs.runtime import node, plain
 from reread.graphs.search.tasks.outlining import quality
 from reread.graphs.summarizer import summarizer
-from reread.graphs.summarizer.planning import PlannedArticle, search_outlines
+from reread.graphs.summarizer.planning import search_outlines
+from reread.graphs.summarizer.state import SummarizerState
 from reread.graphs.text import estimate_tokens
 from reread.graphs.values import Outline, Planned, own_sections
-from reread.service.services import open_run
 from tests.doubles.scripted import Scripted
 from tests.doubles.thinker import candidates, thinker
+from tests.runs import events, open_run
 
-POST = Path(__file__).parents[3] / "examples/retries.md"
-NODE = StateGraph(PlannedArticle).add_node(node(search_outlines)).add_edge(START, "search_outlines").compile()
+POST = Path(__file__).parents[4] / "examples/retries.md"
+NODE = (
+    StateGraph(SummarizerState).add_node(node(search_outlines)).add_edge(START, "search_outlines").compile()
+)
 
 
 @pytest.fixture
@@ -55,8 +58,8 @@ def test_each_measure_tells_a_poor_outline_from_a_good_one(article, good, poor):
 
 def test_a_better_outline_replaces_the_plain_one(article, good, poor):
     best, run = searched(article, poor, proposing(good), strategy="direct", preset="paper")
-    assert (best, run.warnings) == (good, [])
-    assert run.usage().calls <= 4
+    assert (best, events(run).warnings) == (good, [])
+    assert events(run).usage.calls <= 4
 
 
 def test_the_vote_cannot_rescue_a_poor_outline(article, good, poor):
@@ -75,8 +78,8 @@ def test_the_vote_decides_between_sound_outlines(article, good):
 )
 def test_a_failed_search_keeps_the_plain_plan_with_a_warning(article, good, reply):
     best, run = searched(article, good, Scripted(reply=reply))
-    assert (best, run.shortfalls) == (good, [])
-    assert "plain plan" in run.warnings[-1]
+    assert (best, events(run).shortfalls) == (good, [])
+    assert "plain plan" in events(run).warnings[-1]
 
 
 def test_a_source_can_be_outlined_within_a_small_context(good):

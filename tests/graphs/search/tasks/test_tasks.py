@@ -67,5 +67,5 @@ def test_the_example_task_runs(monkeypatch, capsys):
     rungs = {"cold": ["bold", "warm", "cord"], "cord": ["card"], "card": ["ward"], "ward": ["warm"]}
     model = thinker(lambda prompt: rungs.get(re.search(r"letter from: (\w+)", prompt)[1], []))
     monkeypatch.setattr(reread, "solve", partial(reread.solve, model=model))
-    runpy.run_path(Path(__file__).parents[3] / "examples/own_task.py")
+    runpy.run_path(Path(__file__).parents[4] / "examples/own_task.py")
     assert capsys.readouterr().out.startswith("cold cord card ward warm\n")

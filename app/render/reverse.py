@@ -1,0 +1,113 @@
+"""The way back: the sentences of a summary in plain text or Markdown, be it reread's or anyone's."""
+
+import re
+from itertools import pairwise
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from reread.graphs.checking.lexicon.words import content
+from reread.graphs.text import split_sentences
+from reread.graphs.values import Article, image_of
+from reread.render.wording import labels
+
+_CITATION = re.compile(r" ?\[(?:\^?\d+(?:[,–-] ?\d+)*|b\d+(?:, ?b\d+)*|↗)\](?![^\s.,;:\[]| [a-z])| ?↗")
+_LABEL = re.compile(r"(?i)^(?:tl;?dr|summary|요약)\s*:\s*|^[•·‣▪]\s*")
+
+
+def _any_label(*keys: str) -> str:
+    """A pattern for these labels of the renderer's, in any language and with anything filled in."""
+    texts = (re.escape(labels(language)[key]) for language in ("en", "ko") for key in keys)
+    return "(?:" + re.sub(r"\\{\w+\\}", ".*", "|".join(texts)) + ")"
+
+
+# What reread itself adds to a summary. When a label is reworded, stored notes need its old form here.
+_ADDED = re.compile(
+    rf" ?\*\({_any_label('doubtful')}\)\*|^\*{_any_label('quotes', 'gap')}\*$"
+    rf"|^## {_any_label('background')}\n\n(?:- .*\n)+"
+    rf"|^---\n\n\*.*{_any_label('checked', 'offline', 'unwritten', 'only_quotes')}.*\*$",
+    re.MULTILINE,
+)
+
+
+def sentences_of(summary: str, article: Article) -> list[str]:
+    """What it asserts: not its front matter, headings, byline, materials, citations or footnotes."""
+    summary = _ADDED.sub("", summary.removeprefix("\ufeff").replace("\r\n", "\n"))
+    for block in article.blocks:
+        if block.is_material:
+            summary = summary.replace(f"\n\n{block.markdown}\n", "\n\n")
+        if image := image_of(block):
+            # A saved note may point at the picture on disk instead.
+            saved = rf"\n\n{re.escape(image.before)}(?!//)[^\s():]+{re.escape(image.after)}\n"
+            summary = re.sub(saved, "\n\n", summary)
+
+    addresses = {_page(article.url), *(_page(link.url) for block in article.blocks for link in block.links)}
+    found, in_footnotes = [], False
+    for opening, token in pairwise(_parser().parse(summary)):
+        in_footnotes |= token.type == "footnote_block_open"
+        if opening.type == "paragraph_open" and not in_footnotes:
+            for line in _lines(token.children or [], addresses):
+                if not _is_byline(line, article):
+                    found += [_unquoted(sentence) for sentence in split_sentences(_LABEL.sub("", line))]
+    return [sentence for sentence in found if _asserts_something(sentence)]
+
+
+def _parser() -> MarkdownIt:
+    # Without HTML blocks and indented code, no sentence of a plain text can go unchecked by accident.
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("code")
+    parser.use(front_matter_plugin).use(footnote_plugin, inline=False)
+    return parser.use(dollarmath_plugin, allow_space=False, allow_digits=False)
+
+
+def _lines(inline: list[Token], addresses: set[str]) -> list[str]:
+    """The text of a paragraph. A line break after a citation or a full stop ends a sentence; others wrap."""
+    text, link_start, target = "", 0, ""
+    for token in inline:
+        match token.type:
+            case "text":
+                text += token.content
+            case "code_inline":
+                text += f"`{token.content}`"
+            case "math_inline":
+                text += f"${token.content}$"
+            case "softbreak":
+                text += " "
+            case "hardbreak":
+                text += "\n"
+            case "footnote_ref":
+                text += "\r"
+            case "link_open":
+                link_start, target = len(text), str(token.attrs["href"])
+            case "link_close" if text[link_start:] == "↗":
+                text = text[:link_start].rstrip() + "\r"
+            case "link_close" if text[link_start:].isdecimal() and re.search(r"[.!?] ?$", text[:link_start]):
+                text = text[:link_start]
+            case "link_close" if _page(target) not in addresses and target != text[link_start:]:
+                text = f"{text[:link_start]}[{text[link_start:]}]({target})"  # for the rules to find
+    text = re.sub(r"\r(?= ?[^\W가-힣a-z]| [“`가-힣])| (?=[•‣▪] )", "\n", _CITATION.sub("", text))
+    return [line.strip() for line in text.replace("\r", "").splitlines()]
+
+
+def _page(address: str) -> str:
+    return unquote(address).partition("#")[0].rstrip("/")
+
+
+def _is_byline(line: str, article: Article) -> bool:
+    site = article.url.partition("://")[2].partition("/")[0].removeprefix("www.")
+    parts = line.replace("`", "").split(" · ")
+    known = {site, article.file, article.author, article.date, article.title}
+    return set(parts[1:]) <= known and (parts[0] in known or (len(parts) > 1 and " " not in parts[0]))
+
+
+def _unquoted(sentence: str) -> str:
+    return sentence[1:-1] if re.fullmatch("“[^“”]*”", sentence) else sentence
+
+
+def _asserts_something(sentence: str) -> bool:
+    """As "Here is a summary:" and a row of dashes do not."""
+    is_lead_in = sentence.endswith(":") and len(content(sentence)) <= 2 and not re.search(r"\d", sentence)
+    return any(map(str.isalnum, sentence)) and not is_lead_in

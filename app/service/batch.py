@@ -1,0 +1,97 @@
+"""Many posts at once. One bad post never stops the rest, and memory does not grow with their number."""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Literal
+
+from reread.graphs.summarizer import summarizer
+from reread.graphs.values import Record, RereadError, SettingError, Summary, Usage
+from reread.models.faults import ModelUnavailable
+from reread.service.execution import execute
+from reread.service.saving import note_name, save_result
+from reread.service.services import Services
+from reread.sources import SourceLike
+
+_POSTS_AT_ONCE = 4
+
+
+class Outcome(Record):
+    """What became of one post of a batch."""
+
+    format_version: Literal[1] = 1
+    source: str
+    status: Literal["done", "shortfall", "failed"]
+    file: str | None = None
+    problem: str | None = None
+    usage: Usage = Usage()
+    summary: Summary | None = None
+    """Only when it is not saved to a file."""
+
+
+class Batch:
+    def __init__(self, services: Services, folder: Path | None, format: str, saves_images: bool) -> None:
+        if folder and folder.exists() and not folder.is_dir():
+            raise SettingError(f"Several sources need a folder, not the file {folder}.")
+        if format not in ("md", "html", "json"):
+            raise SettingError(f"A summary cannot be saved as {format!r}. Use md, html or json.")
+        if services.options.review_plan:
+            raise SettingError("--review takes one post at a time.")
+        self._services, self._folder, self._format, self._saves_images = (
+            services,
+            folder,
+            format,
+            saves_images,
+        )
+        self._halted = ""
+
+    def outcomes(self, sources: Mapping[str, SourceLike]) -> Iterator[Outcome]:
+        """In the order given, with only a few posts in memory at a time."""
+        pool, waiting = ThreadPoolExecutor(_POSTS_AT_ONCE), deque[Future[Outcome]]()
+        try:
+            for name in sources:
+                waiting.append(pool.submit(self._outcome, name, sources))
+                if len(waiting) >= 2 * _POSTS_AT_ONCE:
+                    yield waiting.popleft().result()
+            yield from (future.result() for future in waiting)
+        finally:
+            self._services.stop()  # a caller who leaves early pays for no more
+            pool.shutdown(cancel_futures=True)
+
+    def _outcome(self, name: str, sources: Mapping[str, SourceLike]) -> Outcome:
+        if self._halted:
+            return Outcome(source=name, status="failed", problem=f"Not started. {self._halted}")
+        run = self._services.run(sources)
+        with run.journal.recording():
+            try:
+                summary = Summary.model_validate(execute(summarizer, {"url": name}, run)["summary"])
+            except Exception as error:  # even a fault of ours on one page must not cost the others
+                problem = str(error) if isinstance(error, RereadError) else f"Unexpected {error!r}"
+                if isinstance(error, ModelUnavailable):
+                    self._halted = problem
+                return Outcome(
+                    source=name, status="failed", problem=problem, usage=run.journal.account().usage
+                )
+
+        notes = summary.shortfalls + summary.warnings
+        outcome = Outcome(
+            source=name,
+            status="shortfall" if summary.shortfalls else "done",
+            problem=_problem(notes),
+            usage=summary.usage,
+        )
+        if not self._folder:
+            return outcome.but(summary=summary)
+        note = self._folder / note_name(summary.article, name, self._format)
+        try:
+            saved = save_result(summary, note, self._format, name, self._saves_images, self._services)
+        except RereadError as error:
+            return outcome.but(status="failed", problem=str(error), summary=summary)
+        return outcome.but(file=str(note), problem=_problem(notes + saved.warnings))
+
+
+def _problem(notes: list[str]) -> str | None:
+    """Several messages may end with the same cause, which is given once."""
+    return " ".join(dict.fromkeys(re.split(r"(?<=\.) ", " ".join(notes)))) or None

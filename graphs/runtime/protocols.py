@@ -1,0 +1,85 @@
+"""What comes from outside, as the graphs see it. `app` supplies each."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, Protocol, TypeVar
+
+from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.tools import BaseTool
+from pydantic import BaseModel
+
+from reread.graphs.values import AgentStep, Article, Usage
+
+ReplyT = TypeVar("ReplyT", bound=BaseModel)
+Watcher = Callable[[str], None]
+"""Makes a call stream. It gets the reply so far, which is unchecked, and which starts over on a retry."""
+
+
+class Model(Protocol):
+    """A chat model behind the gateway, which sees to limits, retries, repair, budget, cache and usage.
+
+    A call returns a whole, usable reply or raises: `CallFailed` if the run can go on without it, any other
+    `RereadError` if it cannot. Calls that differ only in `sample` are sent and cached separately.
+    """
+
+    @property
+    def context_tokens(self) -> int: ...
+
+    @property
+    def calls_tools(self) -> bool:
+        """Whether `with_tools` works on this model."""
+
+    def text(
+        self,
+        prompt: str,
+        *,
+        stop: Sequence[str] = (),
+        limit: int | None = None,
+        sample: int = 0,
+        watch: Watcher | None = None,
+    ) -> str:
+        """A plain reply. `limit` is a generous bound on its tokens, for small models that run on."""
+
+    def structured(
+        self,
+        prompt: str,
+        schema: type[ReplyT],
+        *,
+        choices: dict[str, Sequence[str | int]] | None = None,
+        limit: int | None = None,
+        sample: int = 0,
+        watch: Watcher | None = None,
+    ) -> ReplyT:
+        """A reply in the shape of `schema`.
+
+        `choices` gives the valid values of fields (or lists) of that name; `list.field` means the field in
+        one list's items. These, and bounds declared with `json_schema_extra`, steer servers that can enforce
+        them; the caller still validates.
+        """
+
+    def with_tools(self, messages: Sequence[BaseMessage], tools: Sequence[BaseTool]) -> AIMessage:
+        """The model's own message, which must go back unchanged in the next turn."""
+
+    def count(self, earlier: Mapping[str, Usage]) -> None:
+        """Count calls from before the run was resumed against its budget, each id once."""
+
+
+Entailment = Literal["sure", "likely", "no"]
+
+
+class Judge(Protocol):
+    """An entailment model, independent of the writer. Where it draws each line is its own affair."""
+
+    def knows(self, *languages: str) -> bool: ...
+
+    def entails(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
+        """For each (passage, sentence), whether the sentence follows from the passage."""
+
+
+class Toolbox(Protocol):
+    """The agent's tools."""
+
+    def tools(self, question: str, article: Article | None, steps: Sequence[AgentStep]) -> list[BaseTool]:
+        """The tools for the next step. All they remember is `steps`, so a resumed run goes on the same."""
+
+    def search_only(self) -> "Toolbox":
+        """A toolbox whose one tool searches the web."""

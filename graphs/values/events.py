@@ -1,0 +1,58 @@
+"""What a run tells whoever is watching. Go by `kind`, and pass over kinds that you do not know."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from reread.graphs.values.claim import Layer, Verdict
+from reread.graphs.values.records import Record, Usage
+
+StageName = Literal[
+    "read", "plan", "write", "check", "revise", "search", "think", "act", "observe", "merge", "wait"
+]
+
+
+class StageEvent(Record):
+    """A step has begun."""
+
+    kind: Literal["stage"] = "stage"
+    name: StageName
+    message: str
+    """For a person. It may quote a page or a model."""
+
+
+class TextEvent(Record):
+    """A sentence was written, and the rules did not refuse it. A later check still may."""
+
+    kind: Literal["text"] = "text"
+    claim_id: str
+    text: str
+
+
+class VerdictEvent(Record):
+    """A sentence was judged, or judged again."""
+
+    kind: Literal["verdict"] = "verdict"
+    claim_id: str
+    verdict: Verdict
+    checked_by: list[Layer]
+
+
+class UsageEvent(Record):
+    """One request was sent to a model, or answered from the cache."""
+
+    kind: Literal["usage"] = "usage"
+    usage: Usage
+    failure: str = ""
+    """Why it gave nothing usable."""
+
+
+class WarningEvent(Record):
+    """Something went wrong that the run can go on from."""
+
+    kind: Literal["warning"] = "warning"
+    message: str
+    is_shortfall: bool = False
+
+
+Event = StageEvent | TextEvent | VerdictEvent | UsageEvent | WarningEvent
+Listener = Callable[[Event], object]

@@ -1,0 +1,34 @@
+"""Runs for the plain graphs, which keep their events."""
+
+from reread.graphs.values import Usage
+from reread.service.services import Services
+
+
+class Events(list):
+    """A listener."""
+
+    def __call__(self, event):
+        self.append(event)
+
+    def of(self, kind):
+        return [event for event in self if event.kind == kind]
+
+    @property
+    def usage(self):
+        return Usage.total([event.usage for event in self.of("usage")], 0)
+
+    @property
+    def warnings(self):
+        return list(dict.fromkeys(event.message for event in self.of("warning") if not event.is_shortfall))
+
+    @property
+    def shortfalls(self):
+        return list(dict.fromkeys(event.message for event in self.of("warning") if event.is_shortfall))
+
+
+def open_run(**settings):
+    return Services(**settings).run(listener=Events())
+
+
+def events(run):
+    return run.journal.listener
