@@ -79,10 +79,8 @@ def summarize(
 
     With `review_plan`, `on_review` gets the outline, and answers "accept" or the edited sections.
     """
-    sources = named([source])
-    state = _execute(
-        summarizer, {"url": next(iter(sources))}, Services(**settings), sources, on_event, on_review
-    )
+    [name] = sources = named([source])
+    state = _execute(summarizer, {"url": name}, Services(**settings), sources, on_event, on_review)
     return Summary.model_validate(state["summary"])
 
 

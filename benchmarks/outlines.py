@@ -17,7 +17,8 @@ from reread.graphs.search.tasks.outlining import Outlining, Proposal, quality, r
 from reread.graphs.summarizer.planning import search_outlines
 from reread.graphs.summarizer.state import SummarizerState
 from reread.graphs.summarizer.writers import writer_for
-from reread.graphs.values import CallFailed, Outline, prose_words, word_budget
+from reread.graphs.values import CallFailed, prose_words
+from reread.graphs.values.outline import Outline, word_budget
 from tests.runs import events, open_run
 
 SEARCH = (

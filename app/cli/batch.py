@@ -3,7 +3,6 @@
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import click
@@ -14,14 +13,13 @@ from rich.text import Text
 
 import reread
 from reread.cli.console import say, shown, usage_line
-from reread.cli.output import SHORTFALL, SUFFIXES
+from reread.cli.output import SHORTFALL, SUFFIXES, Output
 
 _ROWS = 30
 
 
-def show_batch(
-    posts: Sequence[Any], folder: Path | None, format: str | None, quiet: bool, **settings: Any
-) -> None:
+def show_batch(posts: Sequence[Any], output: Output, **settings: Any) -> None:
+    folder, format, quiet = output.path, output.format, output.quiet
     if folder and not folder.is_dir() and (folder.exists() or folder.suffix.lower() in SUFFIXES):
         raise click.UsageError(
             f"Several sources need a folder, not the file {folder}. To merge them, use `reread digest`."

@@ -6,16 +6,17 @@ from typing import Any
 import click
 
 import reread
-from reread.cli.common import LIMITS, Command, hiding, model_flags
+from reread.cli import flags
 from reread.cli.console import shown
+from reread.cli.failures import Command
 
 
-@hiding(*LIMITS)
+@flags.hiding(*flags.LIMITS)
 @click.command("doctor", cls=Command)
 @click.option("--live", is_flag=True, help="Also make one real call to each configured service.")
 @click.option("--format", type=click.Choice(["md", "json"]), help="Default: md.")
 @click.option("-q", "--quiet", is_flag=True, help="Show only the problems.")
-@model_flags
+@flags.model
 def command(live: bool, format: str | None, quiet: bool, **settings: Any) -> None:
     """Show which writer, keys, settings, extras and cache are in effect.
 

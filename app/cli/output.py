@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,49 +34,59 @@ def destination(name: str) -> Path | None:
     return None if name == "-" else Path(name).expanduser()
 
 
-def choose_format(format: str | None, output: Path | None, *extras: str, takes_folder: bool = False) -> str:
-    """What was asked for, or else what the file's name suggests, among md, json and `extras`.
+@dataclass
+class Output:
+    path: Path | None
+    format: str | None
+    quiet: bool
+    offered: list[str]
+    """The formats that the result can take."""
+    thoughts: bool = False
 
-    A command asks this first, so that a result that could not be saved is never paid for.
-    """
-    is_folder = output is not None and os.path.isdir(output)  # noqa: PTH112 (it never raises)
-    if is_folder and not takes_folder:
-        raise click.UsageError(f"{output} is a folder. Give -o the name of a file.")
-    format = format or (SUFFIXES.get(output.suffix.lower(), "md") if output and not is_folder else "md")
-    if format not in (offered := ["md", *extras, "json"]):
-        raise click.UsageError(f"This result cannot be saved as {format}. Use {' or '.join(offered)}.")
-    return format
+    def prepare(self, *inputs: str | None, takes_folder: bool = False) -> None:
+        """Settle the format before any work, so that a result that could not be saved is never paid for."""
+        is_folder = self.path is not None and os.path.isdir(self.path)  # noqa: PTH112 (it never raises)
+        if is_folder and not takes_folder:
+            raise click.UsageError(f"{self.path} is a folder. Give -o the name of a file.")
+        suffix = self.path.suffix.lower() if self.path and not is_folder else ""
+        self.format = self.format or SUFFIXES.get(suffix, "md")
+        if self.format not in self.offered:
+            choices = " or ".join(self.offered)
+            raise click.UsageError(f"This result cannot be saved as {self.format}. Use {choices}.")
+        self.spare(*inputs)
 
+    def spare(self, *inputs: str | None) -> None:
+        path = self.path
+        if (
+            path
+            and path.is_file()
+            and any(one and os.path.isfile(one) and path.samefile(one) for one in inputs)
+        ):
+            raise click.UsageError(f"{path} is also the input, and would be lost. Choose another name.")
 
-def refuse_overwriting(output: Path | None, *sources: str) -> None:
-    for source in sources:
-        if output and output.is_file() and os.path.isfile(source) and output.samefile(source):
-            raise click.UsageError(f"{output} is also the input, and would be lost. Choose another name.")
-
-
-def show(
-    result: Result | reread.Article, format: str, output: Path | None, quiet: bool, **saving: Any
-) -> None:
-    """Deliver the result, then its warnings, shortfalls and cost. A shortfall exits with 3."""
-    warnings = result.warnings
-    if output is None:
-        click.echo(reread.dumps(result, format), nl=False)
-    else:
-        try:
-            output, more = reread.save(result, output, format, **saving)
-        except reread.RereadError as error:
+    def show(self, result: Result | reread.Article, **saving: Any) -> None:
+        """Deliver the result, then its warnings, shortfalls and cost. A shortfall exits with 3."""
+        if self.thoughts:
+            result = result.but(markdown=f"{result.markdown}\n{reread.dumps(result, 'tree')}")
+        format, warnings, facts = self.format or "md", result.warnings, []
+        if self.path is None:
             click.echo(reread.dumps(result, format), nl=False)
-            raise reread.RereadError(f"{error} The result was printed instead.") from None
-        warnings = warnings + more
-    for warning in warnings:
-        say(f"Warning: {warning}", "yellow")
-    shortfalls, cost = (
-        ([], "") if isinstance(result, reread.Article) else (result.shortfalls, usage_line(result.usage))
-    )
-    for shortfall in shortfalls:
-        if not any(other != shortfall and shortfall in other for other in shortfalls):
-            say(f"Shortfall: {shortfall}", "red")
-    if not quiet and (output or cost):
-        say(" · ".join(filter(None, [f"Saved {output}" if output else "", cost])), "bright_black")
-    if shortfalls:
-        raise SystemExit(SHORTFALL)
+        else:
+            try:
+                saved = reread.save(result, self.path, format, **saving)
+            except reread.RereadError as error:
+                click.echo(reread.dumps(result, format), nl=False)
+                raise reread.RereadError(f"{error} The result was printed instead.") from None
+            warnings, facts = warnings + saved.warnings, [f"Saved {saved.path}"]
+        for warning in warnings:
+            say(f"Warning: {warning}", "yellow")
+        shortfalls: list[str] = []
+        if not isinstance(result, reread.Article):
+            shortfalls, facts = result.shortfalls, [*facts, usage_line(result.usage)]
+        for shortfall in shortfalls:
+            if not any(other != shortfall and shortfall in other for other in shortfalls):
+                say(f"Shortfall: {shortfall}", "red")
+        if facts and not self.quiet:
+            say(" · ".join(facts), "bright_black")
+        if shortfalls:
+            raise SystemExit(SHORTFALL)

@@ -1,49 +1,36 @@
 """`reread solve`"""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 import reread
-from reread.cli.common import Command, Decorator, model_flags, number
+from reread.cli import flags
 from reread.cli.console import progress_shown
+from reread.cli.failures import Command
 from reread.cli.inputs import contents
-from reread.cli.output import choose_format, refuse_overwriting
-from reread.cli.thoughts import show_with_thoughts, thought_flags
+from reread.cli.output import Output
 
 _TASKS = ("game24", "writing", "crosswords", "outline", "problem")
-
-
-def _choice(flag: str, choices: str, help: str) -> Decorator:
-    return click.option(flag, type=click.Choice(choices.split()), help=help)
 
 
 @click.command("solve", cls=Command)
 @click.argument("task")
 @click.argument("problem", nargs=-1, metavar="PROBLEM...")
-@_choice("--preset", "frugal paper", "paper can cost hundreds of calls. Default: frugal.")
-@_choice("--strategy", "bfs dfs direct cot cot-sc", "How to search, or a baseline with no search.")
-@_choice("--generate", "propose sample", "Several next steps in one call, or one a call.")
-@_choice("--evaluate", "value vote", "Rate each candidate, or choose the best.")
-@_choice("--select", "greedy sample", "Keep the best, or draw by score.")
-@number("--breadth", "Candidates kept in a level, or children kept for a state.")
-@number("--samples", "Calls that generate the next steps of a state.")
-@number("--evaluations", "Ratings of each candidate, or votes in each level.")
-@number("--max-depth", "The most steps to an answer.")
-@number("--max-expansions", "The most states to expand.")
-@number("--seed", "Seeds the draws and the voters' order. Default: 0.")
-@thought_flags
-@model_flags
-def command(
-    task: str,
-    problem: tuple[str, ...],
-    thoughts: bool,
-    output: Path | None,
-    format: str | None,
-    quiet: bool,
-    **settings: Any,
-) -> None:
+@flags.choice("--preset", "frugal paper", "paper can cost hundreds of calls. Default: frugal.")
+@flags.choice("--strategy", "bfs dfs direct cot cot-sc", "How to search, or a baseline with no search.")
+@flags.choice("--generate", "propose sample", "Several next steps in one call, or one a call.")
+@flags.choice("--evaluate", "value vote", "Rate each candidate, or choose the best.")
+@flags.choice("--select", "greedy sample", "Keep the best, or draw by score.")
+@flags.number("--breadth", "Candidates kept in a level, or children kept for a state.")
+@flags.number("--samples", "Calls that generate the next steps of a state.")
+@flags.number("--evaluations", "Ratings of each candidate, or votes in each level.")
+@flags.number("--max-depth", "The most steps to an answer.")
+@flags.number("--max-expansions", "The most states to expand.")
+@flags.number("--seed", "Seeds the draws and the voters' order. Default: 0.")
+@flags.output("mermaid")
+@flags.model
+def command(task: str, problem: tuple[str, ...], output: Output, **settings: Any) -> None:
     """Search a tree of thoughts for the answer to a problem.
 
     \b
@@ -60,11 +47,9 @@ def command(
         raise click.UsageError(
             f"Give a task ({', '.join(_TASKS)}) and then the problem, as in `reread solve game24 4 9 10 13`."
         )
-    format = choose_format(format, output, "mermaid")
     text = " ".join(problem)
-    if task == "outline":
-        refuse_overwriting(output, text)
+    output.prepare(text if task == "outline" else None)
     given = contents(text) if text == "-" and task != "outline" else text
-    with progress_shown(quiet) as on_event:
+    with progress_shown(output.quiet) as on_event:
         solution = reread.solve(task, given, on_event=on_event, **settings)
-    show_with_thoughts(solution, thoughts, format, output, quiet)
+    output.show(solution)

@@ -11,7 +11,7 @@ from langchain_core.runnables import RunnableConfig
 from pydantic import SecretStr
 
 from reread.graphs.runtime import Watcher
-from reread.graphs.text import printable
+from reread.graphs.text import one_line
 from reread.models.faults import POLICY, Cause, Fault, diagnose
 from reread.models.replies import finish_reason
 from reread.models.request import ModelRequest
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _SMALL_CONTEXT = 8192
 _GEMINI_CONTEXT = 1_048_576
 _HOSTED_SECONDS = 180
+_compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def without_secrets(url: str) -> str:
@@ -90,9 +91,7 @@ class Endpoint:
         messages = list(request.messages)
         if request.schema and (self.is_local or not self._enforces_schemas):
             # A local server holds the model to the schema without showing it what the fields mean.
-            schema = json.dumps(
-                request.json_schema(steering=False), ensure_ascii=False, separators=(",", ":")
-            )
+            schema = _compact(request.json_schema(steering=False))
             messages[-1] = HumanMessage(f"{messages[-1].text}\n\n{prompt('gateway', 'json', schema=schema)}")
         client, arguments = self.client(streams=bool(request.watch)), self._arguments(request, seconds)
         try:
@@ -112,8 +111,7 @@ class Endpoint:
         """One line with the cause and the remedy, and no secret."""
         secret = self.key.get_secret_value() if self.key else ""
         # A local server's stand-in key, such as "x", is no secret and would garble the line.
-        detail = fault.detail.replace(secret, "***") if len(secret) > 4 else fault.detail
-        detail = " ".join(printable(detail).split())
+        detail = one_line(fault.detail.replace(secret, "***") if len(secret) > 4 else fault.detail)
         detail = detail.rstrip(".") if len(detail) <= 200 else f"{detail[:200]}…"
         return POLICY[fault.cause][1].format(
             model=self.name,

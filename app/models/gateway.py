@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar, Unpack
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+from langchain_core.tools import BaseTool
 
-from reread.graphs.runtime import ReplyT, Watcher, report, report_stage
+from reread.graphs.runtime import Call, ReplyT, report, report_stage, report_warning
 from reread.graphs.text import estimate_tokens
-from reread.graphs.values import BudgetSpent, CallFailed, ContextOverflow, Usage, UsageEvent, WarningEvent
+from reread.graphs.values import BudgetSpent, CallFailed, ContextOverflow, Usage, UsageEvent
 from reread.models.cache import Cache, CacheError
 from reread.models.endpoint import Endpoint
 from reread.models.faults import POLICY, Cause, Fault, ModelUnavailable
@@ -22,14 +23,12 @@ from reread.models.replies import answer, check_finish, parse
 from reread.models.request import ModelRequest
 from reread.prompts import prompt as fill
 
-if TYPE_CHECKING:
-    from langchain_core.tools import BaseTool
-
 T = TypeVar("T")
 
 FIRST_BACKOFF = 0.5
 """Seconds before the first retry. Each further one waits twice as long."""
 _OUTAGES = (Cause.UNREACHABLE, Cause.RATE, Cause.SERVICE, Cause.TIMEOUT)
+_KEPT = {"content", "tool_calls", "additional_kwargs", "response_metadata"}
 
 
 @dataclass
@@ -62,43 +61,22 @@ class Gateway:
     def calls_tools(self) -> bool:
         return all(endpoint.calls_tools for endpoint in self.endpoints)
 
-    def text(
-        self,
-        prompt: str,
-        *,
-        stop: Sequence[str] = (),
-        limit: int | None = None,
-        sample: int = 0,
-        watch: Watcher | None = None,
-    ) -> str:
+    def text(self, prompt: str, **call: Unpack[Call]) -> str:
         def read(message: AIMessage) -> str:
             text = answer(message)
-            for marker in stop:  # not every model honours them
+            for marker in call.get("stop", ()):  # not every model honours them
                 text = text.partition(marker)[0].rstrip()
             if not text:
                 raise Fault(Cause.EMPTY)
             return text
 
-        return self._call(
-            ModelRequest([HumanMessage(prompt)], stop=stop, limit=limit, sample=sample, watch=watch), read
-        )
+        return self._call(ModelRequest([HumanMessage(prompt)], **call), read)
 
-    def structured(
-        self,
-        prompt: str,
-        schema: type[ReplyT],
-        *,
-        choices: dict[str, Sequence[str | int]] | None = None,
-        limit: int | None = None,
-        sample: int = 0,
-        watch: Watcher | None = None,
-    ) -> ReplyT:
-        request = ModelRequest(
-            [HumanMessage(prompt)], schema, choices or {}, limit=limit, sample=sample, watch=watch
-        )
+    def structured(self, prompt: str, schema: type[ReplyT], **call: Unpack[Call]) -> ReplyT:
+        request = ModelRequest([HumanMessage(prompt)], schema, **call)
         return self._call(request, lambda message: parse(answer(message), schema))
 
-    def with_tools(self, messages: Sequence[BaseMessage], tools: Sequence["BaseTool"]) -> AIMessage:
+    def with_tools(self, messages: Sequence[BaseMessage], tools: Sequence[BaseTool]) -> AIMessage:
         return self._call(ModelRequest(messages, tools=tools), lambda message: message)
 
     def count(self, earlier: Mapping[str, Usage]) -> None:
@@ -123,7 +101,7 @@ class Gateway:
         try:
             return self._insist(request, read)
         except BudgetSpent as spent:
-            report(WarningEvent(message=str(spent), is_shortfall=True))
+            report_warning(str(spent), is_shortfall=True)
             raise
 
     def _insist(self, request: ModelRequest, read: Callable[[AIMessage], T]) -> T:
@@ -185,9 +163,7 @@ class Gateway:
             report(UsageEvent(usage=Usage(), failure=cause))
             raise ModelUnavailable(cause)
         if gone := self.names[: self.names.index(left[0].name)]:
-            report(
-                WarningEvent(message=f"The quota of {', '.join(gone)} is spent, so {left[0].name} took over.")
-            )
+            report_warning(f"The quota of {', '.join(gone)} is spent, so {left[0].name} took over.")
         return left[0]
 
     def _send(self, endpoint: Endpoint, request: ModelRequest, in_flight: int) -> tuple[AIMessage, Usage]:
@@ -211,20 +187,18 @@ class Gateway:
             stored = self.cache and self.cache.get(_key(endpoint, request))
             return AIMessage(**json.loads(stored)) if stored else None
         except CacheError as error:
-            report(WarningEvent(message=str(error)))
+            report_warning(str(error))
         except (ValueError, TypeError):
             pass  # a damaged entry is replaced by the next reply
         return None
 
     def _keep(self, endpoint: Endpoint, request: ModelRequest, message: AIMessage) -> None:
         if self.cache:
-            fields = message.model_dump(
-                include={"content", "tool_calls", "additional_kwargs", "response_metadata"}
-            )
+            fields = message.model_dump(include=_KEPT)
             try:
                 self.cache.put(_key(endpoint, request), endpoint.name, json.dumps(fields, default=str))
             except CacheError as error:
-                report(WarningEvent(message=str(error)))
+                report_warning(str(error))
 
 
 def _key(endpoint: Endpoint, request: ModelRequest) -> str:
@@ -236,8 +210,7 @@ def _amended(request: ModelRequest, fault: Fault, reply: AIMessage | None) -> Mo
     if fault.cause is Cause.CUT_OFF and reply and not answer(reply) and request.limit:
         return replace(request, limit=4 * request.limit)  # it was still thinking
     if request.schema and fault.cause in (Cause.MALFORMED, Cause.CUT_OFF):
-        note = fill(
-            "gateway", "repair", problem=fault.detail if fault.cause is Cause.MALFORMED else "too long"
-        )
+        problem = fault.detail if fault.cause is Cause.MALFORMED else "too long"
+        note = fill("gateway", "repair", problem=problem)
         return replace(request, messages=[HumanMessage(f"{request.messages[0].text}\n\n{note}")])
     return None

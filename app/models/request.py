@@ -5,16 +5,14 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from langchain_core.messages import BaseMessage
+from langchain_core.tools import BaseTool
 from pydantic import BaseModel
 
 from reread.graphs.runtime import Watcher
 from reread.graphs.text import estimate_tokens
-
-if TYPE_CHECKING:
-    from langchain_core.tools import BaseTool
 
 _BOUNDS = {"minItems", "maxItems", "uniqueItems", "minLength", "maxLength", "pattern"}
 
@@ -24,7 +22,7 @@ class ModelRequest:
     messages: Sequence[BaseMessage]
     schema: type[BaseModel] | None = None
     choices: Mapping[str, Sequence[str | int]] = field(default_factory=dict)
-    tools: Sequence["BaseTool"] = ()
+    tools: Sequence[BaseTool] = ()
     stop: Sequence[str] = ()
     limit: int | None = None
     sample: int = 0

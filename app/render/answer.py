@@ -5,38 +5,11 @@ from itertools import groupby
 from reread.graphs.values import Answer, Claim
 from reread.render.citations import Citations
 from reread.render.text import escape, link
-
-_ENGLISH = {
-    "none": "",  # the shortfall says it
-    "passages": "These are the post's passages that match the question best, picked without a model. "
-    "For an answer, set GOOGLE_API_KEY or choose a --model.",
-    "memory": "This answer is from the model's memory, not from a source.",
-    "recalled": "This answer is from the model's memory. It was then checked against the post; "
-    "a check can miss things.",
-    "sources": "Each sentence was checked against what the agent read; a check can miss things.",
-    "votes": "{count} of {total} samples gave it.",
-    "unjudged": "Its language is not that of the sources, so nothing judged its meaning.",
-    "doubtful": "doubtful",
-    "unsupported": "not supported by the sources",
-    "list": "Sources:",
-}
-_KOREAN = {
-    "none": "답을 찾지 못했습니다.",
-    "passages": "모델 없이 질문과 가장 가까운 원문 구절을 골랐습니다. "
-    "답변을 받으려면 GOOGLE_API_KEY를 설정하거나 --model을 지정합니다.",
-    "memory": "이 답은 자료가 아니라 모델의 기억에서 나왔습니다.",
-    "recalled": "모델이 기억으로 답했습니다. 문장마다 원문과 대조했으나 놓친 오류가 있을 수 있습니다.",
-    "sources": "문장마다 읽은 자료와 대조했으나 놓친 오류가 있을 수 있습니다.",
-    "votes": "표본 {total}개 중 {count}개가 이렇게 답했습니다.",
-    "unjudged": "자료와 언어가 달라 의미까지 확인하지는 못했습니다.",
-    "doubtful": "확인 필요",
-    "unsupported": "자료에 근거 없음",
-    "list": "출처:",
-}
+from reread.render.wording import labels
 
 
 def render_answer(answer: Answer, citations: bool = True) -> str:
-    say = _KOREAN if answer.language == "ko" else _ENGLISH
+    say = labels(answer.language, "answer")
     if answer.basis == "none":
         return "\n\n".join(map(escape, filter(None, [say["none"], *answer.shortfalls]))) + "\n"
     cited = Citations(answer.language, citations)

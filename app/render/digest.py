@@ -6,30 +6,9 @@ from reread.render.summary import byline
 from reread.render.text import escape
 from reread.render.wording import how_checked, labels
 
-_ENGLISH = {
-    "title": "Digest of {count} posts",
-    "title_one": "Digest of one post",
-    "post": "post {number}",
-    "other": "Other points",
-    "differ": "The posts differ",
-    "offline": "These are the posts' own sentences, picked and grouped without a model; "
-    "for a written digest, set GOOGLE_API_KEY or choose a --model.",
-    "shortfalls": "Not delivered",
-}
-_KOREAN = {
-    "title": "글 {count}편 모아 읽기",
-    "title_one": "글 1편 모아 읽기",
-    "post": "글 {number}",
-    "other": "그 밖의 내용",
-    "differ": "글마다 다른 점",
-    "offline": "모델 없이 원문의 문장을 골라 주제별로 묶었습니다. "
-    "새로 쓴 글을 보려면 GOOGLE_API_KEY를 설정하거나 --model을 지정합니다.",
-    "shortfalls": "처리하지 못한 내용",
-}
-
 
 def render_digest(digest: Digest, citations: bool = True) -> str:
-    say = labels(digest.language) | (_KOREAN if digest.language == "ko" else _ENGLISH)
+    say = labels(digest.language, "digest")
     cited, articles, models = Citations(digest.language, citations), digest.articles, digest.usage.models
 
     def attributed(claim: DigestClaim) -> str:

@@ -13,7 +13,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from reread.graphs.checking.lexicon.words import content
 from reread.graphs.text import split_sentences
 from reread.graphs.values import Article, image_of
-from reread.render.wording import labels
+from reread.render.wording import LANGUAGES, labels
 
 _CITATION = re.compile(r" ?\[(?:\^?\d+(?:[,–-] ?\d+)*|b\d+(?:, ?b\d+)*|↗)\](?![^\s.,;:\[]| [a-z])| ?↗")
 _LABEL = re.compile(r"(?i)^(?:tl;?dr|summary|요약)\s*:\s*|^[•·‣▪]\s*")
@@ -21,7 +21,7 @@ _LABEL = re.compile(r"(?i)^(?:tl;?dr|summary|요약)\s*:\s*|^[•·‣▪]\s*")
 
 def _any_label(*keys: str) -> str:
     """A pattern for these labels of the renderer's, in any language and with anything filled in."""
-    texts = (re.escape(labels(language)[key]) for language in ("en", "ko") for key in keys)
+    texts = (re.escape(labels(language)[key]) for language in LANGUAGES for key in keys)
     return "(?:" + re.sub(r"\\{\w+\\}", ".*", "|".join(texts)) + ")"
 
 

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from reread.graphs.text import CODE, TEX, URL, destination, printable
+from reread.graphs.text import CODE, TEX, URL, destination, one_line, printable
 
 _VERBATIM = re.compile(rf"(?P<code>{CODE.pattern})|(?P<tex>{TEX.pattern})|(?P<url>(?i:{URL.pattern}))")
 _SYNTAX = re.compile(r"[\\`*\[\]]|<(?=[A-Za-z/!?])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|~(?=.*~)")
@@ -20,7 +20,7 @@ def heading(level: int, text: str) -> str:
 
 
 def _inline(text: str) -> str:
-    text = " ".join(printable(text).split())
+    text = one_line(text)
     pieces, end = [], 0
     for span in _VERBATIM.finditer(text):
         pieces.append(_SYNTAX.sub(r"\\\g<0>", text[end : span.start()]))

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from reread.graphs.text import printable
+from reread.graphs.text import one_line
 from reread.graphs.values import Thought, lineage
 
 _WIDTH = 70
@@ -61,5 +61,5 @@ def _label(thought: Thought) -> str:
 
 
 def _clipped(text: str) -> str:
-    text = " ".join(printable(text).split())
+    text = one_line(text)
     return text if len(text) <= _WIDTH else text[: _WIDTH - 1] + "…"

@@ -39,12 +39,8 @@ class Batch:
             raise SettingError(f"A summary cannot be saved as {format!r}. Use md, html or json.")
         if services.options.review_plan:
             raise SettingError("--review takes one post at a time.")
-        self._services, self._folder, self._format, self._saves_images = (
-            services,
-            folder,
-            format,
-            saves_images,
-        )
+        self._services, self._folder = services, folder
+        self._format, self._saves_images = format, saves_images
         self._halted = ""
 
     def outcomes(self, sources: Mapping[str, SourceLike]) -> Iterator[Outcome]:
@@ -71,17 +67,12 @@ class Batch:
                 problem = str(error) if isinstance(error, RereadError) else f"Unexpected {error!r}"
                 if isinstance(error, ModelUnavailable):
                     self._halted = problem
-                return Outcome(
-                    source=name, status="failed", problem=problem, usage=run.journal.account().usage
-                )
+                usage = run.journal.account().usage
+                return Outcome(source=name, status="failed", problem=problem, usage=usage)
 
         notes = summary.shortfalls + summary.warnings
-        outcome = Outcome(
-            source=name,
-            status="shortfall" if summary.shortfalls else "done",
-            problem=_problem(notes),
-            usage=summary.usage,
-        )
+        outcome = Outcome(source=name, status="done", problem=_problem(notes), usage=summary.usage)
+        outcome = outcome.but(status="shortfall") if summary.shortfalls else outcome
         if not self._folder:
             return outcome.but(summary=summary)
         note = self._folder / note_name(summary.article, name, self._format)

@@ -15,7 +15,7 @@ from reread.graphs.runtime import Journal, Run
 from reread.graphs.values import Article, Event, Listener
 from reread.models import open_gateway
 from reread.models.judge import open_judge
-from reread.render.markdown import render_markdown
+from reread.render.formats import render_markdown
 from reread.service.settings import load_settings
 from reread.sources import SourceLike, read_source
 from reread.tools import open_toolbox

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any
 
-from reread.graphs.text import printable
+from reread.graphs.text import one_line
 from reread.graphs.values import Article, RereadError, SettingError
 from reread.sources import limits
 from reread.sources.addresses import absolute
@@ -63,7 +63,7 @@ def load(loader: str, source: str) -> Article:
         takes_a_list = next(iter(parameters), "") in ("urls", "web_paths", "file_paths")
         documents = kind([source] if takes_a_list else source).load()
     except Exception as error:  # a loader may raise anything
-        cause = " ".join(printable(str(error.__cause__ or error)).split())[:300].rstrip(".")
+        cause = one_line(str(error.__cause__ or error))[:300].rstrip(".")
         raise RereadError(f"{loader} failed: {cause}. Fix that, or read without the loader.") from error
     if not any(document.page_content.strip() for document in documents):
         raise RereadError(f"{loader} returned no text. Read the source without the loader.")

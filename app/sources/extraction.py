@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from urllib.parse import unquote
 
-from reread.graphs.text import detect_language, printable
+from reread.graphs.text import detect_language, one_line, printable
 from reread.graphs.values import Article, Block, RereadError
 
 
@@ -29,10 +29,10 @@ class Extraction:
         declared = re.match(r"[a-z]{2}\b", self.language.lower().replace("_", "-"))
         name = PurePath(file).stem or unquote(url).rstrip("/").rpartition("/")[2]
         return Article(
-            title=_line(title) or _line(name) or "Untitled",
+            title=(one_line(title) or one_line(name) or "Untitled")[:300],
             url=printable(url),
             file=printable(file),
-            author=_line(self.author),
+            author=one_line(self.author)[:300],
             date=_iso_date(self.date),
             # Themes ship with `lang="en"` whatever is written in them, so the text has the last word.
             language=detect_language(prose[:6000] or title, declared[0] if declared else "en"),
@@ -60,10 +60,6 @@ class Extraction:
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text.casefold()))
-
-
-def _line(text: str) -> str:
-    return " ".join(printable(text).split())[:300]
 
 
 def _iso_date(text: str) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from reread.environment import Environment
-from reread.graphs.text import printable
+from reread.graphs.text import one_line
 from reread.graphs.values import Article, RereadError, WebResult
 from reread.sources.addresses import absolute
 
@@ -73,4 +73,4 @@ class Tavily:
 
 
 def _line(value: object) -> str:
-    return " ".join(printable(str(value or "")).split())
+    return one_line(str(value or ""))

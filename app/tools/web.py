@@ -8,9 +8,9 @@ from langchain_core.tools import BaseTool, tool
 from reread.environment import Environment
 from reread.graphs.agent.calls import Observation
 from reread.graphs.agent.passages import best_blocks, best_stretch
-from reread.graphs.runtime import Options, report
+from reread.graphs.runtime import Options, report_warning
 from reread.graphs.text import clip
-from reread.graphs.values import RereadError, Source, WarningEvent
+from reread.graphs.values import RereadError, Source
 from reread.prompts import prompt
 from reread.sources import read_source
 from reread.sources.tavily import Tavily
@@ -38,7 +38,7 @@ class Web:
             if not unquoted(query):
                 raise RereadError("The query is empty.")
             if self._tavily.keyless:
-                report(WarningEvent(message=_KEYLESS))
+                report_warning(_KEYLESS)
             sources = [
                 Source(title=found.title, url=found.url, text=best_stretch(found.text, query, _RESULT_TOKENS))
                 for found in self._search(unquoted(query))

@@ -9,7 +9,7 @@ prepare ─┬─ think ── act ── observe ─┬─ conclude
 
 from typing import Literal
 
-from langgraph.graph import END, START, StateGraph
+from langgraph.graph import START, StateGraph
 
 from reread.graphs.agent.conclusion import checked_answer, quoted_answer
 from reread.graphs.agent.loop import act, observe, think
@@ -86,11 +86,11 @@ agent = (
     .add_node(node(recall))
     .add_node(node(conclude))
     .add_edge(START, "prepare")
-    .add_conditional_edges("prepare", edge(by_method), ["think", "recall", "conclude"])
-    .add_conditional_edges("think", edge(after_think), ["act", "conclude"])
+    .add_conditional_edges("prepare", edge(by_method))
+    .add_conditional_edges("think", edge(after_think))
     .add_edge("act", "observe")
-    .add_conditional_edges("observe", edge(after_observe), ["act", "think", "recall", "conclude"])
-    .add_conditional_edges("recall", edge(after_recall), ["think", "conclude"])
-    .add_edge("conclude", END)
+    .add_conditional_edges("observe", edge(after_observe))
+    .add_conditional_edges("recall", edge(after_recall))
+    .set_finish_point("conclude")
     .compile(name="agent")
 )

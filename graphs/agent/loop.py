@@ -54,9 +54,8 @@ def act(state: AgentState, run: Run) -> AgentState:
     action, turn = state["pending"][0], state["turn"]
     if action.thought:
         report_stage("think", f"Thought {turn}: {_brief(action.thought)}")
-    report_stage(
-        "act", f"Action {turn}: " + (f"{action.tool}[{_brief(action.input)}]" if action.tool else "(none)")
-    )
+    doing = f"{action.tool}[{_brief(action.input)}]" if action.tool else "(none)"
+    report_stage("act", f"Action {turn}: {doing}")
     observation = perform(action, _tools(state, run))
     # Cut here, so that an outsize result never reaches a checkpoint.
     assert run.model
@@ -82,13 +81,11 @@ def observe(state: AgentState, run: Run) -> AgentState:
         failed=observation.failed,
     )
     if any(_repeats(step, earlier) for earlier in state["steps"]):
-        step = step.but(
-            repeated=True, observation=f"{step.observation}\n{prompt('agent/feedback', 'repeated')}"
-        )
+        nudge = prompt("agent/feedback", "repeated")
+        step = step.but(repeated=True, observation=f"{step.observation}\n{nudge}")
     if step.observation:
-        report_stage(
-            "observe", f"Observation {turn}: {'(as before) ' * step.repeated}{_brief(observation.text)}"
-        )
+        seen = "(as before) " * step.repeated + _brief(observation.text)
+        report_stage("observe", f"Observation {turn}: {seen}")
     steps = [*state["steps"], step]
     update: AgentState = {"steps": steps, "sources": sources, "pending": pending, "observation": None}
     if observation.final and NOT_FOUND.match(observation.text):

@@ -31,9 +31,8 @@ def recall(state: AgentState, run: Run) -> AgentState:
         except CallFailed as error:
             return error
 
-    report_stage(
-        "think", "Answering from the model's memory" + (f", by a vote of {samples}" if samples > 1 else "")
-    )
+    by_vote = f", by a vote of {samples}" if samples > 1 else ""
+    report_stage("think", f"Answering from the model's memory{by_vote}")
     with ContextThreadPoolExecutor(min(samples, run.options.concurrency)) as pool:
         results = list(pool.map(sample, range(samples)))
     failures = [str(result) for result in results if isinstance(result, CallFailed)]
@@ -46,10 +45,8 @@ def recall(state: AgentState, run: Run) -> AgentState:
     first = {_ballot(text): (thought, text) for thought, text in reversed(replies)}
     tally = Counter(_ballot(text) for _, text in replies).most_common()
     (thought, text), support = first[tally[0][0]], tally[0][1]
-    update: AgentState = {
-        "recalled": True,
-        "votes": {first[key][1]: count for key, count in tally if samples > 1},
-    }
+    votes = {first[key][1]: count for key, count in tally if samples > 1}
+    update: AgentState = {"recalled": True, "votes": votes}
     if method == "cot-sc-react" and (2 * support < samples or NOT_FOUND.match(text)):
         report_stage("think", "No answer has half of the votes, so the agent looks it up")
         return update

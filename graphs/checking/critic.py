@@ -39,12 +39,10 @@ def opinions_of(
         question = prompt(
             "checking/critic", title=article.title, passages=map(window.shown, spans), sentences=sentences
         )
+        choices = {"cites": list(dict.fromkeys(span.block for span in spans))}
+        limit = 2 * _TOKENS_AN_OPINION * len(numbers) + 100
         try:
-            choices, limit = (
-                list(dict.fromkeys(span.block for span in spans)),
-                2 * _TOKENS_AN_OPINION * len(numbers) + 100,
-            )
-            reply = model.structured(question, Opinions, choices={"cites": choices}, limit=limit).opinions
+            reply = model.structured(question, Opinions, choices=choices, limit=limit).opinions
         except CallFailed as failure:
             reply = []
             run.warn(str(failure))

@@ -37,10 +37,8 @@ def apply_rules(state: CheckState, run: Run) -> CheckUpdate:
         raise RereadError("The summary has no sentence to check. Give its text, not only headings or code.")
     report_stage("check", "Checking")
     language = detect_language(" ".join(sentences), article.language)
-    for unknown in [code for code in (language, article.language) if run.judge and not run.judge.knows(code)][
-        :1
-    ]:
-        run.warn(f"The entailment model was skipped: it does not know the language {unknown!r}.")
+    if unknown := [code for code in (language, article.language) if run.judge and not run.judge.knows(code)]:
+        run.warn(f"The entailment model was skipped: it does not know the language {unknown[0]!r}.")
     claims = Checker(article, language, run.judge).check_all((sentence, ()) for sentence in sentences)
     return {"language": language, "claims": claims}
 
@@ -61,9 +59,8 @@ def ask_critic(state: CheckState, run: Run) -> CheckUpdate:
         for at, opinion in opinions.items()
         if opinion.cites and (is_translation or not claims[at].evidence)
     }
-    claims.update(
-        zip(recited, Checker(article, state["language"], run.judge).check_all(recited.values()), strict=True)
-    )
+    checker = Checker(article, state["language"], run.judge)
+    claims.update(zip(recited, checker.check_all(recited.values()), strict=True))
     claims |= {at: settle(claims[at], one.supported, one.reason.strip()) for at, one in opinions.items()}
     return {"claims": [*claims.values()]}
 
@@ -75,14 +72,8 @@ def conclude(state: CheckState, run: Run) -> CheckUpdate:
     report_claims(claims)
     count = sum(claim.verdict == "unsupported" for claim in claims)
     shortfalls = [f"Unsupported sentences: {count} of {len(claims)}."] if count else []
-    result = Report(
-        article=article,
-        language=state["language"],
-        claims=claims,
-        warnings=article.warnings,
-        shortfalls=shortfalls,
-    )
-    return {"report": run.finish(result)}
+    report = Report(article=article, language=state["language"], claims=claims, warnings=article.warnings)
+    return {"report": run.finish(report.but(shortfalls=shortfalls))}
 
 
 checking = (

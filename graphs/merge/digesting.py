@@ -11,7 +11,6 @@ from reread.graphs.merge.groupings import Grouping, Sides, Topic
 from reread.graphs.merge.sentences import Sentences
 from reread.graphs.runtime import Model
 from reread.graphs.text import estimate_tokens, language_name
-from reread.graphs.values import SourcedClaim
 from reread.prompts import prompt
 
 _MOST_MERGED = 10  # groupings in one call; beyond a few hundred sentences a model starts to lose some
@@ -82,7 +81,10 @@ class Digesting:
         ids = {f"s{n}": n for n in listed.shown}
         request = prompt(
             "merge/arrange",
-            topics=self._listing(listed),
+            topics=[
+                (topic.heading, [side[0] for p in topic.points for side in p]) for topic in listed.topics
+            ],
+            sentences=self.sentences,
             count=max(2, min(12, round(self.words / _WORDS_A_THEME))),
             language=language_name(self.language),
             refines=refines,
@@ -120,15 +122,6 @@ class Digesting:
                 placed += points
         forgotten = pool.changed(lambda point: [] if point in placed else point)
         return Grouping(topics=[*topics, *forgotten.topics])
-
-    def _listing(self, grouping: Grouping) -> list[tuple[str, list[tuple[int, SourcedClaim]]]]:
-        return [
-            (
-                topic.heading,
-                [(side[0], self.sentences[side[0]].claim) for point in topic.points for side in point],
-            )
-            for topic in grouping.topics
-        ]
 
     def _has_room(self, grouping: Grouping) -> bool:
         """Half the context is left for the instructions and the reply."""

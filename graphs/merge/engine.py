@@ -78,13 +78,10 @@ def generate(state: EngineState, run: Run) -> EngineUpdate:
 
 def score(state: EngineState, run: Run) -> EngineUpdate:
     thoughts, operations = state["thoughts"], _operations(run)
-    scored = [
-        thought.but(
-            score=operations.score(thought.state, [thoughts[n].state for n in _parts(thoughts, thought)])
-        )
-        for thought in thoughts
-        if thought.status == "open"
-    ]
+    scored = []
+    for thought in (thought for thought in thoughts if thought.status == "open"):
+        parts = [thoughts[n].state for n in _parts(thoughts, thought)]
+        scored.append(thought.but(score=operations.score(thought.state, parts)))
     return {"thoughts": updated(thoughts, scored)}
 
 
@@ -117,15 +114,13 @@ def aggregate(state: EngineState, run: Run) -> EngineUpdate:
             groups.append([])
         groups[-1].append(winner)
     groups = [group for group in groups if len(group) > 1]
-    grown = _grown(
-        run, thoughts, "aggregate", [(g, partial(operations.aggregate, _states(g))) for g in groups]
-    )
+    work = [(group, partial(operations.aggregate, _states(group))) for group in groups]
+    grown = _grown(run, thoughts, "aggregate", work)
     for group in groups:
         parents = [thought.id for thought in group]
         if all(thought.parents != parents for thought in grown):
-            grown.append(
-                Thought(id=len(grown), parents=parents, text="join", state=operations.join(_states(group)))
-            )
+            joined = operations.join(_states(group))
+            grown.append(Thought(id=len(grown), parents=parents, text="join", state=joined))
     return {"thoughts": grown, "refinable": len(thoughts), "rounds_left": run.options.max_revision}
 
 

@@ -17,7 +17,8 @@ from reread.graphs.merge.state import MergeInput, MergeOutput, MergeState, Merge
 from reread.graphs.merge.themes import themes_of
 from reread.graphs.runtime import Run, edge, facts_of, node, replacing, report_stage, typed
 from reread.graphs.summarizer import summarizer
-from reread.graphs.values import Article, Digest, RereadError, SettingError, Summary, word_budget
+from reread.graphs.values import Article, Digest, RereadError, SettingError, Summary
+from reread.graphs.values.outline import word_budget
 
 _FETCHES_AT_ONCE = 4  # the posts of a feed share one host
 
@@ -57,13 +58,9 @@ def send_posts(state: MergeState, run: Run) -> list[Send]:
     articles, words = state["articles"], state["words"]
     share = words // len(articles)
     lengths = [min(words, max(60, 3 * share), max(share, word_budget(article, None))) for article in articles]
-    return [
-        Send(
-            "summarize",
-            {**facts_of(state), "article": article, "language": state["language"], "words": length},
-        )
-        for article, length in zip(articles, lengths, strict=True)
-    ]
+    shared = {**facts_of(state), "language": state["language"]}
+    posts = zip(articles, lengths, strict=True)
+    return [Send("summarize", {**shared, "article": article, "words": length}) for article, length in posts]
 
 
 def summarize(state: Post, run: Run) -> MergeUpdate:
@@ -94,9 +91,8 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
         "samples": run.options.samples if run.model else 1,
         "max_revision": run.options.max_revision if run.model and run.options.depth != "quick" else 0,
     }
-    merged = typed(
-        EngineOutput, engine.invoke({"parts": digesting.parts()}, context=run.nested(options, job=digesting))
-    )
+    output = engine.invoke({"parts": digesting.parts()}, context=run.nested(options, job=digesting))
+    merged = typed(EngineOutput, output)
     [best] = merged["winners"]
 
     def named(summary: Summary, notes: list[str]) -> list[str]:

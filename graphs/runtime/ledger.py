@@ -125,6 +125,10 @@ def report_stage(name: StageName, message: str) -> None:
     report(StageEvent(name=name, message=message))
 
 
+def report_warning(message: str, *, is_shortfall: bool = False) -> None:
+    report(WarningEvent(message=message, is_shortfall=is_shortfall))
+
+
 def report_claims(claims: Sequence[Claim], before: Sequence[Claim] = ()) -> None:
     """Report what is new since `before`. The text of an unsupported sentence is never shown."""
     shown = {claim.id: claim for claim in before if claim.verdict != "unsupported"}

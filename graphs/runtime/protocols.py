@@ -1,7 +1,7 @@
 """What comes from outside, as the graphs see it. `app` supplies each."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, Protocol, TypedDict, TypeVar, Unpack
 
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.tools import BaseTool
@@ -11,14 +11,26 @@ from reread.graphs.values import AgentStep, Article, Usage
 
 ReplyT = TypeVar("ReplyT", bound=BaseModel)
 Watcher = Callable[[str], None]
-"""Makes a call stream. It gets the reply so far, which is unchecked, and which starts over on a retry."""
+
+
+class Call(TypedDict, total=False):
+    choices: Mapping[str, Sequence[str | int]]
+    """The valid values of fields (or lists) of that name; `list.field` is the field in one list's items.
+    They steer servers that can enforce them. The caller still validates."""
+    stop: Sequence[str]
+    limit: int
+    """A generous bound on the reply's tokens, for small models that run on."""
+    sample: int
+    """Calls that differ only in this are sent and cached separately."""
+    watch: Watcher
+    """Makes the call stream. It gets the reply so far, which is unchecked and starts over on a retry."""
 
 
 class Model(Protocol):
     """A chat model behind the gateway, which sees to limits, retries, repair, budget, cache and usage.
 
     A call returns a whole, usable reply or raises: `CallFailed` if the run can go on without it, any other
-    `RereadError` if it cannot. Calls that differ only in `sample` are sent and cached separately.
+    `RereadError` if it cannot.
     """
 
     @property
@@ -28,33 +40,11 @@ class Model(Protocol):
     def calls_tools(self) -> bool:
         """Whether `with_tools` works on this model."""
 
-    def text(
-        self,
-        prompt: str,
-        *,
-        stop: Sequence[str] = (),
-        limit: int | None = None,
-        sample: int = 0,
-        watch: Watcher | None = None,
-    ) -> str:
-        """A plain reply. `limit` is a generous bound on its tokens, for small models that run on."""
+    def text(self, prompt: str, **call: Unpack[Call]) -> str:
+        """A plain reply."""
 
-    def structured(
-        self,
-        prompt: str,
-        schema: type[ReplyT],
-        *,
-        choices: dict[str, Sequence[str | int]] | None = None,
-        limit: int | None = None,
-        sample: int = 0,
-        watch: Watcher | None = None,
-    ) -> ReplyT:
-        """A reply in the shape of `schema`.
-
-        `choices` gives the valid values of fields (or lists) of that name; `list.field` means the field in
-        one list's items. These, and bounds declared with `json_schema_extra`, steer servers that can enforce
-        them; the caller still validates.
-        """
+    def structured(self, prompt: str, schema: type[ReplyT], **call: Unpack[Call]) -> ReplyT:
+        """A reply in the shape of `schema`. Bounds in its `json_schema_extra` steer as `choices` do."""
 
     def with_tools(self, messages: Sequence[BaseMessage], tools: Sequence[BaseTool]) -> AIMessage:
         """The model's own message, which must go back unchanged in the next turn."""

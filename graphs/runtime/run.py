@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from reread.graphs.runtime.ledger import Journal, Ledger, report
+from reread.graphs.runtime.ledger import Journal, Ledger, report_warning
 from reread.graphs.runtime.options import Options
 from reread.graphs.runtime.protocols import Judge, Model, Toolbox
-from reread.graphs.values import Article, RereadError, Result, WarningEvent
+from reread.graphs.values import Article, RereadError, Result
 
 ResultT = TypeVar("ResultT", bound=Result)
 
@@ -36,8 +36,7 @@ class Run:
         return replace(self, options=self.options.but(**options), is_nested=True, **fields)
 
     def warn(self, message: str, *, is_shortfall: bool = False) -> None:
-        message = f"{self.subject}: {message}" if self.subject else message
-        report(WarningEvent(message=message, is_shortfall=is_shortfall))
+        report_warning(f"{self.subject}: {message}" if self.subject else message, is_shortfall=is_shortfall)
 
     def recall(self, ledger: Ledger) -> None:
         """Hold the budget to what the run spent before it was resumed."""

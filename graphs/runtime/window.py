@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import TypeVar
 
 from reread.graphs.text import count_words, estimate_tokens, sentence_bounds
@@ -26,17 +27,15 @@ class Window:
     def evidence(self, claim: Claim) -> list[Span]:
         """The blocks that a claim cites or, of one that is cut, the pieces that it rests on."""
         cuts = (self._cut(self.article.by_id[block]) for block in claim.evidence)
-        return [
-            span for cut in cuts for span in [s for s in cut if any(map(s.overlaps, claim.spans))] or cut[:1]
-        ]
+        rested_on = (
+            [span for span in cut if any(map(span.overlaps, claim.spans))] or cut[:1] for cut in cuts
+        )
+        return list(chain(*rested_on))
 
     def shown(self, span: Span) -> str:
         """Of a long listing or table a model sees the start, and is told so."""
-        block, text, most = (
-            self.article.by_id[span.block],
-            self.article.text_of(span),
-            min(6000, self.room // 2),
-        )
+        block, text = self.article.by_id[span.block], self.article.text_of(span)
+        most = min(6000, self.room // 2)
         if block.is_material and len(text) > most:
             text = f"{text[:most]}\n(the rest is not shown)"
         return f"[{block.id}] {text}" if block.kind == "paragraph" else f"[{block.id}] ({block.kind}) {text}"

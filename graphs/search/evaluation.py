@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from random import Random
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from reread.graphs.runtime import pack
 from reread.graphs.search.inquiry import Inquiry
 from reread.graphs.text import estimate_tokens
 from reread.graphs.values import Thought
@@ -86,17 +87,9 @@ def _vote(inquiry: Inquiry, order: list[Thought], sample: int) -> int | None:
     return order[best - 1].id if 1 <= best <= len(order) else None
 
 
-def _batches(inquiry: Inquiry, candidates: Sequence[Thought]) -> Iterator[list[Thought]]:
+def _batches(inquiry: Inquiry, candidates: Sequence[Thought]) -> list[list[Thought]]:
     """As many candidates a call as the preset and the model's context allow."""
     room = 0.8 * inquiry.model.context_tokens - estimate_tokens(inquiry.goal)
-    batch: list[Thought] = []
-    used = 0
-    for thought in candidates:
-        size = estimate_tokens(thought.state) + _TOKENS_A_RATING
-        if batch and (len(batch) == inquiry.preset.together or used + size > room):
-            yield batch
-            batch, used = [], 0
-        batch.append(thought)
-        used += size
-    if batch:
-        yield batch
+    together = inquiry.preset.together
+    runs = pack(candidates, lambda thought: estimate_tokens(thought.state) + _TOKENS_A_RATING, int(room))
+    return [run[at : at + together] for run in runs for at in range(0, len(run), together)]

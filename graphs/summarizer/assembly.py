@@ -13,7 +13,6 @@ from reread.graphs.values import (
     Article,
     Change,
     Claim,
-    Outline,
     Record,
     RereadError,
     Result,
@@ -22,6 +21,7 @@ from reread.graphs.values import (
     Usage,
     WebResult,
 )
+from reread.graphs.values.outline import Outline
 
 _SHORTEST_SENTENCE = 12  # words; a section with a smaller share may go unwritten
 

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from reread.graphs.runtime import Options, Window, pack
 from reread.graphs.text import Index
-from reread.graphs.values import Article, Outline, Planned, Record, Span, prose_words
+from reread.graphs.values import Article, Record, Span, prose_words
+from reread.graphs.values.outline import Outline, Planned
 
 TLDR = 0
 _WORDS_A_PART = 10_000
@@ -83,13 +84,11 @@ def _briefs(window: Window, outline: Outline, spare: float) -> Iterator[Brief]:
 
 def _rejoined(briefs: list[Brief]) -> list[Brief]:
     """Pieces of a section that fit one part after all, once the listings between them are left out."""
-    sections = [list(pieces) for _, pieces in groupby(briefs, key=lambda brief: brief.number)]
-    return [
-        _brief(
-            own[0].number, own[0], [span for one in own for span in one.spans], sum(one.words for one in own)
-        )
-        for own in sections
-    ]
+    joined = []
+    for number, (*pieces,) in groupby(briefs, key=lambda brief: brief.number):
+        spans = [span for piece in pieces for span in piece.spans]
+        joined.append(_brief(number, pieces[0], spans, sum(piece.words for piece in pieces)))
+    return joined
 
 
 def _balance(briefs: list[Brief], count: int) -> list[list[Brief]]:

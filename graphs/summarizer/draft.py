@@ -3,18 +3,8 @@
 from collections.abc import Callable
 
 from reread.graphs.text import count_words
-from reread.graphs.values import (
-    Article,
-    Change,
-    Claim,
-    Gap,
-    Record,
-    Section,
-    cut,
-    even_sections,
-    own_sections,
-    prose_words,
-)
+from reread.graphs.values import Article, Change, Claim, Gap, Record, Section, prose_words
+from reread.graphs.values.outline import cut, even_sections, own_sections
 
 
 class Draft(Record):

@@ -4,16 +4,8 @@ from reread.graphs.runtime import Options, Window
 from reread.graphs.summarizer.division import make_parts
 from reread.graphs.summarizer.writers.model import asks_for_plan, runs_to_plan
 from reread.graphs.text import estimate_tokens
-from reread.graphs.values import (
-    Article,
-    Outline,
-    Record,
-    Span,
-    even_sections,
-    prose_words,
-    section_count,
-    word_budget,
-)
+from reread.graphs.values import Article, Record, Span, prose_words
+from reread.graphs.values.outline import Outline, even_sections, section_count, word_budget
 
 # Tokens beside the passages and the summary's own words; taken from the prompts and typical replies.
 _INSTRUCTIONS, _PLAN_ENTRY, _CRITIQUE = 450, 30, 80

@@ -9,7 +9,8 @@ from reread.graphs.search.tasks import Preset
 from reread.graphs.search.tasks.outlining import Outlining, read_sections
 from reread.graphs.summarizer.state import SummarizerState, SummarizerUpdate
 from reread.graphs.summarizer.writers import writer_for
-from reread.graphs.values import Article, Outline, Planned, Solution, align, word_budget
+from reread.graphs.values import Article, Solution
+from reread.graphs.values.outline import Outline, Planned, align, word_budget
 
 _HOW = 'Resume with "accept", or with the edited list of sections.'
 

@@ -10,7 +10,8 @@ from reread.graphs.runtime import Facts
 from reread.graphs.summarizer.assembly import Written
 from reread.graphs.summarizer.division import Part
 from reread.graphs.summarizer.draft import Critique
-from reread.graphs.values import Article, Outline, Summary
+from reread.graphs.values import Article, Summary
+from reread.graphs.values.outline import Outline
 
 
 class SummarizerInput(Facts):

@@ -11,6 +11,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub("", text)
 
 
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
 def storable(text: str) -> str:
     """`text` without the lone surrogates that undecodable bytes leave, which JSON cannot hold."""
     return text.encode(errors="replace").decode().strip()

@@ -1,4 +1,4 @@
-"""The values that graphs pass around and return."""
+"""The values that graphs pass around and return. `outline` is the summarizer's, and is imported by name."""
 
 from reread.graphs.values.answer import AgentStep, Answer, Exchange, Source
 from reread.graphs.values.article import Article, Block, BlockKind, Image, Link, Span, image_of, prose_words
@@ -16,19 +16,6 @@ from reread.graphs.values.events import (
     WarningEvent,
 )
 from reread.graphs.values.findings import Finding, FindingKind, found, worded
-from reread.graphs.values.outline import (
-    Outline,
-    Planned,
-    Term,
-    align,
-    cut,
-    even_sections,
-    merge_down,
-    most_sections,
-    own_sections,
-    section_count,
-    word_budget,
-)
 from reread.graphs.values.records import Record, Result, Usage
 from reread.graphs.values.solution import Solution
 from reread.graphs.values.summary import Change, Element, Gap, Report, Section, Summary, WebResult
@@ -37,10 +24,9 @@ from reread.graphs.values.thoughts import Thought, lineage, ranked, updated
 __all__ = [
     "AgentStep", "Answer", "Article", "Block", "BlockKind", "BudgetSpent", "CallFailed", "Change", "Claim",
     "ContextOverflow", "Digest", "DigestClaim", "Element", "Event", "Exchange", "Finding", "FindingKind",
-    "Gap", "Image", "Link", "Listener", "Outline", "Planned", "Point", "Record", "Report", "RereadError",
-    "Result", "Section", "SettingError", "Solution", "Source", "SourcedClaim", "Span", "StageEvent",
-    "StageName", "Summary", "Term", "TextEvent", "Theme", "Thought", "Usage", "UsageEvent", "Verdict",
-    "VerdictEvent", "WarningEvent", "WebResult", "align", "closest_span", "cut", "distinct", "even_sections",
-    "found", "image_of", "lineage", "merge_down", "most_sections", "own_sections", "prose_words", "ranked",
-    "section_count", "updated", "word_budget", "worded",
+    "Gap", "Image", "Link", "Listener", "Point", "Record", "Report", "RereadError", "Result", "Section",
+    "SettingError", "Solution", "Source", "SourcedClaim", "Span", "StageEvent", "StageName", "Summary",
+    "TextEvent", "Theme", "Thought", "Usage", "UsageEvent", "Verdict", "VerdictEvent", "WarningEvent",
+    "WebResult", "closest_span", "distinct", "found", "image_of", "lineage", "prose_words", "ranked",
+    "updated", "worded",
 ]  # fmt: skip

@@ -13,7 +13,6 @@ from markupsafe import Markup
 
 from reread.graphs.text import destination, printable
 from reread.graphs.values import Article, Change, Report, Summary
-from reread.render.html.labels import ENGLISH, KOREAN
 from reread.render.html.markup import block_html, sentence_html
 from reread.render.wording import closing_line, how_checked, labels
 
@@ -29,7 +28,7 @@ def render_html(result: Summary | Report) -> str:
         result=result,
         summary=summary,
         article=result.article,
-        say=labels(result.language) | (KOREAN if result.language == "ko" else ENGLISH),
+        say=labels(result.language, "html"),
         closing=closing_line(summary) if summary else how_checked(result.claims, result.language),
         verdicts=Counter(claim.verdict for claim in result.claims),
         places=places,

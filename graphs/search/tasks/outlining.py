@@ -12,16 +12,14 @@ from pydantic import BaseModel, Field
 from reread.graphs.runtime import Run
 from reread.graphs.search.tasks.task import Preset, Step, Task
 from reread.graphs.text import estimate_tokens, language_name, similarity, terms
-from reread.graphs.values import (
-    Article,
+from reread.graphs.values import Article, Record, prose_words
+from reread.graphs.values.outline import (
     Outline,
     Planned,
-    Record,
     align,
     cut,
     most_sections,
     own_sections,
-    prose_words,
     section_count,
     word_budget,
 )

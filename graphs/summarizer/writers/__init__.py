@@ -7,7 +7,8 @@ from reread.graphs.summarizer.division import Part
 from reread.graphs.summarizer.draft import Draft
 from reread.graphs.summarizer.writers.model import ModelWriter
 from reread.graphs.summarizer.writers.offline import OfflineWriter
-from reread.graphs.values import Article, Outline
+from reread.graphs.values import Article
+from reread.graphs.values.outline import Outline
 
 
 class Writer(Protocol):

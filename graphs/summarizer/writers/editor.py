@@ -26,16 +26,11 @@ class Editor:
         uncited = [gap for gap in gaps(self.article, draft.claims) if own.issuperset(gap.blocks)]
         # A TL;DR is meant to repeat the sections, and a small critic holds that against it.
         tldr = [claim.text for claim in draft.sections[0].claims if "tldr" in briefs]
+        numbers, may_search = list(texts), self.run.options.on_search
         reply: Any = self.model.structured(
-            self._prompt(
-                "summarizer/critique", draft, uncited=uncited, may_search=self.run.options.on_search
-            ),
+            self._prompt("summarizer/critique", draft, uncited=uncited, may_search=may_search),
             review_shape(len(texts)),
-            choices={
-                "misleading_headings": list(headings),
-                "sentence": list(texts),
-                "superfluous": list(texts),
-            },
+            choices={"misleading_headings": list(headings), "sentence": numbers, "superfluous": numbers},
             limit=400 + 60 * len(texts),
         )
         return Critique(
@@ -60,9 +55,8 @@ class Editor:
             limit=900,
         )
         checker = Checker(self.article, self.part.outline.language, self.run.judge)
-        claims = checked(
-            checker, [*((e.sentence, e) for e in edits.replace), *((None, e) for e in edits.add)]
-        )
+        written: list[tuple[int | None, Any]] = [(edit.sentence, edit) for edit in edits.replace]
+        claims = checked(checker, written + [(None, new) for new in edits.add])
         replaced: dict[int, list[Claim]] = {edit.sentence: [] for edit in edits.replace}
         for number, claim in claims:
             if number is not None and claim not in replaced[number]:  # two for one sentence split it

@@ -10,15 +10,10 @@ from reread.graphs.summarizer.draft import Draft
 from reread.graphs.summarizer.writers.replies import block_ids, checked, draft_shape, plan_shape, undecorated
 from reread.graphs.summarizer.writers.views import keyed, part_view
 from reread.graphs.text import language_name
-from reread.graphs.values import (
-    Article,
-    Block,
-    CallFailed,
-    Claim,
+from reread.graphs.values import Article, Block, CallFailed, Claim, Section, Span, prose_words
+from reread.graphs.values.outline import (
     Outline,
     Planned,
-    Section,
-    Span,
     Term,
     align,
     cut,
@@ -26,7 +21,6 @@ from reread.graphs.values import (
     merge_down,
     most_sections,
     own_sections,
-    prose_words,
     section_count,
 )
 from reread.prompts import prompt
@@ -124,16 +118,13 @@ class ModelWriter:
             key for key, b in briefs.items() if len(outline) > 1 and b.number != TLDR and not b.heading
         ]
         headings = {block.id for block in self.article.blocks if block.kind == "heading"}
+        cites = {
+            f"{key}.cites": [id_ for id_ in b.blocks if id_ not in headings] for key, b in briefs.items()
+        }
         reply: Any = self.model.structured(
             prompt("summarizer/write", **part_view(self.window, part), outline=outline, unnamed=unnamed),
             draft_shape(tuple((key, max(1, round(b.words / 17))) for key, b in briefs.items()), (*unnamed,)),
-            choices={
-                "show": part.materials,
-                **{
-                    f"{key}.cites": [id_ for id_ in b.blocks if id_ not in headings]
-                    for key, b in briefs.items()
-                },
-            },
+            choices={"show": part.materials, **cites},
             limit=8 * part.words + 120 * len(briefs) + 200,
         )
         shown = set(block_ids(reply.show)) & set(part.materials)
@@ -151,9 +142,7 @@ class ModelWriter:
             claims[homes.get(claim.evidence[0], key) if is_astray else key].append(claim)
         sections = [
             Section(
-                heading=re.sub(
-                    '^"(.*)"$', r"\1", undecorated(getattr(reply, f"{key}_heading", brief.heading))
-                ),
+                heading=_unquoted(getattr(reply, f"{key}_heading", brief.heading)),
                 claims=claims[key],
                 materials=[block for block in brief.blocks if block in shown and brief.number != TLDR][:2],
             )
@@ -165,3 +154,7 @@ class ModelWriter:
 def _longest(sections: list[Planned], blocks: list[Block]) -> float:
     """The share of the prose in the longest section."""
     return max(map(prose_words, cut(blocks, sections))) / max(1, prose_words(blocks))
+
+
+def _unquoted(heading: str) -> str:
+    return re.sub('^"(.*)"$', r"\1", undecorated(heading))

@@ -7,7 +7,8 @@ from reread.graphs.summarizer.division import TLDR, Part
 from reread.graphs.summarizer.draft import Draft
 from reread.graphs.summarizer.writers.quotes import Quote, rate_quotes
 from reread.graphs.text import similarity, terms
-from reread.graphs.values import Article, Block, Outline, Section, Span, own_sections
+from reread.graphs.values import Article, Block, Section, Span
+from reread.graphs.values.outline import Outline, own_sections
 
 _WORDS_A_MATERIAL = 120
 _LONGEST_MATERIAL = 14  # lines
@@ -29,22 +30,15 @@ class OfflineWriter:
         quotes = [q for q in rate_quotes(self.article) if any(map(q.span.overlaps, covered[q.span.block]))]
         picked: list[list[Quote]] = [[] for _ in part.briefs]
         for rank, quote in enumerate(_pick(quotes, part, homes)):
-            picked[0 if rank == 0 and part.briefs[0].number == TLDR else homes[quote.span.block]].append(
-                quote
-            )
+            is_tldr = rank == 0 and part.briefs[0].number == TLDR
+            picked[0 if is_tldr else homes[quote.span.block]].append(quote)
         shown = self._materials(part, homes, picked)
-        return Draft(
-            sections=[
-                Section(
-                    heading=brief.heading,
-                    claims=[
-                        self.checker.quote(q.text, q.span.block) for q in sorted(own, key=lambda q: q.place)
-                    ],
-                    materials=[block for block in shown if homes[block] == at],
-                )
-                for at, (brief, own) in enumerate(zip(part.briefs, picked, strict=True))
-            ]
-        )
+        sections = []
+        for at, (brief, own) in enumerate(zip(part.briefs, picked, strict=True)):
+            claims = [self.checker.quote(q.text, q.span.block) for q in sorted(own, key=lambda q: q.place)]
+            materials = [block for block in shown if homes[block] == at]
+            sections.append(Section(heading=brief.heading, claims=claims, materials=materials))
+        return Draft(sections=sections)
 
     def _materials(self, part: Part, homes: dict[str, int], picked: list[list[Quote]]) -> list[str]:
         """The few short materials that have most to do with the quotes beside them, one a section."""
@@ -53,9 +47,8 @@ class OfflineWriter:
             home = homes[block.id]
             if picked[home] and (fit := _fit(block, " ".join(quote.text for quote in picked[home]))):
                 best[home] = max(best.get(home, (0.0, "")), (fit, block.id))
-        return [block for _, block in sorted(best.values(), reverse=True)][
-            : 1 + part.words // _WORDS_A_MATERIAL
-        ]
+        ranked = [block for _, block in sorted(best.values(), reverse=True)]
+        return ranked[: 1 + part.words // _WORDS_A_MATERIAL]
 
 
 def _pick(quotes: list[Quote], part: Part, homes: dict[str, int]) -> list[Quote]:

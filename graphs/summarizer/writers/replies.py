@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field, create_model
 
 from reread.graphs.checking.checker import Checker
 from reread.graphs.text import CODE, TEX, count_words, split_sentences
-from reread.graphs.values import Claim, Term
+from reread.graphs.values import Claim
+from reread.graphs.values.outline import Term
 
 K = TypeVar("K")
 

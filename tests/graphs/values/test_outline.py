@@ -1,15 +1,7 @@
 from hypothesis import given, strategies as st
 
-from reread.graphs.values import (
-    Outline,
-    Planned,
-    align,
-    cut,
-    merge_down,
-    own_sections,
-    prose_words,
-    word_budget,
-)
+from reread.graphs.values import prose_words
+from reread.graphs.values.outline import Outline, Planned, align, cut, merge_down, own_sections, word_budget
 from tests.posts import article, long_article, prose
 
 POST = long_article(6, paragraphs=3)

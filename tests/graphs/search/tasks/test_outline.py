@@ -10,7 +10,7 @@ from reread.graphs.summarizer import summarizer
 from reread.graphs.summarizer.planning import search_outlines
 from reread.graphs.summarizer.state import SummarizerState
 from reread.graphs.text import estimate_tokens
-from reread.graphs.values import Outline, Planned, own_sections
+from reread.graphs.values.outline import Outline, Planned, own_sections
 from tests.doubles.scripted import Scripted
 from tests.doubles.thinker import candidates, thinker
 from tests.runs import events, open_run

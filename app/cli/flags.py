@@ -1,59 +1,17 @@
-"""What the commands share: their flags, and turning a failure into one line.
-
-A flag has no default here. Left out, it is None, and the environment or `Options` decides.
-"""
+"""The flags that commands share. None has a default: the environment or `Options` decides."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import click
 
-import reread
-from reread.cli.console import say
-from reread.cli.output import destination
+from reread.cli.output import Output, destination
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-class _Context(click.Context):
-    @property
-    def command_path(self) -> str:
-        return super().command_path.rstrip()  # the bare command has no name
-
-
-class Command(click.Command):
-    """A command whose failures end in one line and exit 1, or exit 2 if a setting was wrong."""
-
-    context_class = _Context
-
-    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
-        try:
-            return super().parse_args(context, args)
-        except click.NoSuchOption as error:
-            if not (others := _commands_with(error.option_name, context.find_root())):
-                raise
-            raise click.UsageError(f"{error.option_name} goes with {' or '.join(others)}.", context) from None
-
-    def invoke(self, context: click.Context) -> Any:
-        try:
-            return super().invoke(context)
-        except reread.RereadError as error:
-            say(f"Error: {error}", "red")
-            raise SystemExit(2 if isinstance(error, reread.SettingError) else 1) from None
-
-
-def _commands_with(flag: str, root: click.Context) -> list[str]:
-    if not isinstance(group := root.command, click.Group):
-        return []
-    commands = filter(None, (group.get_command(root, name) for name in group.list_commands(root)))
-    return [
-        f"`reread {each.name}`"
-        for each in commands
-        if any(flag in p.opts and not getattr(p, "hidden", False) for p in each.params)
-    ]
-
-
-def flags(*decorators: Decorator) -> Decorator:
+def together(*decorators: Decorator) -> Decorator:
     """Several options as one decorator."""
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -88,18 +46,36 @@ def number(flag: str, help: str) -> Decorator:
     return click.option(flag, type=int, metavar="N", help=help)
 
 
-def output_flags(*formats: str) -> Decorator:
-    """`output`, `format` and `quiet`, for `show`."""
-    return flags(
-        click.option("-o", "--output", type=destination, metavar="PATH", help="Save the result here."),
-        click.option("--format", type=click.Choice(["md", *formats, "json"]), help="Default: by -o, or md."),
+def choice(flag: str, choices: str, help: str) -> Decorator:
+    return click.option(flag, type=click.Choice(choices.split()), help=help)
+
+
+def output(*formats: str) -> Decorator:
+    """The command gets these as one `Output`. A result that has a Mermaid form has thoughts to draw."""
+    offered = ["md", *formats, "json"]
+
+    def gathered(function: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(function)
+        def command(path: Any, format: str | None, quiet: bool, thoughts: bool = False, **rest: Any) -> Any:
+            return function(output=Output(path, format, quiet, offered, thoughts), **rest)
+
+        return command
+
+    thoughts = click.option("--thoughts", is_flag=True, help="Also draw the thoughts, with their scores.")
+    return together(
+        click.option(
+            "-o", "--output", "path", type=destination, metavar="PATH", help="Save the result here."
+        ),
+        click.option("--format", type=click.Choice(offered), help="Default: by -o, or md."),
         click.option("-q", "--quiet", is_flag=True, help="Show no progress or usage."),
+        *([thoughts] if "mermaid" in formats else []),
+        gathered,
     )
 
 
 LIMITS = ("concurrency", "rpm", "max_calls", "max_tokens")
 
-model_flags = flags(
+model = together(
     click.option(
         "-m",
         "--model",
@@ -115,31 +91,26 @@ model_flags = flags(
     switch("--no-cache", "cache", "Neither reuse nor store the model's replies.", value=False),
 )
 
-source_flags = flags(
-    click.option(
-        "--via", type=click.Choice(["direct", "tavily"]), help="tavily has Tavily extract the page."
-    ),
+source = together(
+    choice("--via", "direct tavily", "tavily has Tavily extract the page."),
     click.option("--loader", metavar="NAME", help="Read with this langchain-community loader."),
 )
 
-judge_flag = click.option(
-    "--judge", type=click.Choice(["rules", "nli"]), help="nli adds an entailment model."
-)
+judge = choice("--judge", "rules nli", "nli adds an entailment model.")
+citations = switch("--no-citations", "citations", "Leave out the links to passages.", value=False)
 
-writing_flags = flags(
+writing = together(
     number("--words", "The most words. Default: about a sixth of the post."),
     click.option("--language", metavar="CODE", help="Write in this language, such as ko."),
-    click.option(
-        "--depth",
-        type=click.Choice(["quick", "standard", "deep"]),
-        help="quick: one call and the rules. deep: search over outlines first.",
+    choice(
+        "--depth", "quick standard deep", "quick: one call and the rules. deep: search over outlines first."
     ),
     number("--max-revision", "The most revisions of a draft. Default: 1."),
-    switch("--no-citations", "citations", "Leave out the links to passages.", value=False),
-    judge_flag,
+    citations,
+    judge,
 )
 
-listing_flags = flags(
+listing = together(
     click.option("--from", "listing", metavar="LIST", help="A file of sources, one a line, or a feed."),
     number("--limit", "Take only the first N of the list or feed."),
 )
