@@ -45,7 +45,7 @@ def execute(
         for namespace, mode, value in events:
             if mode == "values" and not namespace:
                 state = value
-            elif mode == "custom" and on_event and isinstance(value, Event):
+            elif mode == "custom" and on_event is not None and isinstance(value, Event):
                 on_event(value)
         if not (on_review and state.get("__interrupt__")):
             return state

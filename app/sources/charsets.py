@@ -1,7 +1,7 @@
 """Bytes to text."""
 
+import json
 import unicodedata
-from contextlib import suppress
 from email.message import Message
 
 
@@ -12,10 +12,10 @@ def decode(data: bytes, content_type: str = "") -> str:
 
 
 def _decoded(data: bytes, content_type: str) -> str:
-    # A saved page keeps a label that is no longer true. Only UTF-16 and ISO-2022 could pass for UTF-8.
-    if b"\0" not in data and b"\x1b$" not in data:
-        with suppress(UnicodeDecodeError):
-            return data.decode()
+    # A saved page keeps a label that is no longer true, so Unicode comes first, a stray byte or not.
+    text = data.decode(json.detect_encoding(data), "replace")
+    if 5 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore")) and "\x1b$" not in text:
+        return text
     import chardet
     import webencodings
     from bs4.dammit import EncodingDetector
@@ -25,6 +25,4 @@ def _decoded(data: bytes, content_type: str) -> str:
     label = header.get_content_charset() or EncodingDetector.find_declared_encoding(data, is_html=True)
     if declared := webencodings.lookup(label or ""):
         return webencodings.decode(data, declared)[0]
-    return data.decode(
-        chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"] or "utf-8", "replace"
-    )
+    return data.decode(chardet.detect(data, should_rename_legacy=True)["encoding"] or "utf-8", "replace")

@@ -33,7 +33,8 @@ class Run:
 
     def nested(self, options: Mapping[str, Any], **fields: Any) -> "Run":
         """The run for a graph that a node invokes. It shares the model, the budget and the ledger."""
-        return replace(self, options=self.options.but(**options), is_nested=True, **fields)
+        # Code may choose what a request may not, such as a post's own language, whichever that is.
+        return replace(self, options=self.options.model_copy(update=options), is_nested=True, **fields)
 
     def warn(self, message: str, *, is_shortfall: bool = False) -> None:
         report_warning(f"{self.subject}: {message}" if self.subject else message, is_shortfall=is_shortfall)

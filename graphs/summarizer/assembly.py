@@ -8,7 +8,7 @@ from reread.graphs.summarizer.division import TLDR, Brief, Part
 from reread.graphs.summarizer.draft import Critique, Draft, gaps, length
 from reread.graphs.summarizer.writers.offline import OfflineWriter
 from reread.graphs.summarizer.writers.standalone import opens_with_pronoun, stands_alone
-from reread.graphs.text import NAMES, detect_language, language_name, similarity, terms
+from reread.graphs.text import detect_language, language_name, similarity, terms
 from reread.graphs.values import (
     Article,
     Change,
@@ -66,7 +66,9 @@ class Assembly:
             shortfalls.append(f"{outcome} {', '.join(dict.fromkeys(names))}. {cause}")
         said = [claim.text for section in (tldr, *sections) for claim in section.claims]
         if self.translates and said and (actual := detect_language(" ".join(said), language)) != language:
-            shortfalls.append(f"The model wrote in {language_name(actual)}, not in {NAMES[language]}.")
+            shortfalls.append(
+                f"The model wrote in {language_name(actual)}, not in {language_name(language)}."
+            )
         summary = Summary(
             article=self.article,
             language=language,

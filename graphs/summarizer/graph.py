@@ -21,7 +21,7 @@ from reread.graphs.summarizer.state import (
     SummarizerState,
     SummarizerUpdate,
 )
-from reread.graphs.text import NAMES
+from reread.graphs.text import language_name
 from reread.graphs.values import RereadError, SettingError, prose_words
 
 _FEWEST_WORDS = 15
@@ -37,7 +37,7 @@ def load(state: SummarizerState, run: Run) -> SummarizerUpdate:
         raise RereadError(f"“{article.title}” has too little prose to summarize; `reread read` shows it.")
     if not run.model and (language := run.options.language or article.language) != article.language:
         raise RereadError(
-            f"The offline writer only quotes, so it cannot translate into {NAMES[language]}. "
+            f"The offline writer only quotes, so it cannot translate into {language_name(language)}. "
             "Set GOOGLE_API_KEY or choose a --model, or leave out --language."
         )
     # A thread's earlier request may have left its parts here.

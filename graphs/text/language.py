@@ -13,36 +13,40 @@ NAMES = {
     "tr": "Turkish", "uk": "Ukrainian", "vi": "Vietnamese", "zh": "Chinese",
 }  # fmt: skip
 
-
-_ENGLISH = frozenset("the and of to is that with for are this was it".split())  # noqa: SIM905
+_OTHER_SCRIPT = ("ar", "el", "he", "hi", "ja", "ko", "ru", "th", "uk", "zh")
 _LATIN = re.compile("[A-Za-zÀ-ɏḀ-ỿ]")
+_ONLY_ENGLISH = re.compile(
+    r"(?i)\b(?:th(?:e|at|is|ey)|and|with|from|it|you|wh(?:at|ich|o|en|ere|y)|how|did)\b"
+)
 _SURE = 0.6
 
 
 def detect_language(text: str, default: str = "en") -> str:
-    """The ISO 639-1 code of the text's language, or `default` where the text does not show it."""
+    """The ISO 639-1 code of the text's language, or `default` where the text does not show it.
+
+    The identifier takes a second to load, which plain English and Korean need not wait for.
+    """
     sample = URL.sub(" ", text[:20_000])
-    latin, others = _LATIN.findall(sample), [*filter(str.isalpha, _LATIN.sub("", sample))]
-    words = re.findall(r"\w+", sample.lower())
+    others = "".join(filter(str.isalpha, _LATIN.sub("", sample)))
     # Technical Korean is full of English terms, so a minority of the letters is enough; so in any script.
-    if len(others) * 5 > len(latin):
-        sample = _LATIN.sub("", sample)
-        if 2 * len(re.findall("[가-힣]", sample)) > len(others):
-            return "ko"
-    elif words:
-        # The identifier takes a second to load, which a text in plain English need not wait for.
-        common = [word for word in words if word in _ENGLISH]
-        if len(common) >= 0.12 * len(words) and "the" in common:
-            return "en"
-    language, probability = _identifier().classify(sample)
-    return str(language) if probability >= _SURE else default
+    if len(others) * 5 > len(_LATIN.findall(sample)):
+        is_korean = 2 * len(re.findall("[가-힣]", others)) > len(others)
+        return "ko" if is_korean else str(_identifier().classify(_LATIN.sub("", sample))[0])
+    if not (words := len(re.findall(r"[^\W\d]+", sample))):
+        return default
+    if len(_ONLY_ENGLISH.findall(sample)) >= 0.07 * words:
+        return "en"
+    language, probability = _identifier().classify(sample) if words > 4 else ("", 0)
+    return str(language) if probability >= _SURE else "en" if default in _OTHER_SCRIPT else default
 
 
 @cache
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages([code for code in identifier.nb_classes if len(code) == 2])
+    return identifier
 
 
 def language_name(code: str) -> str:

@@ -1,10 +1,15 @@
+import codecs
 import re
 
 import pytest
 from jinja2 import UndefinedError
 
+import reread
+from reread import prompts
 from reread.prompts import prompt
-from tests.posts import ROOT
+from tests.doubles.scripted import Scripted
+from tests.doubles.writer import Careless
+from tests.posts import ROOT, long_article
 
 TEMPLATES = {
     path.relative_to(ROOT / "prompts").with_suffix("").as_posix(): path.read_text()
@@ -51,3 +56,20 @@ def test_what_templates_repeat_is_the_same_in_each(passage, folder):
     copies = [match[0] for match in found if match]
     assert len(copies) > 1
     assert len(set(copies)) == 1
+
+
+def test_the_double_needs_none_of_the_wording(monkeypatch):
+    """So that a prompt can be tuned without touching the tests."""
+
+    def reworded(path, **_):
+        kept = r"({{.*?}}|{%.*?%}|{#.*?#}|</?\w+>|\"[^\"\n]*\"|\bs(?={{))"
+        pieces = re.split(kept, path.read_bytes().decode(), flags=re.S)
+        return "".join(piece if at % 2 else codecs.encode(piece, "rot13") for at, piece in enumerate(pieces))
+
+    post, model = long_article(4), Scripted(reply=Careless())
+    expected = reread.summarize(post, model=Scripted(reply=Careless()))
+    monkeypatch.setattr(prompts, "_template", prompts._template.__wrapped__)
+    monkeypatch.setattr(prompts, "Path", type("Reworded", (type(ROOT),), {"read_text": reworded}))
+    assert reread.summarize(post, model=model).markdown == expected.markdown
+    assert len(model.prompts) == 5
+    assert "instruction" not in "".join(model.prompts)

@@ -95,6 +95,10 @@ def test_charsets(text, encoding, header):
     assert decode(text.encode(encoding), header) == text
 
 
+def test_a_file_that_was_cut_inside_a_character_is_still_utf_8():
+    assert decode("캐시가 곧 만료됩니다".encode()[:-1]) == "캐시가 곧 만료됩니\ufffd"
+
+
 @pytest.mark.parametrize(
     "front",
     [

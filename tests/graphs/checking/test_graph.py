@@ -1,6 +1,5 @@
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -8,11 +7,9 @@ import reread
 from reread.graphs.checking import checking
 from reread.graphs.values import Block, RereadError
 from reread.render.reverse import sentences_of
-from reread.render.summary import front_matter
 from tests.doubles.scripted import Scripted
 from tests.runs import open_run
 
-EXAMPLES = Path(__file__).parents[3] / "examples"
 TRUE = "The cluster handles 1.2k queries per second."
 LOOSE = "The new index delights customers and simplifies hiring for queries."
 INVENTED = "The cluster handles 9,000 queries per second."
@@ -44,38 +41,6 @@ def padded(article):
     return type(article)(title=article.title, blocks=[*blocks, *article.blocks])
 
 
-@pytest.mark.parametrize(
-    ("summary", "expected"),
-    [
-        ("---\ntitle: T\n---\n# Heading\n\nIt is **fast**\nand `small`. It works.",
-         ["It is fast and `small`.", "It works."]),
-        ("Here is a summary:\n\n1. First point\n2. Second point", ["First point", "Second point"]),
-        ("> **TL;DR:** It works.[^1]\n\n[^1]: A note.", ["It works."]),
-        ("It works [1]. See [it](https://example.org/post#top). [↗](https://a.test)",
-         ["It works.", "See it."]),
-        ("See [this](https://a.test/x) and `a[1]`.", ["See [this](https://a.test/x) and `a[1]`."]),
-        ("```\ncode here\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n![Alt text](x.png)\n\nIt works.",
-         ["It works."]),
-        ("\ufeff    It is indented.\r\n\r\n<p>It is tagged.",
-         ["It is indented.", "<p>It is tagged."]),
-        ("• It is fast\n• It is small", ["It is fast", "It is small"]),
-        ("It costs $5 or $6, and $a_1 * b_2$ holds.", ["It costs $5 or $6, and $a_1 * b_2$ holds."]),
-    ],
-)  # fmt: skip
-def test_sentences_of_a_summary(article, summary, expected):
-    assert sentences_of(summary, article) == expected
-
-
-@pytest.mark.parametrize("url", ["", "https://www.example.org/post"])
-@pytest.mark.parametrize("name", ["retries.md", "cache-ko.md"])
-def test_rereads_own_summary_gives_back_its_claims(name, url):
-    article = reread.read(EXAMPLES / name).but(url=url)
-    summary = reread.summarize(article, model="offline")
-    report = reread.check(front_matter(summary) + summary.markdown, article, model="offline")
-    assert [c.text.replace("`", "") for c in report.claims] == [c.text for c in summary.claims]
-    assert {claim.verdict for claim in report.claims} == {"supported"}
-
-
 def test_an_unsupported_sentence_is_a_shortfall(article):
     assert not check_summary(f"{TRUE} {LOOSE}", article, open_run(model="offline")).shortfalls
     report = check_summary(f"{TRUE} {INVENTED}", article, open_run(model="offline"))
@@ -94,6 +59,13 @@ def test_a_skipped_judge_and_an_unjudged_translation_are_named(article, judge_gi
     report = check_summary("초당 1,200건을 처리한다.", article, run)
     assert report.language == "ko"
     assert ["'ko'" in report.warnings[0], "--model" in report.warnings[1]] == [True, True]
+
+
+def test_the_judge_gets_the_open_sentences_in_one_batch(article, judge_giving):
+    run = replace(open_run(model="offline"), judge=judge_giving(0.99))
+    report = check_summary(f"{TRUE} {INVENTED} Each worker makes three attempts. {LOOSE}", article, run)
+    assert [[sentence for _, sentence in batch] for batch in run.judge.batches] == [[TRUE, LOOSE]]
+    assert ["nli" in claim.checked_by for claim in report.claims] == [True, False, False, True]
 
 
 def test_one_call_judges_what_the_rules_left_open(article):

@@ -96,6 +96,17 @@ def test_a_chat_gets_its_summary_and_follow_ups_without_a_second_fetch():
     assert [message.type for message in second["messages"]] == ["human", "ai", "human", "ai"]
     assert "24 hours" in second["messages"][-1].text
     assert len(site.requests) == 1
+    assert second["summary"] == first["summary"]
+
+
+def test_a_question_keeps_the_summary_only_while_it_is_about_that_post():
+    graph = parent.builder.compile(checkpointer=InMemorySaver())
+    summary = graph.invoke({"url": ENGLISH}, THREAD)["summary"]
+    assert graph.invoke({"url": ENGLISH, "question": "What is jitter?"}, THREAD)["summary"] == summary
+    graph.invoke({"question": "What is a retry budget?"}, THREAD)
+    assert len(graph.get_state(THREAD).values["history"]) == 2
+    assert graph.invoke({"url": KOREAN, "question": "캐시는 언제 만료되나요?"}, THREAD)["summary"] is None
+    assert len(graph.get_state(THREAD).values["history"]) == 1
 
 
 def test_a_second_request_on_a_thread_carries_nothing_stale_even_after_a_failure():

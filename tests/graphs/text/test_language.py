@@ -57,7 +57,20 @@ def test_counts_words(text, words):
         ("東京の天気は晴れです。", "ja"),
         ("今天北京天气很好。", "zh"),
         ("Das ist nicht der Grund, und es ist auch keine Lösung.", "de"),
+        ("Wczoraj wdrożyliśmy nową wersję usługi i od razu zauważyliśmy, że odpowiada wolniej.", "pl"),
+        ("Dün hizmetin yeni sürümünü yayınladık ve hemen daha yavaş yanıt verdiğini fark ettik.", "tr"),
+        ("Hôm qua chúng tôi đã triển khai phiên bản mới và nhận thấy dịch vụ chậm hơn.", "vi"),
+        ("Вчера мы выпустили новую версию Kubernetes, и сервис стал отвечать медленнее.", "ru"),
+        ("Born on 7 October 1978 in Lagos, Nigeria", "en"),
     ],
 )
 def test_detects_the_language(text, language):
     assert detect_language(text) == language
+
+
+@pytest.mark.parametrize(
+    ("text", "default", "language"),
+    [("1,204", "ko", "ko"), ("Mary Shelley", "de", "de"), ("Mary Shelley", "ko", "en"), ("", "fr", "fr")],
+)
+def test_a_text_that_does_not_show_its_language_has_the_default_if_its_script_allows(text, default, language):
+    assert detect_language(text, default) == language
