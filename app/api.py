@@ -43,7 +43,6 @@ from reread.graphs.values import (
 )
 from reread.models.cache import Cache
 from reread.render.formats import render
-from reread.render.reverse import sentences_of
 from reread.service.batch import Batch, Outcome
 from reread.service.estimates import Estimate, estimate_for
 from reread.service.execution import Graph, Reviewer, execute
@@ -88,6 +87,8 @@ def check(
     text: str | bytes, source: SourceLike, *, on_event: Listener | None = None, **settings: Any
 ) -> Report:
     """A verdict, a reason and the best passage for each sentence of anyone's summary."""
+    from reread.render.reverse import sentences_of  # its Markdown parser would slow every other start
+
     if isinstance(text, str) and os.path.isfile(text):
         raise SettingError(f"check() takes the summary's text, and {text!r} is a file. Read it first.")
     text, services = _text("text", text), Services(**{**settings, "review_plan": False})

@@ -7,11 +7,14 @@ import subprocess
 import sys
 import tomllib
 from collections import Counter
+from pathlib import Path
+
+import pytest
 
 import reread
 from reread import workflows
 from reread.cli import cli
-from tests.posts import ROOT
+from tests.posts import ROOT, article, page
 
 FORMATS = ROOT / "tests/formats"
 
@@ -82,3 +85,17 @@ def test_one_name_means_one_thing():
     )
     assert names["Draft"] == 1
     assert [name for name, count in names.items() if count > 1] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "loads"),
+    [
+        ("The service answered more slowly after the release.", "en", False),
+        ("Wczoraj wdrożyliśmy nową wersję usługi, która odpowiada wolniej.", "pl", True),
+    ],
+)
+def test_the_command_loads_numpy_only_to_identify_a_language(text, language, loads):
+    Path("post.html").write_text(page(article(*[text] * 20)), encoding="utf-8")
+    command = [sys.executable, "-X", "importtime", "-m", "reread", "read", "post.html", "--format", "json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert (json.loads(done.stdout)["language"], " numpy" in done.stderr) == (language, loads)

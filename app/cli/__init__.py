@@ -1,6 +1,7 @@
 """The `reread` command. It parses, calls the public API and shows what comes back."""
 
 import difflib
+import gc
 import io
 import os
 import signal
@@ -68,6 +69,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # also into a pipe on Windows
     signal.signal(signal.SIGINT, _interrupt)
+    gc.set_threshold(20_000)  # or start-up is spent scanning what the imports made, over and over
+    # trafilatura would import this, with NumPy, for every page. `detect_language` can still load it.
+    sys.modules.setdefault("py3langid", None)  # type: ignore[arg-type]
     cli(prog_name="reread")
 
 

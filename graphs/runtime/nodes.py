@@ -26,6 +26,7 @@ T = TypeVar("T")
 StateT = TypeVar("StateT", bound=Mapping[str, Any])
 
 _TEXT = (str, str | None, list[str])
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 # The event loop's own pool stops at cores + 4 threads, and these threads mostly wait for a model.
 _POOL = ThreadPoolExecutor(max_workers=256, thread_name_prefix="reread")
@@ -102,7 +103,7 @@ def _state_type(function: Callable[..., object]) -> Any:
 @cache
 def _validated_keys(schema: type) -> dict[str, TypeAdapter[Any]]:
     hints = get_type_hints(schema).items()
-    return {key: TypeAdapter(hint) for key, hint in hints if hint in _TEXT or _holds_records(hint)}
+    return {key: _adapter(hint) for key, hint in hints if hint in _TEXT or _holds_records(hint)}
 
 
 def _holds_records(hint: Any) -> bool:

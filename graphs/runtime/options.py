@@ -11,7 +11,7 @@ from reread.graphs.values import Record
 class Options(Record):
     """Settings for one run. Keys, addresses and paths are not among them: a request cannot choose those."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
     # The model
     model: str | None = None

@@ -1,6 +1,8 @@
 """Which language a text is in."""
 
 import re
+import sys
+import threading
 from functools import cache
 from typing import Any
 
@@ -19,6 +21,7 @@ _ONLY_ENGLISH = re.compile(
     r"(?i)\b(?:th(?:e|at|is|ey)|and|with|from|it|you|wh(?:at|ich|o|en|ere|y)|how|did)\b"
 )
 _SURE = 0.6
+_unhiding = threading.Lock()
 
 
 def detect_language(text: str, default: str = "en") -> str:
@@ -42,7 +45,10 @@ def detect_language(text: str, default: str = "en") -> str:
 
 @cache
 def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    with _unhiding:
+        if sys.modules.get("py3langid") is None:  # the command hides it from other libraries
+            sys.modules.pop("py3langid", None)
+        from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     identifier.set_languages([code for code in identifier.nb_classes if len(code) == 2])

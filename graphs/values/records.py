@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 class Record(BaseModel):
     """An immutable value. Nodes see it as an object; states, checkpoints and JSON hold it as a dict."""
 
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     def but(self, **changes: Any) -> Self:
         """A validated copy with some fields changed. Nothing that was cached comes along."""
