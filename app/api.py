@@ -41,6 +41,7 @@ from reread.graphs.values import (
     Span,
     Summary,
 )
+from reread.models import ModelUnavailable
 from reread.models.cache import Cache
 from reread.render.formats import render
 from reread.service.batch import Batch, Outcome
@@ -55,10 +56,10 @@ from reread.sources import SourceLike
 from reread.sources.charsets import decode
 
 __all__ = [
-    "Answer", "Article", "Block", "Claim", "Digest", "Estimate", "Event", "Options", "Outcome", "Preset",
-    "Report", "RereadError", "SettingError", "Solution", "Span", "Step", "Summary", "Task",
-    "ask", "cache", "check", "digest", "doctor", "dumps", "estimate", "listed", "read", "respond", "route",
-    "save", "solve", "summarize", "summarize_all",
+    "Answer", "Article", "Block", "Claim", "Digest", "Estimate", "Event", "ModelUnavailable", "Options",
+    "Outcome", "Preset", "Report", "RereadError", "SettingError", "Solution", "Span", "Step", "Summary",
+    "Task", "ask", "cache", "check", "digest", "doctor", "dumps", "estimate", "listed", "read", "respond",
+    "route", "save", "solve", "summarize", "summarize_all",
 ]  # fmt: skip
 
 
@@ -177,14 +178,14 @@ def dumps(value: Record, format: str = "md") -> str:
 def save(
     result: Result | Article,
     path: str | os.PathLike[str],
-    format: str,
+    format: str = "md",
     *,
     source: str | None = None,
     save_images: bool = False,
     **settings: Any,
 ) -> Saved:
     """Write a result to a file or, for a summary, into a folder. `source` is where a local post is."""
-    return save_result(result, Path(path), format, source, save_images, _without_model(settings))
+    return save_result(result, path, format, source, save_images, _without_model(settings))
 
 
 def doctor(*, live: bool = False, **settings: Any) -> Iterator[HealthCheck]:

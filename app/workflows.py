@@ -6,9 +6,9 @@ or `config=`, and build a fresh `Run` for each call. To add a checkpointer, comp
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig
@@ -23,15 +23,16 @@ from langgraph.config import get_stream_writer
 from langgraph.graph.state import CompiledStateGraph, StateGraph
 from langgraph.pregel.main import _build_server_info, _coerce_parent_runtime
 from langgraph.runtime import Runtime
-from langgraph.types import StateSnapshot
+from langgraph.types import Command, StateSnapshot
+from typing_extensions import TypedDict, get_type_hints
 
-from reread.graphs.agent import agent as _agent
-from reread.graphs.merge import merge as _merge
-from reread.graphs.parent import parent as _parent
+from reread.graphs.agent import graph as asking
+from reread.graphs.merge import graph as merging
+from reread.graphs.parent import graph as routing
 from reread.graphs.parent.conversation import conclude_and_remember
 from reread.graphs.runtime import Facts, Ledger, Options, Run, node, typed
-from reread.graphs.search import search as _search
-from reread.graphs.summarizer import summarizer as _summarizer
+from reread.graphs.search import graph as searching
+from reread.graphs.summarizer import graph as summarizing
 from reread.graphs.values import Event, SettingError
 from reread.service.execution import MOST_BRANCHES, Graph
 from reread.service.services import Services
@@ -48,9 +49,9 @@ class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
     ) -> Iterator[Any]:
         services, run, config = self._prepare(config, context)
         if thread := self._resumed_thread(input, config):
-            run.recall(_ledger_of(self.get_state(thread, subgraphs=True)))
+            run.recall(_branch_ledgers(self.get_state(thread, subgraphs=True)))
         with services.stopping():
-            yield from super().stream(_opening(input, run), config, context=run, **kwargs)
+            yield from super().stream(input, config, context=run, **kwargs)
 
     async def astream(
         self, input: Any, config: RunnableConfig | None = None, *, context: Any = None, **kwargs: Any
@@ -58,9 +59,9 @@ class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
         # Reading `.env` would block the server's event loop.
         services, run, config = await asyncio.to_thread(self._prepare, config, context)
         if thread := self._resumed_thread(input, config):
-            run.recall(_ledger_of(await self.aget_state(thread, subgraphs=True)))
+            run.recall(_branch_ledgers(await self.aget_state(thread, subgraphs=True)))
         try:
-            async for event in super().astream(_opening(input, run), config, context=run, **kwargs):
+            async for event in super().astream(input, config, context=run, **kwargs):
                 yield event
         finally:
             services.stop()
@@ -77,7 +78,7 @@ class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
         given = merged["configurable"]
         has_thread = "thread_id" in given and given.get(CONFIG_KEY_CHECKPOINTER, self.checkpointer)
         is_outermost = not given.get(CONFIG_KEY_CHECKPOINT_NS)
-        return merged if has_thread and is_outermost and not isinstance(input, Mapping) else None
+        return merged if has_thread and is_outermost and isinstance(input, Command | None) else None
 
     def _with_run(self, config: RunnableConfig) -> RunnableConfig:
         _, run, _ = self._prepare(config, None)
@@ -110,17 +111,11 @@ class _Builder(StateGraph[Any, Any, Any, Any]):
         return _Workflow(**{name: value for name, value in attributes.items() if name != "__orig_class__"})
 
 
-def _opening(input: Any, run: Run) -> Any:
-    """A new request starts its own facts, whatever the thread or the request itself holds."""
-    facts = {"ledger": None, "asked_language": run.options.language}
-    return {**input, **facts} if isinstance(input, Mapping) else input
-
-
-def _ledger_of(snapshot: StateSnapshot) -> Ledger:
-    """With the entries of branches under way. Each knows only its own, and they share one budget."""
-    ledger = typed(Facts, snapshot.values).get("ledger") or {}
-    for task in snapshot.tasks:
-        ledger |= _ledger_of(task.state) if isinstance(task.state, StateSnapshot) else {}
+def _branch_ledgers(snapshot: StateSnapshot) -> Ledger:
+    """What the subgraphs under way have spent. Each knows only its own, and they share one budget."""
+    ledger: Ledger = {}
+    for branch in (task.state for task in snapshot.tasks if isinstance(task.state, StateSnapshot)):
+        ledger |= typed(Facts, branch.values).get("ledger", {}) | _branch_ledgers(branch)
     return ledger
 
 
@@ -136,18 +131,23 @@ def _as_dict(context: Any) -> dict[str, Any]:
     return dict(context) if isinstance(context, Mapping) else {}
 
 
-def _public(graph: Graph, **replaced: Any) -> Graph:
-    """`graph` with `Options` for its context, and with the nodes in `replaced`."""
-    nodes = graph.builder.nodes | {
-        name: replace(graph.builder.nodes[name], runnable=new) for name, new in replaced.items()
-    }
-    builder = _Builder.__new__(_Builder)
-    vars(builder).update(vars(graph.builder), context_schema=Options, nodes=nodes)
+def _public(graph: Graph, first: Callable[..., Any], **replaced: Any) -> Graph:
+    """`graph` as the outermost one: it takes `Options` and no facts, and its `first` node starts them."""
+    inner, builder = graph.builder, _Builder.__new__(_Builder)
+    replaced[first.__name__] = node(first, is_first=True)
+    nodes = inner.nodes | {name: replace(inner.nodes[name], runnable=new) for name, new in replaced.items()}
+    hints = get_type_hints(inner.input_schema, include_extras=True)
+    fields = {key: hint for key, hint in hints.items() if key not in Facts.__annotations__}
+    request = cast(Any, TypedDict)(inner.input_schema.__name__, fields, total=inner.input_schema.__total__)
+    schemas = inner.schemas | {request: {key: inner.channels[key] for key in fields}}
+    vars(builder).update(
+        vars(inner), context_schema=Options, input_schema=request, schemas=schemas, nodes=nodes
+    )
     return builder.compile(name=graph.name)
 
 
-summarizer = _public(_summarizer)
-agent = _public(_agent, conclude=node(conclude_and_remember))
-search = _public(_search)
-merge = _public(_merge)
-parent = _public(_parent)
+summarizer = _public(summarizing.summarizer, summarizing.load)
+agent = _public(asking.agent, asking.prepare, conclude=node(conclude_and_remember))
+search = _public(searching.search, searching.pose)
+merge = _public(merging.merge, merging.read)
+parent = _public(routing.parent, routing.route)

@@ -106,7 +106,7 @@ def is_right(numbers: str, text: str) -> bool:
 
 
 def solve(numbers: str, model: Replay, task: Task) -> Solution:
-    run = replace(open_run(model="offline", preset="paper"), model=model, task=task)
+    run = replace(open_run(model="offline", preset="paper"), model=model, job=task)
     return Solution.model_validate(search.invoke({"task": "", "problem": numbers}, context=run)["solution"])
 
 

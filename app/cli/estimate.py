@@ -17,7 +17,7 @@ def show_estimates(posts: Sequence[Any], format: str | None, settings: dict[str,
     for post in posts:
         try:
             estimates.append(one := reread.estimate(post, **settings))
-        except reread.SettingError:
+        except (reread.SettingError, reread.ModelUnavailable):
             raise
         except reread.RereadError as error:
             say(f"Error: {post}: {error}", "red")

@@ -45,7 +45,7 @@ class Output:
 
     def prepare(self, *inputs: str | None, takes_folder: bool = False) -> None:
         """Settle the format before any work, so that a result that could not be saved is never paid for."""
-        is_folder = self.path is not None and os.path.isdir(self.path)  # noqa: PTH112 (it never raises)
+        is_folder = self.path is not None and os.path.isdir(self.path)
         if is_folder and not takes_folder:
             raise click.UsageError(f"{self.path} is a folder. Give -o the name of a file.")
         suffix = self.path.suffix.lower() if self.path and not is_folder else ""

@@ -64,5 +64,6 @@ def command(
                 spinner.close()  # it would draw over the question
                 return review_outline(request)
 
-            summary = reread.summarize(posts[0], on_event=on_event, on_review=on_review, **settings)
+            reviewer = None if "-" in sources else on_review  # the variable may ask for a review too
+            summary = reread.summarize(posts[0], on_event=on_event, on_review=reviewer, **settings)
         output.show(summary, source=posts[0], save_images=save_images, **settings)

@@ -93,7 +93,7 @@ class Gateway:
             if message := self._recall(endpoint, request):
                 with suppress(Fault):
                     value = read(message)
-                    price = dollars(endpoint.name, 0, 0, self.prices)
+                    price = dollars(endpoint, 0, 0, self.prices)
                     report(UsageEvent(usage=Usage(models=[endpoint.name], cache_hits=1, dollars=price)))
                     if request.watch:
                         request.watch(message.text)
@@ -179,7 +179,7 @@ class Gateway:
         self.budget.correct(request.tokens, read + written)
         self.limiter.speed_up()
         self._replies, self._outages = self._replies + 1, 0
-        price = dollars(endpoint.name, read, written, self.prices)
+        price = dollars(endpoint, read, written, self.prices)
         return message, Usage(calls=1, input_tokens=read, output_tokens=written, dollars=price)
 
     def _recall(self, endpoint: Endpoint, request: ModelRequest) -> AIMessage | None:

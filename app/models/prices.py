@@ -3,18 +3,20 @@
 import re
 
 from reread.graphs.values import SettingError
+from reread.models.endpoint import Endpoint
 
 _ENTRY = re.compile(r"(?:gemini:)?(\S+?)\s*=\s*(\d*\.?\d+)\s*/\s*(\d*\.?\d+)")
 
 
 def dollars(
-    model: str, tokens_in: int, tokens_out: int, prices: str | None = None, calls: int = 1
+    endpoint: Endpoint, tokens_in: int, tokens_out: int, prices: str | None, calls: int = 1
 ) -> float | None:
     """What the tokens cost today, if the model's price is known. `prices` is `Environment.prices`."""
-    if own := parse_prices(prices).get(model):
+    if own := parse_prices(prices).get(model := endpoint.name):
         return (tokens_in * own[0] + tokens_out * own[1]) / 1e6
     provider, _, name = ("google", "", model) if model.startswith("gemini-") else model.partition(":")
-    if provider not in ("google", "openai", "anthropic"):
+    # Any server may speak OpenAI's protocol, and OpenAI's prices are not that server's.
+    if provider not in ("google", "openai", "anthropic") or (provider == "openai" and endpoint.url):
         return None
     from genai_prices import Usage, calc_price
 

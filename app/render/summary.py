@@ -9,7 +9,7 @@ from reread.render.wording import closing_line, labels
 def render_summary(summary: Summary, citations: bool = True) -> str:
     article, say = summary.article, labels(summary.language)
     cited = Citations(summary.language, citations)
-    is_written = bool(summary.usage.models)
+    is_written = bool(summary.writers)
 
     def sentences(claims: list[Claim]) -> list[str]:
         return [cited.sentence(claim, article, quotation_marks=is_written) for claim in claims]
@@ -24,7 +24,7 @@ def render_summary(summary: Summary, citations: bool = True) -> str:
         return [
             heading(2, section.heading) if section.heading else "",
             f"*{say['quotes' if section.claims else 'gap']}*" if section.fell_back else "",
-            *(laid_out(section, element) for element in section.layout),
+            *(laid_out(section, element) for element in summary.layout_of(section)),
         ]
 
     blocks = [heading(1, article.title), byline(article)]
@@ -55,7 +55,7 @@ def front_matter(summary: Summary) -> str:
         "author": article.author,
         "date": article.date,
         "language": summary.language,
-        "written_by": ", ".join(summary.usage.models) or "offline",
+        "written_by": ", ".join(summary.writers) or "offline",
         "reread_format": summary.format_version,
     }
     known = {name: value for name, value in fields.items() if value}

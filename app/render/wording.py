@@ -36,10 +36,10 @@ def how_checked(claims: list[Claim], language: str) -> str:
 def closing_line(summary: Summary) -> str:
     """Who wrote the summary, how it was checked and what it leaves out, as plain text."""
     say = labels(summary.language)
-    if summary.usage.models and all(claim.quoted for claim in summary.claims):
+    if summary.writers and all(claim.quoted for claim in summary.claims):
         lines = [say["only_quotes"]]
-    elif summary.usage.models:
-        written = say["written"].format(models=say["and"].join(summary.usage.models))
+    elif summary.writers:
+        written = say["written"].format(models=say["and"].join(summary.writers))
         lines = [written, how_checked(summary.claims, summary.language)]
     else:
         lines = [say["unwritten" if summary.shortfalls else "offline"]]

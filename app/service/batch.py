@@ -15,6 +15,7 @@ from reread.service.saving import note_name, save_result
 from reread.service.services import Services
 from reread.sources import SourceLike
 
+Status = Literal["done", "shortfall", "failed"]
 _POSTS_AT_ONCE = 4
 
 
@@ -23,7 +24,7 @@ class Outcome(Record):
 
     format_version: Literal[1] = 1
     source: str
-    status: Literal["done", "shortfall", "failed"]
+    status: Status
     file: str | None = None
     problem: str | None = None
     usage: Usage = Usage()
@@ -71,8 +72,8 @@ class Batch:
                 return Outcome(source=name, status="failed", problem=problem, usage=usage)
 
         notes = summary.shortfalls + summary.warnings
-        outcome = Outcome(source=name, status="done", problem=_problem(notes), usage=summary.usage)
-        outcome = outcome.but(status="shortfall") if summary.shortfalls else outcome
+        status: Status = "shortfall" if summary.shortfalls else "done"
+        outcome = Outcome(source=name, status=status, problem=_problem(notes), usage=summary.usage)
         if not self._folder:
             return outcome.but(summary=summary)
         note = self._folder / note_name(summary.article, name, self._format)

@@ -26,7 +26,9 @@ def estimate_for(name: str, source: SourceLike, services: Services) -> Estimate:
     model = gateway.names[0] if gateway else "offline"
     costs = estimate(article, services.options, gateway.context_tokens) if gateway else (Cost(), Cost())
     prices = [
-        dollars(model, c.input_tokens, c.output_tokens, services.environment.prices, c.calls) for c in costs
+        dollars(first, cost.input_tokens, cost.output_tokens, services.environment.prices, cost.calls)
+        for first in (gateway.endpoints[:1] if gateway else [])
+        for cost in costs
     ]
     return Estimate(
         source=name,

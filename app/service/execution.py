@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import set_config_context
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
@@ -36,13 +37,23 @@ def execute(
         graph = graph.copy({"checkpointer": InMemorySaver()})
         config["configurable"] = {"thread_id": "review"}
 
-    step: Any = request
+    # Called from someone's node or tool, it would otherwise become a subgraph of theirs.
+    with set_config_context({}) as apart:
+        return apart.run(_stream, graph, request, config, run, on_event, on_review)
+
+
+def _stream(
+    graph: Graph,
+    step: Any,
+    config: RunnableConfig,
+    run: Run,
+    on_event: Listener | None,
+    on_review: Reviewer | None,
+) -> dict[str, Any]:
     while True:
         state: dict[str, Any] = {}
-        events: Any = graph.stream(
-            step, config, context=run, stream_mode=["custom", "values"], subgraphs=True
-        )
-        for namespace, mode, value in events:
+        items: Any = graph.stream(step, config, context=run, stream_mode=["custom", "values"], subgraphs=True)
+        for namespace, mode, value in items:
             if mode == "values" and not namespace:
                 state = value
             elif mode == "custom" and on_event is not None and isinstance(value, Event):

@@ -7,7 +7,7 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-from reread.graphs.values import Article, RereadError, Result, Summary
+from reread.graphs.values import Article, RereadError, Result, SettingError, Summary
 from reread.render.formats import render
 from reread.render.summary import front_matter, render_summary
 from reread.service.services import Services
@@ -21,18 +21,22 @@ class Saved(NamedTuple):
 
 def save_result(
     result: Result | Article,
-    path: Path,
+    place: str | os.PathLike[str],
     format: str,
     source: str | None,
     saves_images: bool,
     services: Services,
 ) -> Saved:
     """A summary gets front matter, figures that load from where it is and, in a folder, a name."""
+    path = Path(place)
+    is_folder = os.fspath(place).endswith(("/", os.sep)) or os.path.isdir(path)
     if not isinstance(result, Summary):
+        if is_folder:
+            raise SettingError(f"{place} is a folder, and only a summary has a name of its own. Name a file.")
         _write(render(result, format), path)
         return Saved(path, [])
     source = source or result.article.url or result.article.file
-    if os.path.isdir(path):  # noqa: PTH112 (it never raises)
+    if is_folder:
         path /= note_name(result.article, source, format)
     note = _with_figures(result, source, path, saves_images, services)
     _write((front_matter(note) if format == "md" else "") + render(note, format), path)

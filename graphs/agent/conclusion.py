@@ -122,7 +122,7 @@ def _judged(sentences: list[str], checkers: Sequence[Checker], sources: Sequence
     for sentence, statement in zip(sentences, statements, strict=True):
         if checkers and statement:
             claim = min(next(verdicts), key=lambda claim: get_args(Verdict).index(claim.verdict))
-            claims.append(claim.but(text=sentence, id="", reason=worded(claim.findings, "source")))
+            claims.append(claim.but(text=sentence, reason=worded(claim.findings, "source")))
         else:
             why = found("yes_or_no" if checkers else "no_source")
             claims.append(

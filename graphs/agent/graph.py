@@ -15,7 +15,7 @@ from reread.graphs.agent.conclusion import checked_answer, quoted_answer
 from reread.graphs.agent.loop import act, observe, think
 from reread.graphs.agent.memory import recall
 from reread.graphs.agent.state import AgentInput, AgentOutput, AgentState
-from reread.graphs.runtime import Run, edge, node, report_stage
+from reread.graphs.runtime import Run, edge, node, report_claims, report_stage
 from reread.graphs.text import storable
 from reread.graphs.values import RereadError, SettingError
 
@@ -52,6 +52,7 @@ def prepare(state: AgentState, run: Run) -> AgentState:
 def conclude(state: AgentState, run: Run) -> AgentState:
     """Check the answer against what was read."""
     answer = run.finish(checked_answer(state, run) if run.model else quoted_answer(state, run))
+    report_claims(answer.claims)
     return {"answer": answer, "final_doc": answer.markdown}
 
 

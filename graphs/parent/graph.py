@@ -36,8 +36,7 @@ def route(state: ParentState, run: Run) -> ParentState:
     if request.mode is None:
         request = _ask_the_model(request, run)
     update = forgotten(state, request) | _subgraph_input(request)
-    language = request.language or run.options.language
-    return update | {"request": request, "is_chat": is_chat, "asked_language": language}
+    return update | {"request": request, "is_chat": is_chat, "asked_language": request.language}
 
 
 def choose(state: ParentState, run: Run) -> Literal["summarizer", "merge", "agent", "search"]:

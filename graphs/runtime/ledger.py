@@ -4,6 +4,7 @@ Code at any depth reports an event. `node()` gathers the usage and warnings repo
 them to that node's update.
 """
 
+import operator
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +13,6 @@ from dataclasses import dataclass, field
 from typing import Annotated, NamedTuple
 from uuid import uuid4
 
-from pydantic.json_schema import SkipJsonSchema
 from typing_extensions import TypedDict
 
 from reread.graphs.values import (
@@ -40,19 +40,16 @@ class LedgerEntry(Record):
 Ledger = dict[str, LedgerEntry]
 
 
-def _merged(old: Ledger, new: Ledger | None) -> Ledger:
-    """Entries have ids, so a subgraph can hand back those that it was handed. None starts afresh."""
-    return {} if new is None else old | new
-
-
 class Spending(TypedDict, total=False):
-    ledger: Annotated[Ledger, SkipJsonSchema(), _merged]
+    ledger: Annotated[Ledger, operator.or_]
+    """Entries have ids, so a subgraph can hand back those that it was handed."""
 
 
 class Facts(Spending, total=False):
     """What every graph's state holds about the run. A parent hands it down; a request never sets it."""
 
-    asked_language: Annotated[str | None, SkipJsonSchema()]
+    asked_language: str | None
+    """What the request's own words asked for, as in "in Korean"."""
 
 
 def facts_of(state: Facts) -> Facts:

@@ -19,11 +19,13 @@ from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite, Send
 from pydantic import TypeAdapter, ValidationError
 
+from reread.graphs.runtime.ledger import Facts
 from reread.graphs.runtime.run import Run
 from reread.graphs.values import Record, SettingError
 
 T = TypeVar("T")
 StateT = TypeVar("StateT", bound=Mapping[str, Any])
+Node = RunnableLambda[Any, Any]
 
 _TEXT = (str, str | None, list[str])
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
@@ -32,28 +34,33 @@ _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 _POOL = ThreadPoolExecutor(max_workers=256, thread_name_prefix="reread")
 
 
-def node(function: Callable[[StateT, Run], Mapping[str, object]]) -> RunnableLambda[Any, Any]:
-    """Wrap a function for `add_node`. What it spends and warns of joins its update, under `ledger`."""
+def node(function: Callable[[StateT, Run], Mapping[str, object]], *, is_first: bool = False) -> Node:
+    """Wrap a function for `add_node`. What it spends and warns of joins its update, under `ledger`.
+
+    The first node of a request starts a new ledger, whatever the thread holds.
+    """
 
     def recorded(state: StateT, run: Run) -> Mapping[str, object]:
-        known = state.get("ledger") or {}
-        run.recall(known)
-        if language := state.get("asked_language"):
+        facts = Facts() if is_first else cast(Facts, state)
+        run.recall(known := facts.get("ledger") or {})
+        if language := facts.get("asked_language"):
             run = replace(run, options=run.options.but(language=language))
         with run.journal.recording(known) as ledger:
             update = function(state, run)
         new = {id_: entry for id_, entry in ledger.items() if id_ not in known}
+        if is_first and state.get("ledger"):
+            return {**update, "ledger": replacing(plain(new))}
         return {**update, "ledger": new} if new else update
 
     return _runnable(function, recorded)
 
 
-def edge(router: Callable[[StateT, Run], str | list[Send]]) -> RunnableLambda[Any, Any]:
+def edge(router: Callable[[StateT, Run], str | list[Send]]) -> Node:
     """Wrap a function for `add_conditional_edges`."""
     return _runnable(router, router)
 
 
-def _runnable(function: Callable[..., object], body: Callable[..., object]) -> RunnableLambda[Any, Any]:
+def _runnable(function: Callable[..., object], body: Callable[..., object]) -> Node:
     @wraps(function)  # lets Studio find the subgraphs that the function calls
     def call(state: Any) -> Any:
         return plain(body(typed(_state_type(function), state), get_runtime(Run).context))

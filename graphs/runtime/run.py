@@ -51,8 +51,10 @@ class Run:
         A model that never answered is an error, but that is for the outermost run to say.
         """
         usage, warnings, shortfalls, failure = self.journal.account()
-        if failure and not (result.usage.models or self.is_nested):
+        if failure and self.model and not (result.usage.models or self.is_nested):
             raise RereadError(failure)
+        for note in [] if self.is_nested else result.warnings + result.shortfalls:
+            report_warning(note, is_shortfall=note in result.shortfalls)
         result = result.but(
             usage=usage.but(models=list(dict.fromkeys([*result.usage.models, *usage.models]))),
             warnings=list(dict.fromkeys([*result.warnings, *warnings])),

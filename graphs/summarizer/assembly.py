@@ -56,7 +56,7 @@ class Assembly:
             for brief, section in zip(one.part.briefs, one.draft.sections, strict=True):
                 pieces.append((brief, self._sound(brief, section, one)))
         tldr, *sections = [
-            _joined([section for _, section in group])
+            self._joined([*group])
             for _, group in groupby(self._trimmed(pieces), key=lambda piece: piece[0].number)
         ]
         language, notes = self.outline.language, [one.notes for one in written]
@@ -73,11 +73,7 @@ class Assembly:
             article=self.article,
             language=language,
             tldr=tldr.claims,
-            sections=[
-                section.but(layout=section.plain_layout(is_written=self.by_model))
-                for section in sections
-                if section.claims or (section.fell_back and self.translates)
-            ],
+            sections=[one for one in sections if one.claims or (one.fell_back and self.translates)],
             # A quote that was to stand in may have gone as a repeat, or for length.
             changes=[c.but(after="") if c.by == "check" and c.after not in said else c for c in self.changes],
             background=[*{found.url: found for one in written for found in one.background}.values()],
@@ -163,11 +159,17 @@ class Assembly:
             pieces[at] = brief, section.but(claims=section.claims[:-1])
         return pieces
 
-
-def _joined(pieces: list[Section]) -> Section:
-    """One section from the pieces that a small context cut it into."""
-    return pieces[0].but(
-        claims=[claim for piece in pieces for claim in piece.claims],
-        materials=[material for piece in pieces for material in piece.materials],
-        fell_back=any(piece.fell_back for piece in pieces),
-    )
+    def _joined(self, pieces: list[tuple[Brief, Section]]) -> Section:
+        """One section from the pieces that a small context cut it into."""
+        sections, blocks = (
+            [own for _, own in pieces],
+            [block for brief, _ in pieces for block in brief.blocks],
+        )
+        whole = sections[0].but(
+            claims=[claim for own in sections for claim in own.claims],
+            materials=[material for own in sections for material in own.materials],
+            fell_back=any(own.fell_back for own in sections),
+        )
+        # A block that had to be cut, such as a transcript, would make one endless paragraph.
+        apart = sections if len(set(blocks)) < len(blocks) else [whole]
+        return whole.but(layout=[element for own in apart for element in own.plain_layout(self.by_model)])

@@ -20,7 +20,6 @@ _LATIN = re.compile("[A-Za-zÀ-ɏḀ-ỿ]")
 _ONLY_ENGLISH = re.compile(
     r"(?i)\b(?:th(?:e|at|is|ey)|and|with|from|it|you|wh(?:at|ich|o|en|ere|y)|how|did)\b"
 )
-_SURE = 0.6
 _unhiding = threading.Lock()
 
 
@@ -40,7 +39,9 @@ def detect_language(text: str, default: str = "en") -> str:
     if len(_ONLY_ENGLISH.findall(sample)) >= 0.07 * words:
         return "en"
     language, probability = _identifier().classify(sample) if words > 4 else ("", 0)
-    return str(language) if probability >= _SURE else "en" if default in _OTHER_SCRIPT else default
+    # A few words without accents, such as a list of ingredients, pass for many a language.
+    is_sure = probability >= (0.95 if words < 20 and sample.isascii() else 0.6)
+    return str(language) if is_sure else "en" if default in _OTHER_SCRIPT else default
 
 
 @cache
@@ -56,4 +57,4 @@ def _identifier() -> Any:
 
 
 def language_name(code: str) -> str:
-    return NAMES.get(code, code)
+    return NAMES.get(code, f"the language whose ISO 639-1 code is {code}")

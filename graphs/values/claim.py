@@ -58,7 +58,8 @@ class Claim(Record):
     @field_validator("id")
     @classmethod
     def _from_text(cls, given: str, info: ValidationInfo) -> str:
-        return given or f"c{hashlib.sha256(ascii(info.data.get('text')).encode()).hexdigest()[:10]}"
+        own = f"c{hashlib.sha256(ascii(info.data.get('text')).encode()).hexdigest()[:10]}"
+        return given if given.startswith(own) else own
 
     @field_validator("reason")
     @classmethod

@@ -81,14 +81,23 @@ class Summary(Result):
     def claims(self) -> list[Claim]:
         return [*self.tldr, *(claim for section in self.sections for claim in section.claims)]
 
+    @property
+    def writers(self) -> list[str]:
+        """The models that wrote it, or tried to. One that only planned it is not among them."""
+        is_picked = all(claim.quoted for claim in self.claims) and not (self.changes or self.shortfalls)
+        return [] if is_picked else self.usage.models
+
+    def layout_of(self, section: Section) -> list[Element]:
+        """Its own, unless it was stored without one or has been edited since."""
+        placed = sorted(id_ for element in section.layout for id_ in element.ids)
+        is_current = placed == sorted([*(claim.id for claim in section.claims), *section.materials])
+        return section.layout if is_current else section.plain_layout(is_written=bool(self.writers))
+
     @model_validator(mode="after")
     def _restored(self) -> Self:
-        """A summary may have been stored without spans or layouts, or edited since."""
         restore_spans(self.claims, self.article.texts)
         for section in self.sections:
-            placed = {id_ for element in section.layout for id_ in element.ids}
-            if placed != {*(claim.id for claim in section.claims), *section.materials}:
-                section.layout[:] = section.plain_layout(is_written=bool(self.usage.models))
+            section.layout[:] = self.layout_of(section)
         return self
 
 

@@ -63,7 +63,8 @@ def test_a_reviewer_may_edit_the_outline():
 
 def test_what_is_saved_opens_again_and_a_format_that_it_lacks_is_named(tmp_path):
     summary = reread.summarize(ENGLISH)
-    saved = reread.save(summary, tmp_path, "json", source=ENGLISH)
+    saved = reread.save(summary, f"{tmp_path}/new/", "json", source=ENGLISH)
+    assert saved.path.parent == tmp_path / "new"
     assert reread.Summary.model_validate_json(saved.path.read_bytes()).claims == summary.claims
     with pytest.raises(reread.SettingError, match="mermaid"):
         reread.dumps(summary, "mermaid")

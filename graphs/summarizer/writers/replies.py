@@ -26,8 +26,8 @@ _NO_REMARK = re.compile(
 
 
 def block_ids(written: Iterable[str]) -> list[str]:
-    """The ids, however the model wrote them: `B7`, `7`, `[b7]`, or two in one string."""
-    return [f"b{number}" for text in written for number in re.findall(r"\d+", text)]
+    """However the model wrote them: `B7`, `7`, `[b7]`, or two in one string. A stored thread has `b7-2`."""
+    return [f"b{number}" for text in written for number in re.findall(r"\d+(?:-\d+)?", text)]
 
 
 def undecorated(text: str) -> str:

@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from reread.cli import cli
-from tests.posts import ENGLISH
+from tests.posts import ENGLISH, KOREAN
 
 
 def run(*arguments):
@@ -21,3 +21,13 @@ def test_a_flag_that_does_nothing_in_a_command_is_hidden_and_still_accepted(comm
         flag for flag in flags if flag.startswith("--") and flag in run(command[0], "--help").stdout
     ] == []
     assert run(*command, *flags).exit_code == 0
+
+
+def test_a_review_set_by_variable_is_refused_before_reading_standard_input(monkeypatch):
+    monkeypatch.setenv("REREAD_REVIEW_PLAN", "1")
+    assert run("summarize", "-").exit_code == 2
+
+
+def test_a_dry_run_names_a_missing_key_once():
+    done = run("summarize", ENGLISH, KOREAN, "--dry-run", "--model", "gemini")
+    assert (done.exit_code, done.stderr.count("needs a key"), ENGLISH in done.stderr) == (1, 1, False)

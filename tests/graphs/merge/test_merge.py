@@ -5,10 +5,10 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 
 import reread
+from reread import workflows
 from reread.graphs.merge import merge
 from reread.graphs.text import count_words, estimate_tokens
 from tests.doubles.scripted import Scripted
-from tests.runs import open_run
 
 SHARED = "Random jitter spreads the retries of many clients over time."
 POSTS = {
@@ -210,9 +210,9 @@ def test_a_model_that_never_answers_is_an_error(posts):
 def test_a_thread_used_twice_starts_afresh(tmp_path):
     for title, sentences in POSTS.items():
         (tmp_path / f"{title}.md").write_text("\n\n".join([f"# {title}", *sentences]))
-    graph, config = merge.copy({"checkpointer": InMemorySaver()}), {"configurable": {"thread_id": "1"}}
-    graph.invoke({"sources": ["Backoff.md", "missing.md"]}, config, context=open_run())
-    second = graph.invoke({"sources": ["Outages.md"]}, config, context=open_run())
+    graph, config = workflows.merge.builder.compile(InMemorySaver()), {"configurable": {"thread_id": "1"}}
+    graph.invoke({"sources": ["Backoff.md", "missing.md"]}, config)
+    second = graph.invoke({"sources": ["Outages.md"]}, config)
     assert not re.search("Backoff|missing", json.dumps(second))
 
 

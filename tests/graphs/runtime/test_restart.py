@@ -85,13 +85,10 @@ def test_parts_that_were_killed_under_way_share_one_budget(post):
     assert summary["usage"]["calls"] == 4
 
 
-@pytest.mark.parametrize(
-    ("request_", "context"),
-    [({"text": f"Summarize {ENGLISH} in Korean"}, {}), ({"url": ENGLISH}, {"language": "ko"})],
-    ids=["in words", "as an option"],
-)
-def test_a_summary_asked_for_in_korean_stays_so(request_, context):
+def test_a_summary_asked_for_in_korean_stays_so():
     with Gemini(Faithful()) as gemini:
-        assert summary_of(gemini, "parent", request_, pause=["summarizer"], **context) is None
+        assert (
+            summary_of(gemini, "parent", {"text": f"Summarize {ENGLISH} in Korean"}, ["summarizer"]) is None
+        )
         assert summary_of(gemini, "parent", None)["language"] == "ko"
     assert all("Korean" in prompt for prompt in gemini.prompts)

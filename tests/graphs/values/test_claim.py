@@ -44,6 +44,7 @@ def test_a_block_too_long_for_the_model_keeps_its_id_and_a_span_finds_the_senten
     assert [(claim.evidence, post.text_of(claim.spans[0])) for claim in summary.claims] == [
         (["b1"], claim.text) for claim in summary.claims
     ]
+    assert len(summary.sections[0].layout) > 1
     assert max(claim.spans[0].start for claim in summary.claims) > len(post.blocks[0].text) / 2
 
 
@@ -85,3 +86,13 @@ def test_a_summary_stored_without_spans_or_layouts_renders_as_it_did(file):
     assert all(summary.article.text_of(claim.spans[0]) == claim.passage for claim in summary.claims)
     assert render_markdown(summary, citations=True) == stored["markdown"]
     assert summary.claims[0].text[:20] in reread.dumps(summary, "html")
+
+
+def test_an_edited_summary_shows_the_claims_that_it_has():
+    summary = reread.summarize(ENGLISH, model=Scripted(reply=Faithful()), words=200)
+    stored, section = summary.model_dump(), summary.sections[0]
+    stored["sections"][0]["claims"].append(section.claims[0].model_dump() | {"text": "A sentence of mine."})
+    markdown = render_markdown(reread.Summary(**stored), citations=False)
+    assert f"{section.claims[-1].text}\nA sentence of mine." in markdown
+    emptied = summary.model_copy(update={"sections": [section.model_copy(update={"claims": []})]})
+    assert f'data-passage="{section.claims[0].passage[:20]}' not in reread.dumps(emptied, "html")

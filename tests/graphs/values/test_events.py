@@ -54,3 +54,11 @@ def test_a_graphs_custom_stream_holds_progress_and_nothing_else():
     items = [item for _, item in stream]
     assert {"progress": "Writing"} in items
     assert all(item.keys() == {"progress"} for item in items)
+
+
+def test_an_answer_and_what_a_result_falls_short_of_are_reported_too():
+    events = Events()
+    answer = reread.ask("What is jitter?", ENGLISH, on_event=events)
+    assert [event.text for event in events.of("text")] == [claim.text for claim in answer.claims]
+    summary, events = watched(lambda _: {"tldr": [], "s1": [], "show": []}, words=40, depth="quick")
+    assert events.shortfalls == summary.shortfalls != []
