@@ -71,8 +71,9 @@ def main() -> None:
     ):
         for name, method in methods.items():
             run = open_run(model=args.model, base_url=args.base_url, depth="deep")
-            plan = writer_for(run, article, article.language).plan(word_budget(article, None))
-            outline = method(article, plan, run)
+            with run.journal.recording():
+                plan = writer_for(run, article, article.language).plan(word_budget(article, None))
+                outline = method(article, plan, run)
             calls = events(run).usage.calls + events(run).usage.cache_hits
             results[name].append(
                 [*quality(outline, article), on_headings(outline, article), outline != plan, calls]
