@@ -50,7 +50,6 @@ class Gateway:
 
     @property
     def names(self) -> list[str]:
-        """The models, in the order they are tried."""
         return [endpoint.name for endpoint in self.endpoints]
 
     @property

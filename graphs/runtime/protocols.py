@@ -34,6 +34,10 @@ class Model(Protocol):
     """
 
     @property
+    def names(self) -> list[str]:
+        """The models, in the order they are tried."""
+
+    @property
     def context_tokens(self) -> int: ...
 
     @property

@@ -55,8 +55,12 @@ class Run:
             raise RereadError(failure)
         for note in [] if self.is_nested else result.warnings + result.shortfalls:
             report_warning(note, is_shortfall=note in result.shortfalls)
+        models = list(dict.fromkeys([*result.usage.models, *usage.models]))
+        if self.model and models[1:]:  # the ledger has calls as they ended, and a fallback's may end first
+            places = {name: place for place, name in enumerate(self.model.names)}
+            models.sort(key=lambda name: places.get(name, -1))
         result = result.but(
-            usage=usage.but(models=list(dict.fromkeys([*result.usage.models, *usage.models]))),
+            usage=usage.but(models=models),
             warnings=list(dict.fromkeys([*result.warnings, *warnings])),
             shortfalls=list(dict.fromkeys([*result.shortfalls, *shortfalls])),
         )

@@ -8,6 +8,8 @@ from pydantic import BaseModel
 
 import reread
 from reread import workflows
+from reread.graphs.runtime import report
+from reread.graphs.values import Usage, UsageEvent
 from tests.doubles.scripted import Scripted
 from tests.doubles.writer import Faithful
 from tests.posts import ENGLISH, article, prose
@@ -104,3 +106,12 @@ def test_a_run_resumed_offline_says_that_no_model_wrote_it(reply):
     output = graph.invoke(Command(resume="accept"), THREAD, context={"model": "offline"})
     assert "picked without a model" in output["final_doc"]
     assert output["summary"]["usage"]["calls"] > 0
+
+
+def test_models_are_named_in_the_order_they_were_tried_whichever_call_ended_first():
+    run = open_run(model="ollama:first,ollama:second")
+    summary = reread.summarize(ENGLISH)
+    with run.journal.recording():
+        for name in ("ollama:second", "ollama:first"):
+            report(UsageEvent(usage=Usage(models=[name], calls=1)))
+        assert run.finish(summary).usage.models == ["ollama:first", "ollama:second"]
