@@ -34,8 +34,9 @@ def command(
 
     A SOURCE is a URL, a file, or - for standard input. A post that fails is named and left out, with exit 3.
     """
+    output.prepare()
     posts = sources_of(sources, listing, limit, settings)
-    output.prepare(*map(str, posts), listing)
+    output.spare(*map(str, posts), listing)
     with progress_shown(output.quiet) as on_event:
         digest = reread.digest(posts, on_event=on_event, **settings)
     output.show(digest)

@@ -64,14 +64,14 @@ class Window:
         return [Span(block=block.id, start=run[0].start(), end=run[-1].end()) for run in runs] or [block.span]
 
 
-def pack(items: Sequence[T], size: Callable[[T], int], limit: int) -> list[list[T]]:
-    """Consecutive runs whose sizes add up to at most `limit`. A larger item stands alone."""
+def pack(items: Sequence[T], size: Callable[[T], int], limit: int, most: int | None = None) -> list[list[T]]:
+    """Consecutive runs within `limit` in size and `most` in number. A larger item stands alone."""
     runs: list[list[T]] = []
     used = 0
-    for item in items:
-        if not runs or used + size(item) > limit:
+    for item, takes in zip(items, map(size, items), strict=True):
+        if not runs or used + takes > limit or len(runs[-1]) == most:
             runs.append([])
             used = 0
         runs[-1].append(item)
-        used += size(item)
+        used += takes
     return runs

@@ -90,6 +90,8 @@ def _vote(inquiry: Inquiry, order: list[Thought], sample: int) -> int | None:
 def _batches(inquiry: Inquiry, candidates: Sequence[Thought]) -> list[list[Thought]]:
     """As many candidates a call as the preset and the model's context allow."""
     room = 0.8 * inquiry.model.context_tokens - estimate_tokens(inquiry.goal)
-    together = inquiry.preset.together
-    runs = pack(candidates, lambda thought: estimate_tokens(thought.state) + _TOKENS_A_RATING, int(room))
-    return [run[at : at + together] for run in runs for at in range(0, len(run), together)]
+    return pack(candidates, _tokens, int(room), most=inquiry.preset.together)
+
+
+def _tokens(candidate: Thought) -> int:
+    return estimate_tokens(candidate.state) + _TOKENS_A_RATING
