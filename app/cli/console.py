@@ -23,7 +23,9 @@ def shown(text: str) -> str:
 
 
 def say(message: str, colour: str | None = None) -> None:
-    click.secho(" ".join(shown(message).split()), err=True, fg=colour)
+    from reread.graphs.text import one_line
+
+    click.secho(one_line(message), err=True, fg=colour)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from reread.sources.charsets import decode
 
 
 def feed_links(source: str, environment: Environment, *, limit: int | None = None) -> list[str]:
-    """The addresses of a feed's posts, in its own order. Read them untrusted, with the feed as `origin`.
+    """The addresses of a feed's posts, in its own order. Read each as a `FeedEntry`.
 
     `source` is the user's own: a feed's address or file, or the address of a page that announces a feed.
     """

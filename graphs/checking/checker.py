@@ -32,14 +32,16 @@ class Checker:
     def check_all(self, sentences: Iterable[tuple[str, Sequence[str]]]) -> list[Claim]:
         """Each sentence's verdict, with the ids it cites corrected. The judge gets them in one batch."""
         tried = [self._try(text, evidence) for text, evidence in sentences]
-        pending = {
-            at: (_premise(case), case.text)
-            for at, (case, findings) in enumerate(tried)
-            if case.passages and not any(one.is_final or one.kind == "verbatim" for one in findings)
-        }
-        rulings = self._judge.entails([*pending.values()]) if self._judge and pending else []
-        by_position = dict(zip(pending, rulings, strict=False))
-        return [_decided(case, findings, by_position.get(at)) for at, (case, findings) in enumerate(tried)]
+        rulings: dict[int, Entailment] = {}
+        if self._judge:
+            pending = {
+                at: (_premise(case), case.text)
+                for at, (case, findings) in enumerate(tried)
+                if case.passages and not any(one.is_final or one.kind == "verbatim" for one in findings)
+            }
+            if pending:
+                rulings = dict(zip(pending, self._judge.entails([*pending.values()]), strict=True))
+        return [_decided(case, findings, rulings.get(at)) for at, (case, findings) in enumerate(tried)]
 
     def quote(self, sentence: str, block_id: str) -> Claim:
         """The post's own sentence. Anything else, even a part of one, gets an ordinary check."""
@@ -105,8 +107,9 @@ def _decided(case: Case, findings: list[Finding], ruling: Entailment | None) -> 
     if any(finding.kind == "verbatim" for finding in findings):
         return _claim(case, [], "verbatim")
     if ruling:
-        # A judge is quick to believe a sentence that is stitched from the post's words.
-        doubt = {"no": found("not_entailed"), "likely": stitched_wording(case)}.get(ruling)
+        doubt = found("not_entailed") if ruling == "no" else None
+        if ruling == "likely":  # a judge is quick to believe a sentence stitched from the post's words
+            doubt = stitched_wording(case)
         return _claim(case, [*filter(None, [doubt]), *findings], "entailed").but(checked_by=["rules", "nli"])
     if case.is_translation:
         return _claim(case, findings or [found("unjudged")], "agrees")

@@ -161,10 +161,8 @@ class Assembly:
 
     def _joined(self, pieces: list[tuple[Brief, Section]]) -> Section:
         """One section from the pieces that a small context cut it into."""
-        sections, blocks = (
-            [own for _, own in pieces],
-            [block for brief, _ in pieces for block in brief.blocks],
-        )
+        sections = [own for _, own in pieces]
+        blocks = [block for brief, _ in pieces for block in brief.blocks]
         whole = sections[0].but(
             claims=[claim for own in sections for claim in own.claims],
             materials=[material for own in sections for material in own.materials],

@@ -78,8 +78,10 @@ def _briefs(window: Window, outline: Outline, spare: float) -> Iterator[Brief]:
     sections = zip(outline.sections, outline.passages(article), outline.shares(article), strict=True)
     for number, (section, blocks, words) in enumerate(sections, 1):
         spans = window.spans(blocks)
-        for piece in filter(window.words, window.fitting(spans, spare)):
-            yield _brief(number, section, piece, words * window.words(piece) // window.words(spans))
+        whole = window.words(spans)
+        for piece in window.fitting(spans, spare):
+            if own := window.words(piece):
+                yield _brief(number, section, piece, words * own // whole)
 
 
 def _rejoined(briefs: list[Brief]) -> list[Brief]:

@@ -15,7 +15,7 @@ NAMES = {
     "tr": "Turkish", "uk": "Ukrainian", "vi": "Vietnamese", "zh": "Chinese",
 }  # fmt: skip
 
-_OTHER_SCRIPT = ("ar", "el", "he", "hi", "ja", "ko", "ru", "th", "uk", "zh")
+_NOT_LATIN = ("ar", "el", "he", "hi", "ja", "ko", "ru", "th", "uk", "zh")
 _LATIN = re.compile("[A-Za-zÀ-ɏḀ-ỿ]")
 _ONLY_ENGLISH = re.compile(
     r"(?i)\b(?:th(?:e|at|is|ey)|and|with|from|it|you|wh(?:at|ich|o|en|ere|y)|how|did)\b"
@@ -29,11 +29,12 @@ def detect_language(text: str, default: str = "en") -> str:
     The identifier takes a second to load, which plain English and Korean need not wait for.
     """
     sample = URL.sub(" ", text[:20_000])
-    others = "".join(filter(str.isalpha, _LATIN.sub("", sample)))
+    rest, latin = _LATIN.subn("", sample)
+    others = "".join(filter(str.isalpha, rest))
     # Technical Korean is full of English terms, so a minority of the letters is enough; so in any script.
-    if len(others) * 5 > len(_LATIN.findall(sample)):
+    if len(others) * 5 > latin:
         is_korean = 2 * len(re.findall("[가-힣]", others)) > len(others)
-        return "ko" if is_korean else str(_identifier().classify(_LATIN.sub("", sample))[0])
+        return "ko" if is_korean else str(_identifier().classify(rest)[0])
     if not (words := len(re.findall(r"[^\W\d]+", sample))):
         return default
     if len(_ONLY_ENGLISH.findall(sample)) >= 0.07 * words:
@@ -41,7 +42,7 @@ def detect_language(text: str, default: str = "en") -> str:
     language, probability = _identifier().classify(sample) if words > 4 else ("", 0)
     # A few words without accents, such as a list of ingredients, pass for many a language.
     is_sure = probability >= (0.95 if words < 20 and sample.isascii() else 0.6)
-    return str(language) if is_sure else "en" if default in _OTHER_SCRIPT else default
+    return str(language) if is_sure else "en" if default in _NOT_LATIN else default
 
 
 @cache

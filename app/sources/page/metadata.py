@@ -15,7 +15,7 @@ _OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@con
 
 
 def describe(page: HtmlElement, platform: Platform, url: str) -> tuple[Extraction, str]:
-    """A extraction with no blocks yet, and the address that its links are relative to."""
+    """An extraction with no blocks yet, and the address that its links are relative to."""
     base = url or next(filter(None, (absolute(each, "") for each in page.xpath(_OWN_ADDRESS))), "")
     extraction = Extraction([], title=page.findtext(".//title") or "", language=page.get("lang", ""))
     # Odd metadata makes the library raise errors of many kinds, and the post can be read without it.
