@@ -99,7 +99,11 @@ source = together(
 judge = choice("--judge", "rules nli", "nli adds an entailment model.")
 citations = switch("--no-citations", "citations", "Leave out the links to passages.", value=False)
 
+focus = click.option("--focus", metavar="TEXT", help='What to summarize, such as "the benchmarks".')
+
 writing = together(
+    choice("--style", "notes brief prose", "notes (default): sections and lists. brief: a few points."),
+    focus,
     number("--words", "The most words. Default: about a sixth of the post."),
     click.option("--language", metavar="CODE", help="Write in this language, such as ko."),
     choice(

@@ -17,6 +17,10 @@ class Options(Record):
     model: str | None = None
     """`offline`, or `PROVIDER:NAME`; several, separated by commas, are tried in order as quotas run out.
     Unset: Gemini if there is a key, otherwise `offline`."""
+    critic: str | None = None
+    """Another model to judge the sentences, named as `model` is. Unset: the model judges its own."""
+    thinking: Literal["low", "medium", "high", "default"] = "low"
+    """How long a model that thinks may do so. `default` leaves it to the provider."""
     context_tokens: int | None = Field(None, ge=1024)
     """The size of the model's context. Unset: what its provider declares, or 8,192."""
     concurrency: int = Field(8, ge=1, le=64)
@@ -41,6 +45,10 @@ class Options(Record):
     """The most words a summary may have. Unset: about a sixth of the post."""
     language: str | None = None
     """The language to write in, as a code such as `ko`. Unset: the post's."""
+    style: Literal["notes", "brief", "prose"] = "notes"
+    """`notes` has sections, lists and tables; `brief` is a TL;DR and a few points; `prose` is paragraphs."""
+    focus: str | None = Field(None, max_length=500)
+    """What the summary is to be about, such as "the benchmarks". Unset: the whole post."""
     depth: Literal["quick", "standard", "deep"] = "standard"
     """`quick` is one call and the rules; `deep` searches over outlines first."""
     max_revision: int = Field(1, ge=0, le=10)
