@@ -8,7 +8,8 @@ on the caller's thread. Failures raise `RereadError`.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -52,14 +53,15 @@ from reread.service.inputs import foreseen, named, sources_and_text, sources_in
 from reread.service.saving import Saved, save_result
 from reread.service.services import Services
 from reread.service.settings import load_settings
+from reread.service.streaming import summary_events, summary_events_async
 from reread.sources import SourceLike
 from reread.sources.charsets import decode
 
 __all__ = [
     "Answer", "Article", "Block", "Claim", "Digest", "Estimate", "Event", "ModelUnavailable", "Options",
     "Outcome", "Preset", "Report", "RereadError", "SettingError", "Solution", "Span", "Step", "Summary",
-    "Task", "ask", "cache", "check", "digest", "doctor", "dumps", "estimate", "listed", "read", "respond",
-    "route", "save", "solve", "summarize", "summarize_all",
+    "Task", "ask", "astream", "cache", "check", "digest", "doctor", "dumps", "estimate", "listed", "read",
+    "respond", "route", "save", "solve", "stream", "summarize", "summarize_all",
 ]  # fmt: skip
 
 
@@ -82,6 +84,18 @@ def summarize(
     [name] = sources = named([source])
     state = _execute(summarizer, {"url": name}, Services(**settings), sources, on_event, on_review)
     return Summary.model_validate(state["summary"])
+
+
+def stream(source: SourceLike, *, on_review: Reviewer | None = None, **settings: Any) -> Iterator[Event]:
+    """The events of `summarize` as they happen. The last has the `result`; a failure is raised instead."""
+    return summary_events(source, Services(**settings), on_review)
+
+
+def astream(
+    source: SourceLike, *, on_review: Reviewer | None = None, **settings: Any
+) -> AsyncIterator[Event]:
+    """As `stream`, for `async for`. It never blocks the event loop."""
+    return summary_events_async(source, partial(Services, **settings), on_review)
 
 
 def check(

@@ -1,7 +1,11 @@
 """Runs for the plain graphs, which keep their events."""
 
+import reread
 from reread.graphs.values import Usage
 from reread.service.services import Services
+from tests.doubles.scripted import Scripted
+from tests.doubles.writer import stage
+from tests.posts import ENGLISH
 
 
 class Events(list):
@@ -32,3 +36,13 @@ def open_run(**settings):
 
 def events(run):
     return run.journal.listener
+
+
+def summarize(reply, source=ENGLISH, **settings):
+    """The summary by a scripted model, and the prompts that it got."""
+    model = Scripted(reply=reply)
+    return reread.summarize(source, model=model, **{"context_tokens": 200_000, **settings}), model.prompts
+
+
+def stages(prompts):
+    return [stage(prompt) for prompt in prompts]

@@ -29,6 +29,6 @@ def command(inputs: tuple[str, ...], output: Output, **settings: Any) -> None:
     if request.mode != "summarize":
         output.offered = ["md", "json"]
     output.prepare(*request.sources, takes_folder=request.mode == "summarize")
-    with progress_shown(output.quiet) as on_event:
+    with output.watching() if request.mode == "summarize" else progress_shown(output.quiet) as on_event:
         result = reread.respond(*inputs, on_event=on_event, **settings)
     output.show(result, source=next(iter(request.sources), None), **settings)

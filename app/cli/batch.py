@@ -14,6 +14,7 @@ from rich.text import Text
 import reread
 from reread.cli.console import say, shown, usage_line
 from reread.cli.output import SHORTFALL, SUFFIXES, Output
+from reread.cli.terminal import Page, open_terminal
 
 _ROWS = 30
 
@@ -37,7 +38,7 @@ def show_batch(posts: Sequence[Any], output: Output, **settings: Any) -> None:
             if format == "json" or not is_terminal:
                 print(reread.dumps(outcome, "jsonl"), end="", flush=True)
             elif outcome.summary:
-                print(outcome.summary.markdown, flush=True)
+                print(_page(outcome.summary.markdown), flush=True)
             outcomes.append(outcome.but(summary=None))
 
     counts = Counter(outcome.status for outcome in outcomes)
@@ -51,6 +52,12 @@ def show_batch(posts: Sequence[Any], output: Output, **settings: Any) -> None:
         say(f"{', '.join(f'{count} {status}' for status, count in counts.items())} · {usage_line(usage)}")
     if counts["done"] < len(outcomes):
         raise SystemExit(1 if counts["failed"] == len(outcomes) else SHORTFALL)
+
+
+def _page(markdown: str) -> str:
+    with (terminal := open_terminal()).capture() as captured:
+        terminal.print(Page(shown(markdown)))
+    return captured.get()
 
 
 def _table(outcomes: list[reread.Outcome]) -> Table:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import sys
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import reread
-from reread.cli.console import say, usage_line
+from reread.cli.console import progress_shown, say, shown, usage_line
 
 if TYPE_CHECKING:
-    from reread.graphs.values import Result
+    from reread.graphs.values import Listener, Result
 
 SHORTFALL = 3
 SUFFIXES = {
@@ -64,12 +66,31 @@ class Output:
         ):
             raise click.UsageError(f"{path} is also the input, and would be lost. Choose another name.")
 
+    @property
+    def is_read(self) -> bool:
+        """Whether a person reads it on a terminal. A pipe or a file gets the final text and nothing else."""
+        return (
+            self.path is None and self.format == "md" and sys.stdout.isatty() and os.getenv("TERM") != "dumb"
+        )
+
+    def watching(self, steps: bool = False) -> AbstractContextManager[Listener | None]:
+        """A listener for a run that makes a summary."""
+        if self.quiet or steps or not self.is_read:
+            return progress_shown(self.quiet, steps)
+        from reread.cli.live import summary_shown  # Rich is slow to load
+
+        return summary_shown()
+
     def show(self, result: Result | reread.Article, **saving: Any) -> None:
         """Deliver the result, then its warnings, shortfalls and cost. A shortfall exits with 3."""
         if self.thoughts:
             result = result.but(markdown=f"{result.markdown}\n{reread.dumps(result, 'tree')}")
         format, warnings, facts = self.format or "md", result.warnings, []
-        if self.path is None:
+        if self.is_read and isinstance(result, reread.Summary | reread.Answer | reread.Digest):
+            from reread.cli.terminal import Page, open_terminal
+
+            open_terminal().print(Page(shown(result.markdown)))
+        elif self.path is None:
             click.echo(reread.dumps(result, format), nl=False)
         else:
             try:

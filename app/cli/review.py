@@ -9,16 +9,23 @@ import click
 
 from reread.cli.console import say, shown
 
-_HELP = "# One section a line: first block | heading | main point. The post's blocks are listed below."
+_KEYS = ("start", "heading", "point", "words")
+_HELP = (
+    "# One section a line: first block | heading | main point | words. The post's blocks are listed below."
+)
 
 
 def review_outline(request: dict[str, Any]) -> object:
     """The answer to the summarizer's interrupt."""
     if problem := request.get("problem"):
         say(problem, "red")
-    lines = [shown(f"{s['start']} | {s['heading']} | {s['point']}") for s in request["sections"]]
+    fields = [
+        [section[key] for key in _KEYS if section.get(key) is not None] for section in request["sections"]
+    ]
+    lines = [shown(" | ".join(map(str, own))) for own in fields]
     for number, section in enumerate(request["sections"], 1):
-        say(f"{number}. " + ": ".join(filter(None, [section["heading"], section["point"]])))
+        length = {None: "", 0: " (left out)"}.get(words := section.get("words"), f" ({words} words)")
+        say(f"{number}. " + ": ".join(filter(None, [section["heading"], section["point"]])) + length)
     with redirect_stdout(sys.stderr):  # standard output is for the summary alone
         answer = click.prompt("Write this outline? (yes, edit, no)", "yes", value_proc=_answer, err=True)
     if answer == "no":
@@ -27,9 +34,9 @@ def review_outline(request: dict[str, Any]) -> object:
     edited = click.edit("\n".join([_HELP, *lines, "", *blocks, ""])) if answer == "edit" else None
     if edited is None:
         return "accept" if answer == "yes" else review_outline(request)
-    rows = [re.split(r"\s*\|\s*", line.strip(), maxsplit=2) for line in edited.splitlines()]
+    rows = [re.split(r"\s*\|\s*", line.strip(), maxsplit=3) for line in edited.splitlines()]
     return [
-        dict(zip(("start", "heading", "point"), [*row, "", ""], strict=False))
+        {"heading": ""} | {key: value for key, value in zip(_KEYS, row, strict=False) if value}
         for row in rows
         if row[0] and not row[0].startswith("#")
     ]

@@ -7,7 +7,6 @@ import click
 
 import reread
 from reread.cli import flags
-from reread.cli.console import progress_shown
 from reread.cli.estimate import show_estimates
 from reread.cli.failures import Command
 from reread.cli.inputs import sources_of
@@ -56,9 +55,7 @@ def command(
     else:
         output.prepare(takes_folder=True)
         with ExitStack() as spinner:
-            on_event = spinner.enter_context(
-                progress_shown(output.quiet, steps=bool(settings["review_plan"]))
-            )
+            on_event = spinner.enter_context(output.watching(steps=bool(settings["review_plan"])))
 
             def on_review(request: dict[str, Any]) -> object:
                 spinner.close()  # it would draw over the question

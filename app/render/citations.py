@@ -2,9 +2,10 @@
 
 import re
 
-from reread.graphs.text import CODE, TEX, URL, count_words, destination, terms
+from reread.graphs.text import CODE, TEX, URL, count_words, destination, one_line, terms
 from reread.graphs.values import Article, Block, Claim
 from reread.render.text import escape, passage_url
+from reread.render.emphasis import escape_runs, with_bold
 from reread.render.wording import labels
 
 _GENERIC = frozenset(
@@ -25,13 +26,22 @@ class Citations:
 
     def sentence(self, claim: Claim, article: Article, quotation_marks: bool = False) -> str:
         """The claim as Markdown, marked if it is in doubt, and followed by its citation."""
+        text = self._set(claim.text, claim, article)
+        return (f"“{text}”" if quotation_marks and claim.quoted else text) + self._verdict(claim, article)
+
+    def cells(self, row: Claim, article: Article) -> list[str]:
+        """As `sentence`, for a row of a table."""
+        *first, last = [self._set(cell, row, article) for cell in row.cells]
+        return [*first, last + self._verdict(row, article)]
+
+    def _set(self, text: str, claim: Claim, article: Article) -> str:
         blocks = [article.by_id[block] for block in claim.evidence if block in article.by_id]
-        text = self._with_links(escape(_with_code(claim.text, blocks)), blocks)
-        if quotation_marks and claim.quoted:
-            text = f"“{text}”"
-        if claim.verdict != "supported" and not claim.is_unjudged:
-            text += f" *({self._say['doubtful']})*"
-        return text + self.mark(claim, article)
+        runs = [_with_code(run, blocks) for run in with_bold(one_line(text), claim.bold)]
+        return self._with_links(escape_runs(runs), blocks)
+
+    def _verdict(self, claim: Claim, article: Article) -> str:
+        is_doubted = claim.verdict != "supported" and not claim.is_unjudged
+        return f" *({self._say['doubtful']})*" * is_doubted + self.mark(claim, article)
 
     def mark(self, claim: Claim, article: Article) -> str:
         if not claim.spans:

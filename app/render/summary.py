@@ -1,9 +1,11 @@
 """A summary as Markdown that reads well both raw and rendered."""
 
+import re
+
 from reread.graphs.values import Article, Claim, Element, Section, Summary
 from reread.render.citations import Citations
 from reread.render.text import escape, heading, link
-from reread.render.wording import closing_line, labels
+from reread.render.wording import closing_line, focus_line, labels
 
 
 def render_summary(summary: Summary, citations: bool = True) -> str:
@@ -14,28 +16,51 @@ def render_summary(summary: Summary, citations: bool = True) -> str:
     def sentences(claims: list[Claim]) -> list[str]:
         return [cited.sentence(claim, article, quotation_marks=is_written) for claim in claims]
 
-    def laid_out(section: Section, element: Element) -> str:
-        if element.kind == "material":
-            return article.by_id[element.ids[0]].markdown
-        marker = "- " if element.kind == "list" else ""
-        return "\n".join(marker + line for line in sentences(section.claims_in(element)))
+    def table(element: Element, rows: list[Claim]) -> str:
+        header = [[cell(escape(name)) for name in element.header], ["---"] * len(element.header)]
+        lines = [*header, *([*map(cell, cited.cells(row, article))] for row in rows)]
+        return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+    def laid_out(section: Section) -> str:
+        text, indents, last = "", [""], None
+        for element in summary.layout_of(section):
+            claims = [] if element.kind == "material" else section.claims_in(element)
+            follows_item = last and last.kind == element.kind == "item"
+            text, last = text + ("\n" if follows_item else "\n\n"), element
+            if element.kind == "item":
+                indents = indents[: element.depth + 1]
+                marker = indents[-1] + (f"{element.number}. " if element.number else "- ")
+                indents.append(" " * len(marker))
+                text += marker + " ".join(sentences(claims))
+            elif element.kind == "table":
+                text += table(element, claims)
+            else:
+                text += " ".join(sentences(claims)) or article.by_id[element.ids[0]].markdown
+        return text.lstrip("\n")
 
     def section_blocks(section: Section) -> list[str]:
         return [
             heading(2, section.heading) if section.heading else "",
             f"*{say['quotes' if section.claims else 'gap']}*" if section.fell_back else "",
-            *(laid_out(section, element) for element in summary.layout_of(section)),
+            laid_out(section),
         ]
 
     blocks = [heading(1, article.title), byline(article)]
+    if summary.focus:
+        blocks.append(f"*{escape(focus_line(summary))}*")
     if summary.tldr:
-        blocks.append(f"> **{say['tldr']}:** " + "\n> ".join(sentences(summary.tldr)))
+        blocks.append(f"> **{say['tldr']}:** " + " ".join(sentences(summary.tldr)))
     blocks += [block for section in summary.sections for block in section_blocks(section)]
     if summary.background:
         found = (f"- {link(one.title or one.url, one.url)}: {escape(one.text)}" for one in summary.background)
         blocks += [f"## {say['background']}", "\n".join(found)]
     blocks += ["---", f"*{escape(closing_line(summary))}*", cited.definitions()]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def cell(markdown: str) -> str:
+    """A bar ends a cell even inside code, unless it is escaped."""
+    return re.sub(r"\\?\|", r"\\|", markdown)
 
 
 def byline(article: Article) -> str:

@@ -1,6 +1,7 @@
 """The words that code adds to a result. A language's are in a TOML file; English stands in for the rest."""
 
 import tomllib
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -18,9 +19,10 @@ def labels(language: str, table: str = "summary") -> dict[str, str]:
     return {**tables["summary"], **tables[table]}
 
 
-def how_checked(claims: list[Claim], language: str) -> str:
+def how_checked(claims: list[Claim], language: str, critics: Sequence[str] = ()) -> str:
     """Which layers judged these sentences, as plain text."""
     say, total = labels(language), len(claims)
+    say = say | {"model": ", ".join(critics) or say["model"]}
     counts = {layer: sum(layer in c.checked_by for c in claims) for layer in ("rules", "nli", "model")}
     *others, last = [
         say[layer] if count == total else say["some"].format(layer=say[layer], count=count, total=total)
@@ -33,6 +35,12 @@ def how_checked(claims: list[Claim], language: str) -> str:
     return line
 
 
+def focus_line(summary: Summary) -> str:
+    return labels(summary.language)["no_focus" if summary.misses_focus else "focus"].format(
+        focus=summary.focus
+    )
+
+
 def closing_line(summary: Summary) -> str:
     """Who wrote the summary, how it was checked and what it leaves out, as plain text."""
     say = labels(summary.language)
@@ -40,9 +48,10 @@ def closing_line(summary: Summary) -> str:
         lines = [say["only_quotes"]]
     elif summary.writers:
         written = say["written"].format(models=say["and"].join(summary.writers))
-        lines = [written, how_checked(summary.claims, summary.language)]
+        critics = [model for model in summary.usage.models if model in summary.critics]
+        lines = [written, how_checked(summary.claims, summary.language, critics)]
     else:
-        lines = [say["unwritten" if summary.shortfalls else "offline"]]
+        lines = [say["unwritten" if summary.shortfalls[summary.misses_focus :] else "offline"]]
     taken_out = [change for change in summary.changes if change.by == "check"]
     replaced = sum(bool(change.after) for change in taken_out)
     counts = {"removed": len(taken_out) - replaced, "replaced": replaced}

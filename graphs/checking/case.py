@@ -7,6 +7,7 @@ from functools import cached_property
 from reread.graphs.checking.corpus import Corpus, Passage
 from reread.graphs.checking.lexicon.figures import Figure, figures
 from reread.graphs.checking.lexicon.words import content, words
+from reread.graphs.values import Span
 
 _MOST_PASSAGES = 4
 _CANDIDATES = 20
@@ -39,14 +40,21 @@ class Case:
         return [*cited, *self.corpus.context(self.ids)]
 
 
-def open_case(corpus: Corpus, text: str, language: str, cited: Sequence[str]) -> Case:
-    """Keep the cited blocks that bear on the sentence, and cite others where they bear on it better."""
-    ids = [block for block in dict.fromkeys(cited) if corpus.by_block.get(block)]
+def open_case(corpus: Corpus, text: str, language: str, cited: Sequence[str | Span]) -> Case:
+    """Keep the cited blocks or sentences that bear on the text, and cite others that bear on it better."""
+    ids = [block for block in block_ids(cited) if corpus.by_block.get(block)]
     own = [passage for block in ids for passage in corpus.by_block[block]]
     stated = [figure for figure in figures(text, language) if not figure.is_implied]
     named = [term for word in words(text)[1:] if word.text[0].isupper() for term in content(word.text)]
     search = _Search({*stated, *named}, ids, is_translation=language != corpus.language)
     held = _holdings(corpus, set(content(text)), stated, [*own, *corpus.search(text, _CANDIDATES)])
+
+    spans = [span for span in cited if isinstance(span, Span)]
+    if pinned := [passage for passage in own if any(map(passage.span.overlaps, spans))]:
+        spanned = {span.block for span in spans}
+        pinned += search.cover({passage: held[passage] for passage in own if passage.block.id not in spanned})
+        if confirmed := _confirmed(pinned, held, text, corpus, search.is_translation):
+            return Case(text, language, corpus, block_ids([p.block.id for p in confirmed]), confirmed)
 
     chosen, best = search.cover({passage: held[passage] for passage in own}), search.cover(held)
     mine, theirs = ({key for passage in found for key in held[passage]} for found in (chosen, best))
@@ -67,6 +75,33 @@ def open_case(corpus: Corpus, text: str, language: str, cited: Sequence[str]) ->
     chosen = chosen or own[:1] or (corpus.passages[:1] if _is_about_byline(text, stated, corpus) else [])
     ids = list(dict.fromkeys([*(passage.block.id for passage in chosen), *kept]))
     return Case(text, language, corpus, ids, chosen)
+
+
+def block_ids(cited: Sequence[str | Span]) -> list[str]:
+    return list(dict.fromkeys(one if isinstance(one, str) else one.block for one in cited))
+
+
+def _confirmed(
+    cited: list[Passage], held: dict[Passage, Keys], text: str, corpus: Corpus, is_translation: bool
+) -> list[Passage]:
+    """The writer's sentences that bear on the text, and any that has a figure which they lack.
+
+    A writer knows what it meant better than shared words do, so only a plain mistake leaves none.
+    """
+    kept = sorted((one for one in cited if is_translation or held[one]), key=lambda one: -len(held[one]))
+    covered = {key for passage in kept for key in held[passage]}
+    most = max(map(len, held.values()))
+    if not kept or (not is_translation and most > 2 * len(covered) and 2 * most >= len(set(content(text)))):
+        return []
+    blocks = {passage.block.id for passage in kept}
+    for passage in sorted(held, key=lambda one: (one.block.id not in blocks, -len(held[one]))):
+        lacking = [key for key in held[passage] - covered if isinstance(key, Figure)]
+        is_near = passage.block.id in blocks and any(figure.count is None for figure in lacking)
+        is_elsewhere = is_translation and any(_is_miscited(figure, cited, corpus) for figure in lacking)
+        if is_near or is_elsewhere or (lacking and len(held[passage]) > 3):
+            kept.append(passage)
+            covered |= held[passage]
+    return kept
 
 
 def _is_miscited(key: str | Figure, cited: list[Passage], corpus: Corpus) -> bool:

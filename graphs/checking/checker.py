@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from reread.graphs.checking.case import Case, open_case
+from reread.graphs.checking.case import Case, block_ids, open_case
 from reread.graphs.checking.corpus import Corpus, Passage, bare
 from reread.graphs.checking.rules import ACROSS_LANGUAGES, WITHIN_A_LANGUAGE
 from reread.graphs.checking.rules.literals import check_addresses, check_code
@@ -13,7 +13,7 @@ from reread.graphs.checking.rules.numbers import check_numbers
 from reread.graphs.checking.rules.wording import loose_wording, stitched_wording
 from reread.graphs.runtime import Entailment, Judge
 from reread.graphs.text import sentence_bounds
-from reread.graphs.values import Article, Claim, Finding, FindingKind, closest_span, found
+from reread.graphs.values import Article, Claim, Finding, FindingKind, Span, closest_span, found
 
 _ENUMERATOR = re.compile(r"(?i)^(?:(?:part|step|section|chapter) )?\d{1,2}(?:[.):]|[부장]|단계)[.:]? ")
 
@@ -26,11 +26,11 @@ class Checker:
         self._language = language
         self._judge = judge if judge and judge.knows(language, self._corpus.language) else None
 
-    def check(self, text: str, evidence: Sequence[str] = ()) -> Claim:
+    def check(self, text: str, evidence: Sequence[str | Span] = ()) -> Claim:
         return self.check_all([(text, evidence)])[0]
 
-    def check_all(self, sentences: Iterable[tuple[str, Sequence[str]]]) -> list[Claim]:
-        """Each sentence's verdict, with the ids it cites corrected. The judge gets them in one batch."""
+    def check_all(self, sentences: Iterable[tuple[str, Sequence[str | Span]]]) -> list[Claim]:
+        """Each sentence's verdict, with what it cites corrected. The judge gets them in one batch."""
         tried = [self._try(text, evidence) for text, evidence in sentences]
         rulings: dict[int, Entailment] = {}
         if self._judge:
@@ -60,8 +60,8 @@ class Checker:
         final = [one for one in [*findings, *check_names(case, is_heading=True)] if one.is_final]
         return _claim(replace(case, text=text), final, "sound_heading")
 
-    def _try(self, text: str, evidence: Sequence[str]) -> tuple[Case, list[Finding]]:
-        if own := self._corpus.own_sentence(text, evidence):
+    def _try(self, text: str, evidence: Sequence[str | Span]) -> tuple[Case, list[Finding]]:
+        if own := self._corpus.own_sentence(text, block_ids(evidence)):
             return self._copy(text, own), [found("verbatim")]
         case = open_case(self._corpus, text, self._language, evidence)
         rules = ACROSS_LANGUAGES if case.is_translation else ACROSS_LANGUAGES + WITHIN_A_LANGUAGE

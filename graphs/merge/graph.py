@@ -70,6 +70,7 @@ def summarize(state: Post, run: Run) -> MergeUpdate:
         "words": state["words"],
         "language": state["language"] if run.model else run.options.language,
         "depth": "standard" if run.options.depth == "deep" else "quick",
+        "style": "prose",  # a digest takes sentences out of their places
         "on_search": False,
         "review_plan": False,
     }

@@ -20,6 +20,7 @@ from reread.graphs.values import (
     Event,
     Listener,
     Record,
+    RemovalEvent,
     StageEvent,
     StageName,
     TextEvent,
@@ -136,3 +137,6 @@ def report_claims(claims: Sequence[Claim], before: Sequence[Claim] = ()) -> None
             report(TextEvent(claim_id=claim.id, text=claim.text))
         if old is None or (old.verdict, old.checked_by) != (claim.verdict, claim.checked_by):
             report(VerdictEvent(claim_id=claim.id, verdict=claim.verdict, checked_by=claim.checked_by))
+    standing = {claim.id for claim in claims if claim.verdict != "unsupported"}
+    for gone in (id_ for id_ in shown if id_ not in standing):
+        report(RemovalEvent(claim_id=gone))

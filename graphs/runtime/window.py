@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import TypeVar
 
@@ -10,7 +11,7 @@ from reread.graphs.values import Article, Block, Claim, Span
 
 T = TypeVar("T")
 
-_INSTRUCTION_TOKENS = 1200
+_INSTRUCTION_TOKENS = 1600
 
 
 class Window:
@@ -20,6 +21,12 @@ class Window:
         self.article = article
         self.room = max(300, int((context_tokens - _INSTRUCTION_TOKENS) * 0.6))
         """Tokens of the post that one prompt may hold. The rest is for instructions, a draft and a reply."""
+
+    @cached_property
+    def whole(self) -> list[Span]:
+        """All of the post's body, if one prompt can hold it."""
+        spans = self.spans(self.article.body)
+        return spans if self.tokens(spans) <= self.room else []
 
     def spans(self, blocks: Iterable[Block]) -> list[Span]:
         return [span for block in blocks for span in self._cut(block)]
@@ -32,16 +39,19 @@ class Window:
         )
         return list(chain(*rested_on))
 
+    def visible(self, span: Span) -> Span:
+        """Of a long listing or table a model sees only the start."""
+        end = span.start + min(6000, self.room // 2)
+        return span.but(end=end) if end < span.end and self.article.by_id[span.block].is_material else span
+
     def shown(self, span: Span) -> str:
-        """Of a long listing or table a model sees the start, and is told so."""
-        block, text = self.article.by_id[span.block], self.article.text_of(span)
-        most = min(6000, self.room // 2)
-        if block.is_material and len(text) > most:
-            text = f"{text[:most]}\n(the rest is not shown)"
+        block, text = self.article.by_id[span.block], self.article.text_of(visible := self.visible(span))
+        text += "" if visible == span else "\n(the rest is not shown)"
         return f"[{block.id}] {text}" if block.kind == "paragraph" else f"[{block.id}] ({block.kind}) {text}"
 
     def tokens(self, spans: Iterable[Span]) -> int:
-        return sum(estimate_tokens(self.shown(span)) + 1 for span in spans)
+        """With room for a label before each sentence."""
+        return sum(estimate_tokens(self.shown(span)) * 11 // 10 + 1 for span in spans)
 
     def words(self, spans: Iterable[Span]) -> int:
         """Of prose."""

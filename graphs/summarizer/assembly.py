@@ -24,6 +24,7 @@ from reread.graphs.values import (
 from reread.graphs.values.outline import Outline
 
 _SHORTEST_SENTENCE = 12  # words; a section with a smaller share may go unwritten
+_LEEWAY = 1.25  # over a length that nobody asked for, before whole sentences are cut
 
 
 class Written(Record):
@@ -69,6 +70,11 @@ class Assembly:
             shortfalls.append(
                 f"The model wrote in {language_name(actual)}, not in {language_name(language)}."
             )
+        misses_focus = self.outline.misses_focus or all(one.draft.misses_focus for one in written)
+        if misses_focus:
+            shortfalls.append(
+                f"Nothing about “{self.outline.focus}” was found, so the summary is a general one."
+            )
         summary = Summary(
             article=self.article,
             language=language,
@@ -80,6 +86,8 @@ class Assembly:
             warnings=[*self.article.warnings, *(warning for note in notes for warning in note.warnings)],
             usage=Usage(models=[model for note in notes for model in note.usage.models]),
             shortfalls=shortfalls,
+            focus=self.outline.focus,
+            misses_focus=misses_focus,
         )
         if not summary.claims:
             cause = next(iter(self.unwritten), "No whole sentence fits the length; raise --words.")
@@ -88,27 +96,41 @@ class Assembly:
 
     def _sound(self, brief: Brief, section: Section, written: Written) -> Section:
         """The section without unsupported or repeated sentences, or quotes if the model gave no others."""
-        kept, follows_a_cut = [], False
-        for claim in map(self._supported, section.claims):
-            # After a cut, "he" or "this" would point at the wrong sentence.
-            follows_a_cut = claim is None or (follows_a_cut and opens_with_pronoun(claim.text))
-            if claim and not follows_a_cut:
-                kept.append(claim)
-        falls_back = not kept and self.by_model and (written.failure or brief.words >= _SHORTEST_SENTENCE)
-        claims = [claim for claim in (self._quotes(brief) if falls_back else kept) if self._is_new(claim)]
-        heading = self._heading(brief, section.but(claims=claims), written.critiques)
+        if not section.is_laid_out:  # as a stored thread's is not
+            section = section.but(layout=section.plain_layout(self.by_model))
+        section = section.edited(self._mended(section))
+        # With a focus, a writer is right to pass over a section that has nothing on it.
+        is_due = brief.words >= _SHORTEST_SENTENCE and (brief.number == TLDR or not self.outline.focus)
+        falls_back = not section.claims and self.by_model and (written.failure or is_due)
+        if falls_back:
+            section = section.but(claims=self._quotes(brief), materials=[], fell_back=True)
+            section = section.but(layout=section.plain_layout(is_written=False))
+        section = section.edited({claim.id: [] for claim in section.claims if not self._is_new(claim)})
+        heading = self._heading(brief, section, written.critiques)
         if falls_back:
             cause = written.failure or "The model gave no sentence that passed the check."
             name = f"“{heading}”" if heading else f"section {brief.number}"
             self.unwritten.setdefault(cause, []).append("the TL;DR" if brief.number == TLDR else name)
-        return section.but(heading=heading, claims=claims, fell_back=bool(falls_back))
+        return section.but(heading=heading)
 
-    def _supported(self, claim: Claim) -> Claim | None:
+    def _mended(self, section: Section) -> dict[str, list[Claim]]:
+        mended, follows_a_cut = dict[str, list[Claim]](), False
+        for claim in section.claims:
+            sound = self._supported(claim, section)
+            # After a cut, "he" or "this" would point at the wrong sentence.
+            if sound and follows_a_cut and opens_with_pronoun(sound.text):
+                self.changes.append(Change(before=sound.text, reason="What it refers to was removed."))
+                sound = None
+            mended[claim.id], follows_a_cut = [sound] if sound else [], not sound
+        return mended
+
+    def _supported(self, claim: Claim, section: Section) -> Claim | None:
         if claim.verdict != "unsupported":
             return claim
         is_same_point = claim.evidence and similarity(claim.text, claim.passage) >= 0.5
         quote = None
-        if is_same_point and not self.translates and stands_alone(claim.passage):
+        is_said = any(other.text == claim.passage for other in section.claims)
+        if is_same_point and not (self.translates or claim.cells or is_said) and stands_alone(claim.passage):
             quote = self.checker.quote(claim.passage, claim.evidence[0])
         after = quote.text if quote else ""
         self.changes.append(Change(before=claim.text, after=after, reason=claim.reason, by="check"))
@@ -141,6 +163,8 @@ class Assembly:
 
     def _is_new(self, claim: Claim) -> bool:
         bag = set(terms(claim.text))
+        if claim.cells or len(bag) < 3:  # rows share their columns' names, and labels recur
+            return True
         if any(bag == other or len(bag & other) > 0.85 * len(bag | other) for other in self.said):
             return False
         self.said.append(bag)
@@ -153,21 +177,19 @@ class Assembly:
             brief, section = pieces[at]
             return len(section.claims) > 1, brief.number != TLDR, length(section.claims) - brief.words
 
-        while sum(length(section.claims) for _, section in pieces) > self.outline.words:
+        most = self.outline.words * (1 if self.outline.is_strict else _LEEWAY)
+        while sum(length(section.claims) for _, section in pieces) > most:
             at = max((at for at, (_, section) in enumerate(pieces) if section.claims), key=excess)
             brief, section = pieces[at]
-            pieces[at] = brief, section.but(claims=section.claims[:-1])
+            pieces[at] = brief, section.edited({section.claims[-1].id: []})
         return pieces
 
     def _joined(self, pieces: list[tuple[Brief, Section]]) -> Section:
         """One section from the pieces that a small context cut it into."""
         sections = [own for _, own in pieces]
-        blocks = [block for brief, _ in pieces for block in brief.blocks]
-        whole = sections[0].but(
+        return sections[0].but(
             claims=[claim for own in sections for claim in own.claims],
             materials=[material for own in sections for material in own.materials],
+            layout=[element for own in sections for element in own.layout],
             fell_back=any(own.fell_back for own in sections),
         )
-        # A block that had to be cut, such as a transcript, would make one endless paragraph.
-        apart = sections if len(set(blocks)) < len(blocks) else [whole]
-        return whole.but(layout=[element for own in apart for element in own.plain_layout(self.by_model)])

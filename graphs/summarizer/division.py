@@ -1,16 +1,14 @@
 """A part is a run of consecutive sections that is written, and reflected on, in the same calls."""
 
-import math
 from collections.abc import Iterator
 from itertools import groupby
 
 from reread.graphs.runtime import Options, Window, pack
 from reread.graphs.text import Index
-from reread.graphs.values import Article, Record, Span, prose_words
+from reread.graphs.values import Article, Record, Span
 from reread.graphs.values.outline import Outline, Planned
 
 TLDR = 0
-_WORDS_A_PART = 10_000
 
 
 class Brief(Record):
@@ -24,6 +22,12 @@ class Brief(Record):
     words: int
     spans: list[Span] = []
     """How much of the blocks it covers. Empty stands for all of each."""
+    piece: int = 0
+
+    @property
+    def key(self) -> str:
+        """What a model calls it."""
+        return "tldr" if self.number == TLDR else f"s{self.number}"
 
     def passages(self, article: Article) -> list[Span]:
         return self.spans or [article.by_id[block].span for block in self.blocks]
@@ -39,6 +43,13 @@ class Part(Record):
     def words(self) -> int:
         return sum(brief.words for brief in self.briefs)
 
+    @property
+    def writes_tldr(self) -> bool:
+        return self.briefs[0].number == TLDR and not self.outline.tldr
+
+    def wants_heading(self, brief: Brief) -> bool:
+        return not brief.heading and brief.number != TLDR and len(self.outline.sections) > 1
+
     def passages(self, article: Article) -> list[Span]:
         """The sections' own, in order, and then any more that the TL;DR needs."""
         briefs = sorted(self.briefs, key=lambda brief: brief.number == TLDR)
@@ -46,23 +57,21 @@ class Part(Record):
 
 
 def make_parts(window: Window, outline: Outline, materials: list[str], options: Options) -> list[Part]:
-    """As many parts as asked for, or more if the article is long or the window small."""
-    article, room = window.article, window.room
-    whole = window.spans(article.body)
-    fits = window.tokens(whole) <= room
-    spare = 1 if fits else 3 / 4  # a quarter is for the TL;DR
-    for_length = 1 if options.depth == "quick" else math.ceil(prose_words(article.body) / _WORDS_A_PART)
-    shares = _balance(list(_briefs(window, outline, spare)), max(options.parallel, for_length))
-    runs = [
-        run for share in shares for run in pack(share, lambda b: window.tokens(b.spans), int(room * spare))
+    """As many parts as asked for, or more if the post does not fit the window."""
+    spare = 1 if window.whole else 3 / 4  # a quarter is for the TL;DR
+    shares = _balance(list(_briefs(window, outline, spare)), options.parallel)
+    most = int(window.room * spare)
+    groups = [
+        _rejoined(run) for share in shares for run in pack(share, lambda b: window.tokens(b.spans), most)
     ]
-    groups = list(map(_rejoined, runs))
-    key = whole if len(groups) == 1 else _key_spans(window, outline)
+    key = window.whole or _key_spans(window, outline)
     groups[0].insert(0, _brief(TLDR, Planned(heading="", start=""), key, outline.tldr_words))
     parts = []
-    for group in groups:
+    for place, group in enumerate(groups):
         own = {block for brief in group if brief.number != TLDR for block in brief.blocks}
-        parts.append(Part(outline=outline, briefs=group, materials=[id_ for id_ in materials if id_ in own]))
+        briefs = [brief if window.whole else brief.but(piece=place) for brief in group]
+        showable = [id_ for id_ in materials if id_ in own or len(groups) == 1]
+        parts.append(Part(outline=outline, briefs=briefs, materials=showable))
     return parts
 
 
@@ -79,7 +88,7 @@ def _briefs(window: Window, outline: Outline, spare: float) -> Iterator[Brief]:
     for number, (section, blocks, words) in enumerate(sections, 1):
         spans = window.spans(blocks)
         whole = window.words(spans)
-        for piece in window.fitting(spans, spare):
+        for piece in window.fitting(spans, spare) if not outline.leaves_out(section) else []:
             if own := window.words(piece):
                 yield _brief(number, section, piece, words * own // whole)
 

@@ -12,14 +12,22 @@ class Draft(Record):
     """One for each of the part's briefs."""
     changes: list[Change] = []
     """How it differs from the first draft."""
+    misses_focus: bool = False
 
     @property
     def claims(self) -> list[Claim]:
-        """Prompts number these from 1."""
         return [claim for section in self.sections for claim in section.claims]
 
     def judged(self, judge: Callable[[Claim], Claim]) -> "Draft":
         return self.but(sections=[s.but(claims=[*map(judge, s.claims)]) for s in self.sections])
+
+
+class Fix(Record):
+    sentence: str
+    markdown: str
+    """What the critic would have in its place, as it wrote that, unchecked. Empty to remove it."""
+    adds: bool = False
+    """Whether it is to follow the sentence instead."""
 
 
 class Critique(Record):
@@ -29,20 +37,15 @@ class Critique(Record):
     missing: list[str] = []
     superfluous: list[str] = []
     advisable: list[str] = []
+    fixes: list[Fix] = []
     queries: list[str] = []
     confirms_the_rest: bool = True
     """False if it objected to a sentence that does not exist, and so may have meant any."""
 
 
 def length(claims: list[Claim]) -> int:
-    return sum(count_words(claim.text) for claim in claims)
-
-
-def needs_work(draft: Draft, critique: Critique, words: int) -> bool:
-    remarks = critique.missing or critique.superfluous or critique.advisable
-    flagged = any(claim.verdict != "supported" for claim in draft.claims)
-    # A little too long is not worth two calls: assembly cuts a sentence instead.
-    return bool(remarks or flagged or length(draft.claims) > 1.1 * words)
+    """In words, as a reader sees them."""
+    return sum(count_words(" ".join(claim.cells) or claim.text) for claim in claims)
 
 
 def gaps(article: Article, claims: list[Claim]) -> list[Gap]:

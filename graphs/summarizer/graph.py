@@ -21,6 +21,7 @@ from reread.graphs.summarizer.state import (
     SummarizerState,
     SummarizerUpdate,
 )
+from reread.graphs.summarizer.writers.views import window_of
 from reread.graphs.text import language_name
 from reread.graphs.values import RereadError, SettingError, prose_words
 
@@ -55,13 +56,14 @@ def extract_materials(state: SummarizerState, run: Run) -> SummarizerUpdate:
 
 
 def after_plan(state: SummarizerState, run: Run) -> Literal["search_outlines", "review"]:
-    return "search_outlines" if run.model and run.options.depth == "deep" else "review"
+    is_deep = run.options.depth == "deep" and state["outline"].style != "brief"
+    return "search_outlines" if run.model and is_deep else "review"
 
 
 def divide(state: SummarizerState, run: Run) -> SummarizerUpdate:
     # The offline writer has no context to fill and no calls to overlap, so it gets one part.
-    window = Window(state["article"], run.model.context_tokens if run.model else sys.maxsize)
-    options = run.options if run.model else run.options.but(depth="quick", parallel=1)
+    window = window_of(run, state["article"]) if run.model else Window(state["article"], sys.maxsize)
+    options = run.options if run.model else run.options.but(parallel=1)
     return {"parts": make_parts(window, state["outline"], state["materials"], options)}
 
 
@@ -79,7 +81,10 @@ def assemble(state: SummarizerState, run: Run) -> SummarizerUpdate:
         run.warn("The entailment model was skipped: it does not know this language.")
     if run.options.on_search and not any(one.critiques for one in written):
         run.warn("Nothing was searched for: the queries come from a model's critique.")
-    summary = run.finish(Assembly(state["article"], state["outline"], bool(run.model)).summary(written))
+    summary = Assembly(state["article"], state["outline"], bool(run.model)).summary(written)
+    if run.model and run.critic:
+        summary = summary.but(critics=[name for name in run.critic.names if name not in run.model.names])
+    summary = run.finish(summary)
     report_claims(summary.claims, before=[claim for one in written for claim in one.draft.claims])
     return {
         "summary": summary,

@@ -9,13 +9,16 @@ from typing import Annotated, Literal
 from langgraph.graph import START, StateGraph
 from typing_extensions import TypedDict
 
-from reread.graphs.runtime import Facts, Run, Spending, edge, node, report_claims, report_stage
+from reread.graphs.checking import Checker
+from reread.graphs.runtime import Facts, Run, Spending, edge, node, report_stage
 from reread.graphs.summarizer.assembly import Written
 from reread.graphs.summarizer.division import Part
 from reread.graphs.summarizer.draft import Critique, Draft
 from reread.graphs.summarizer.reflection import reflection
-from reread.graphs.summarizer.writers import writer_for
-from reread.graphs.values import Article, CallFailed, Result, Section, WebResult
+from reread.graphs.summarizer.showing import Showing
+from reread.graphs.summarizer.writers.model import ModelWriter
+from reread.graphs.summarizer.writers.offline import OfflineWriter
+from reread.graphs.values import Article, Result, WebResult
 
 
 class WritingInput(Facts):
@@ -42,14 +45,13 @@ class WritingState(WritingInput, WritingUpdate, total=False):
 
 
 def write(state: WritingState, run: Run) -> WritingUpdate:
-    part = state["part"]
+    article, part = state["article"], state["part"]
     report_stage("write", "Writing")
-    try:
-        draft, cause = writer_for(run, state["article"], part.outline.language).write(part), ""
-    except CallFailed as failure:
-        empty = [Section(heading=brief.heading, claims=[]) for brief in part.briefs]
-        draft, cause = Draft(sections=empty), str(failure)
-    report_claims(draft.claims)
+    if run.model:
+        draft, cause = ModelWriter(run, run.model, article, part).write()
+    else:
+        draft, cause = OfflineWriter(article).write(part), ""
+        Showing(run, Checker(article, article.language)).show_draft(part, draft)
     return {"first": draft, "draft": draft, "failure": cause}
 
 

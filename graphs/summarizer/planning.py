@@ -8,22 +8,30 @@ from reread.graphs.search import search
 from reread.graphs.search.tasks import Preset
 from reread.graphs.search.tasks.outlining import Outlining, read_sections
 from reread.graphs.summarizer.state import SummarizerState, SummarizerUpdate
-from reread.graphs.summarizer.writers import writer_for
+from reread.graphs.summarizer.writers.planner import Planner
+from reread.graphs.summarizer.writers.views import opening, window_of
+from reread.graphs.text import one_line
 from reread.graphs.values import Article, Solution
-from reread.graphs.values.outline import Outline, Planned, align, word_budget
+from reread.graphs.values.outline import Outline, Planned, align, own_sections, word_budget
 
 _HOW = 'Resume with "accept", or with the edited list of sections.'
 
 
 def plan(state: SummarizerState, run: Run) -> SummarizerUpdate:
-    article = state["article"]
+    article, options = state["article"], run.options
     report_stage("plan", "Planning")
-    writer = writer_for(run, article, run.options.language or article.language)
+    outline = Outline(
+        sections=own_sections(article.body),
+        words=word_budget(article, options.words, options.style),
+        is_strict=bool(options.words),
+        language=options.language or article.language,
+        style=options.style,
+        focus=one_line(options.focus or ""),
+    )
+    if run.model:
+        outline = Planner(run, run.model, article, outline).plan()
     # A run that is resumed without its options must still wait for the person's edits.
-    return {
-        "outline": writer.plan(word_budget(article, run.options.words)),
-        "wants_review": run.options.review_plan,
-    }
+    return {"outline": outline, "wants_review": options.review_plan}
 
 
 def search_outlines(state: SummarizerState, run: Run) -> SummarizerUpdate:
@@ -32,7 +40,9 @@ def search_outlines(state: SummarizerState, run: Run) -> SummarizerUpdate:
     report_stage("plan", "Comparing outlines")
     # Settings meant for a puzzle, such as a baseline's strategy, have no say here.
     unset = dict.fromkeys(Preset.model_fields.keys() & Options.model_fields.keys())
-    searching = run.nested({**unset, "preset": "frugal"}, job=Outlining((article, first)))
+    window = window_of(run, article)
+    task = Outlining((article, first), opening(window, first) if window.whole else "")
+    searching = run.nested({**unset, "preset": "frugal"}, job=task)
     output = search.invoke(
         {"task": Outlining.name, "problem": article.title or "The post"}, context=searching
     )
@@ -45,7 +55,8 @@ def search_outlines(state: SummarizerState, run: Run) -> SummarizerUpdate:
 
 def review(state: SummarizerState, run: Run) -> SummarizerUpdate:
     outline = _reviewed(state["outline"], state["article"]) if state["wants_review"] else state["outline"]
-    steps = [": ".join(filter(None, [s.heading, s.point])) or f"From {s.start}" for s in outline.sections]
+    kept = [section for section in outline.sections if not outline.leaves_out(section)]
+    steps = [": ".join(filter(None, [s.heading, s.point])) or f"From {s.start}" for s in kept]
     return {"outline": outline, "planning_steps": steps}
 
 
@@ -76,7 +87,9 @@ def _edited(answer: object, article: Article) -> list[Planned]:
             adapter.validate_json(listed) if isinstance(listed, str) else adapter.validate_python(listed)
         )
     except ValidationError:
-        raise ValueError("Each section needs a `heading` and a `start`.") from None
+        raise ValueError(
+            "Each section needs a `heading` and a `start`, and its `words` must be a count."
+        ) from None
     for section in sections:
         if not align([section], article.body):
             raise ValueError(f"No prose of the post starts at {section.start!r}.")

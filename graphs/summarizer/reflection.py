@@ -1,7 +1,7 @@
-"""Reflection on one part's draft. Critic and reviser both see the passages, so neither has to invent.
+"""Reflection on one part's draft. The critic sees the post, so its fixes need invent nothing.
 
 critique ─┬─ nothing to fix, or out of rounds ── done
-    ▲     └─ [research] ── revise ─┐
+    ▲     └─ [research] ── revise ─┬─ no new wording ── done
     └──────────────────────────────┘
 """
 
@@ -9,13 +9,15 @@ from typing import Literal
 
 from langgraph.graph import START, StateGraph
 
-from reread.graphs.checking.checker import settle
-from reread.graphs.runtime import Facts, Run, Spending, edge, node, report_claims, report_stage
+from reread.graphs.checking import Checker, settle
+from reread.graphs.runtime import Facts, Run, Spending, edge, node, report_stage
 from reread.graphs.summarizer.division import Part
-from reread.graphs.summarizer.draft import Critique, Draft, needs_work
+from reread.graphs.summarizer.draft import Critique, Draft
 from reread.graphs.summarizer.research import research
-from reread.graphs.summarizer.revision import Revision
-from reread.graphs.summarizer.writers.editor import Editor
+from reread.graphs.summarizer.revision import Revision, revision_of
+from reread.graphs.summarizer.showing import Showing
+from reread.graphs.summarizer.writers.editor import review
+from reread.graphs.summarizer.writers.replies import Reader
 from reread.graphs.values import Article, CallFailed, Claim, WebResult, found
 
 
@@ -46,54 +48,76 @@ class ReflectionState(ReflectionInput, ReflectionUpdate):
 
 
 def critique(state: ReflectionState, run: Run) -> ReflectionUpdate:
-    """Judge the newest version. Of a revision, only the edits that hold up join the draft."""
-    part, draft, revision = state["part"], state["draft"], state.get("revision")
-    newest = revision.applied(part, draft, is_final=False) if revision else draft
+    """Judge the draft, or what a revision would change in it. Only the edits that hold up join the draft."""
+    article, part, draft, revision = state["article"], state["part"], state["draft"], state.get("revision")
+    newest = revision.applied(draft, is_final=False) if revision else draft
+    asked = _reworded(newest, draft) if revision else draft.claims
     report_stage("check", "Checking the revision" if revision else "Checking the draft")
     try:
         # The offline writer quotes, and a quotation says what the post says.
-        latest = Editor(run, run.model, state["article"], part).critique(newest) if run.model else None
+        latest = review(run, run.critic, article, part, newest, asked) if run.model and run.critic else None
     except CallFailed as failure:
-        run.warn(f"The model did not judge some sentences; the rules did. {failure}")
+        message = f"The model did not judge some sentences; the rules did. {failure}"
+        run.warn(message, is_shortfall=run.critic is not run.model)
         latest = None
 
     def judge(claim: Claim) -> Claim:
+        if claim not in asked:
+            return claim
         if latest and claim.text in latest.unsupported:
             return settle(claim, False, latest.unsupported[claim.text])
-        if latest and latest.confirms_the_rest and claim in newest.claims:
+        if latest and latest.confirms_the_rest:
             return settle(claim, True)
         # The rules passed what the critic condemned, so they cannot vouch for its mending.
-        is_unseen_edit = claim not in draft.claims and claim.verdict == "supported"
-        return claim.ruled("doubtful", found("reworded")) if is_unseen_edit else claim
+        return (
+            claim.ruled("doubtful", found("reworded")) if revision and claim.verdict == "supported" else claim
+        )
 
-    best = draft.judged(judge)
-    if revision:
-        revision = revision.but(superfluous=revision.superfluous + (latest.superfluous if latest else []))
-        best = revision.judged(judge).applied(part, best, is_final=True)
-    report_claims(best.claims, before=draft.claims)
+    best = revision.judged(judge).applied(draft, is_final=True) if revision else draft.judged(judge)
+    Showing(run, Checker(article, part.outline.language)).after(part, draft).show_draft(part, best)
     return {
         "draft": best,
         "revision": None,
-        "latest": latest,
+        "latest": _aimed_at(best, draft, latest, revision) if latest and revision else latest,
         "critiques": [*state.get("critiques", []), *filter(None, [latest])],
         "queries": latest.queries if latest and run.options.on_search and not revision else [],
     }
 
 
 def revise(state: ReflectionState, run: Run) -> ReflectionUpdate:
-    part, draft = state["part"], state["draft"]
-    editor = run.model and Editor(run, run.model, state["article"], part)
+    """The critic gave the fixes, so this makes no call. New wording waits for another critique."""
+    part, draft, latest = state["part"], state["draft"], state["latest"]
     report_stage("revise", "Revising")
-    try:
-        revision = editor.revise(draft, state["latest"]) if editor and state["latest"] else Revision()
-    except CallFailed as failure:
-        run.warn(f"A draft was not revised. {failure}")
-        revision = Revision()
-    # A sentence that comes back as it was keeps the verdict it had.
-    known = {(claim.text, *claim.evidence): claim for claim in draft.claims}
-    revision = revision.judged(lambda claim: known.get((claim.text, *claim.evidence), claim))
-    changes_something = revision.applied(part, draft, is_final=False) != draft
-    return {"revision": revision if changes_something else None, "rounds": state.get("rounds", 0) + 1}
+    reader = Reader(state["article"], part.outline.language, run.judge)
+    revision = revision_of(latest.fixes if latest else [], part, draft, reader)
+    # A sentence that only cites other passages now was judged in these very words.
+    judged = {claim.text for claim in draft.claims if "model" in claim.checked_by}
+    revision = revision.judged(lambda claim: settle(claim, True) if claim.text in judged else claim)
+    rounds = state.get("rounds", 0) + 1
+    if _reworded(revision.applied(draft, is_final=False), draft):
+        return {"revision": revision, "rounds": rounds}
+    best = revision.applied(draft, is_final=True)
+    Showing(run, reader.rules).after(part, draft).show_draft(part, best)
+    return {"draft": best, "revision": None, "rounds": rounds}
+
+
+def _reworded(newest: Draft, draft: Draft) -> list[Claim]:
+    known = {claim.text for claim in draft.claims}
+    return [claim for claim in newest.claims if claim.text not in known]
+
+
+def _aimed_at(best: Draft, draft: Draft, latest: Critique, revision: Revision) -> Critique:
+    """A fix for an edit that was refused is another try at the sentence that it was to replace."""
+    kept = {claim.text for claim in best.claims}
+    origins = {
+        new.text: draft.claims[number - 1].text
+        for number, claims in revision.replaced.items()
+        for new in claims
+        if new.text not in kept and draft.claims[number - 1] not in claims
+    }
+    return latest.but(
+        fixes=[fix.but(sentence=origins.get(fix.sentence, fix.sentence)) for fix in latest.fixes]
+    )
 
 
 def after_critique(state: ReflectionState, run: Run) -> Literal["research", "revise", "__end__"]:
@@ -102,8 +126,7 @@ def after_critique(state: ReflectionState, run: Run) -> Literal["research", "rev
 
 def should_revise(state: ReflectionState, run: Run) -> Literal["revise", "__end__"]:
     latest, has_rounds = state["latest"], state.get("rounds", 0) < run.options.max_revision
-    is_due = latest and has_rounds and needs_work(state["draft"], latest, state["part"].words)
-    return "revise" if is_due else "__end__"
+    return "revise" if latest and latest.fixes and has_rounds else "__end__"
 
 
 def after_revision(state: ReflectionState, run: Run) -> Literal["critique", "__end__"]:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
@@ -43,6 +43,10 @@ class Claim(Record):
     """The text of the first span."""
     quoted: bool = False
     """Whether it is the post's own sentence."""
+    bold: list[str] = []
+    """Its key terms, as they stand in the text."""
+    cells: list[str] = []
+    """What a table shows of it, if it is a row. Its text names each cell's column."""
 
     def has(self, kind: FindingKind) -> bool:
         return any(finding.kind == kind for finding in self.findings)
@@ -73,6 +77,13 @@ class Claim(Record):
             return data
         reason = str(data.get("reason"))
         return data | {"findings": [found(kind) for kind, said in _STORED_REASONS.items() if said in reason]}
+
+
+def row_text(header: Sequence[str], cells: Sequence[str]) -> str:
+    """A row as a statement that can be read, and checked, without its table."""
+    return "; ".join(
+        f"{name}: {cell or '–'}" if name else cell for name, cell in zip(header, cells, strict=True)
+    )
 
 
 def distinct(claims: list[Claim]) -> list[Claim]:

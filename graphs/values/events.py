@@ -5,6 +5,8 @@ from typing import Literal
 
 from reread.graphs.values.claim import Layer, Verdict
 from reread.graphs.values.records import Record, Usage
+from reread.graphs.values.section import Section
+from reread.graphs.values.summary import Summary
 
 StageName = Literal[
     "read", "plan", "write", "check", "revise", "search", "think", "act", "observe", "merge", "wait"
@@ -37,6 +39,24 @@ class VerdictEvent(Record):
     checked_by: list[Layer]
 
 
+class RemovalEvent(Record):
+    """A sentence that was shown has gone: it was refuted, reworded or cut, or its call is being retried."""
+
+    kind: Literal["removal"] = "removal"
+    claim_id: str
+
+
+class SectionEvent(Record):
+    """A section of a summary, with the sentences of it that are shown now. It replaces its earlier self."""
+
+    kind: Literal["section"] = "section"
+    number: int
+    """Its place in the outline; 0 for the TL;DR."""
+    piece: int = 0
+    """A section that is too long for the model's context is written in pieces."""
+    section: Section
+
+
 class UsageEvent(Record):
     """One request was sent to a model, or answered from the cache."""
 
@@ -54,5 +74,21 @@ class WarningEvent(Record):
     is_shortfall: bool = False
 
 
-Event = StageEvent | TextEvent | VerdictEvent | UsageEvent | WarningEvent
+class ResultEvent(Record):
+    """The last event of a stream, and only of one that succeeded."""
+
+    kind: Literal["result"] = "result"
+    result: Summary
+
+
+Event = (
+    StageEvent
+    | TextEvent
+    | VerdictEvent
+    | RemovalEvent
+    | SectionEvent
+    | UsageEvent
+    | WarningEvent
+    | ResultEvent
+)
 Listener = Callable[[Event], object]

@@ -4,10 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from pydantic import Field
+
 from reread.graphs.values.article import Article, Block, prose_words
+from reread.graphs.values.claim import Claim
 from reread.graphs.values.records import Record
 
-_WORDS_A_SECTION = 70
+_WORDS_A_SECTION = 110
+_WORDS_OF_A_BRIEF = 150
 _MOST_SECTIONS = 12
 
 
@@ -20,6 +24,8 @@ class Planned(Record):
     """What it should get across."""
     start: str
     """The id of its first block."""
+    words: int | None = Field(None, ge=0)
+    """The length that its importance earns it; 0 leaves it out. Unset: by the length of its blocks."""
 
 
 class Term(Record):
@@ -31,8 +37,15 @@ class Outline(Record):
     sections: list[Planned]
     """In the article's order; `align` makes them so."""
     words: int
-    """The most words the summary may have, TL;DR included."""
+    """The summary's length, TL;DR included."""
+    is_strict: bool = True
+    """Whether that length was asked for, and so is a ceiling and not just an aim."""
     language: str
+    style: str = "notes"
+    focus: str = ""
+    misses_focus: bool = False
+    tldr: list[Claim] = []
+    """Written with the plan, so that a reader has something at once."""
     glossary: list[Term] = []
     is_edited: bool = False
     """By a person, whose headings stand."""
@@ -41,20 +54,33 @@ class Outline(Record):
     def tldr_words(self) -> int:
         return min(self.words, max(25, min(60, self.words // 6)))
 
+    @property
+    def is_weighed(self) -> bool:
+        planned = [section.words for section in self.sections]
+        return any(planned) and None not in planned
+
+    def leaves_out(self, section: Planned) -> bool:
+        return self.is_weighed and not section.words
+
     def passages(self, article: Article) -> list[list[Block]]:
         """The blocks of each section."""
         return cut(article.body, self.sections)
 
     def shares(self, article: Article) -> list[int]:
-        """The words of each section. A section twice as long gets less than twice as many."""
+        """The words of each section: as planned, or else more, but not twice as many, for twice the prose."""
+        room, planned = self.words - self.tldr_words, [section.words or 0 for section in self.sections]
+        if self.is_weighed:
+            # A narrow focus is no reason to pad.
+            return [words * room // max(sum(planned), room if self.focus else 0) for words in planned]
         weights = [prose_words(blocks) ** 0.7 for blocks in self.passages(article)]
-        return [int((self.words - self.tldr_words) * weight / (sum(weights) or 1)) for weight in weights]
+        return [int(room * weight / (sum(weights) or 1)) for weight in weights]
 
 
-def word_budget(article: Article, asked: int | None) -> int:
+def word_budget(article: Article, asked: int | None, style: str = "notes") -> int:
     """About a sixth of the article, unless asked otherwise; never more than the article itself."""
     length = prose_words(article.body)
-    return min(length, asked or min(1000, max(length // 6, min(130, length // 2), 40)))
+    usual = min(1000, max(length // 6, min(130, length // 2), 40))
+    return min(length, asked or (min(_WORDS_OF_A_BRIEF, 2 * usual // 3) if style == "brief" else usual))
 
 
 def section_count(words: int, parallel: int = 1) -> int:
@@ -122,6 +148,9 @@ def merge_down(sections: list[Planned], blocks: list[Block], most: int) -> list[
     while len(sections) > most:
         at = min(range(len(sizes) - 1), key=lambda i: sizes[i] + sizes[i + 1])
         point = " ".join(section.point for section in sections[at : at + 2]).strip()
-        sections[at : at + 2] = [sections[at].but(heading="", point=point)]
+        words = [section.words for section in sections[at : at + 2] if section.words is not None]
+        sections[at : at + 2] = [
+            sections[at].but(heading="", point=point, words=sum(words) if words else None)
+        ]
         sizes[at : at + 2] = [sizes[at] + sizes[at + 1]]
     return sections

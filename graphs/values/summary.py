@@ -7,35 +7,7 @@ from pydantic import model_validator
 from reread.graphs.values.article import Article
 from reread.graphs.values.claim import Claim, restore_spans
 from reread.graphs.values.records import Record, Result
-
-
-class Element(Record):
-    """One piece of a section's layout."""
-
-    kind: Literal["paragraph", "list", "material"]
-    ids: list[str]
-    """Of its claims, or of the one block that a material is."""
-
-
-class Section(Record):
-    heading: str
-    claims: list[Claim]
-    materials: list[str] = []
-    """Ids of the figures, tables, listings and formulas that it shows."""
-    fell_back: bool = False
-    """Whether the model failed to write it. It then holds quotes, or nothing in a translation."""
-    layout: list[Element] = []
-    """How its claims and materials are set, in reading order. Every format renders this."""
-
-    def claims_in(self, element: Element) -> list[Claim]:
-        by_id = {claim.id: claim for claim in self.claims}
-        return [by_id[claim] for claim in element.ids]
-
-    def plain_layout(self, is_written: bool) -> list[Element]:
-        """The sentences and then the materials. Quotes do not run on as a paragraph does."""
-        ids = [claim.id for claim in self.claims]
-        text = Element(kind="paragraph" if is_written and not self.fell_back else "list", ids=ids)
-        return [*([text] if ids else []), *(Element(kind="material", ids=[id_]) for id_ in self.materials)]
+from reread.graphs.values.section import Element, Section
 
 
 class Change(Record):
@@ -76,6 +48,12 @@ class Summary(Result):
     changes: list[Change] = []
     left_out: list[Gap] = []
     background: list[WebResult] = []
+    focus: str = ""
+    """What it was asked to be about."""
+    misses_focus: bool = False
+    """Whether nothing about the focus was found, so that it is a general summary."""
+    critics: list[str] = []
+    """The models that were to judge it, where they are not the writer."""
 
     @property
     def claims(self) -> list[Claim]:
@@ -85,13 +63,11 @@ class Summary(Result):
     def writers(self) -> list[str]:
         """The models that wrote it, or tried to. One that only planned it is not among them."""
         is_picked = all(claim.quoted for claim in self.claims) and not (self.changes or self.shortfalls)
-        return [] if is_picked else self.usage.models
+        return [] if is_picked else [model for model in self.usage.models if model not in self.critics]
 
     def layout_of(self, section: Section) -> list[Element]:
         """Its own, unless it was stored without one or has been edited since."""
-        placed = sorted(id_ for element in section.layout for id_ in element.ids)
-        is_current = placed == sorted([*(claim.id for claim in section.claims), *section.materials])
-        return section.layout if is_current else section.plain_layout(is_written=bool(self.writers))
+        return section.layout if section.is_laid_out else section.plain_layout(is_written=bool(self.writers))
 
     @model_validator(mode="after")
     def _restored(self) -> Self:

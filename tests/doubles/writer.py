@@ -1,122 +1,157 @@
 """Stand-ins for a model on the summarizer's prompts, each named for the behaviour it provokes.
 
 Pass one as the `reply` of `Scripted` or `Gemini`. They copy the post's sentences: nothing here shows quality.
-They go by the reply's schema, the tags, the ids and the numbers in a prompt, and never by its words.
+They go by the tags, the labels and the numbers in a prompt, and never by its words.
 """
 
 import re
 
-from reread.graphs.text import count_words, split_sentences
-from tests.doubles.scripted import fields
+from reread.graphs.text import count_words
 
-APPROVAL = {"unsupported": [], "missing": [], "superfluous": [], "advisable": [], "queries": []}
-NO_EDITS = {"replace": [], "remove": [], "add": []}
-_STAGES = {"sections": "plan", "show": "write", "unsupported": "critique", "replace": "revise"}
+APPROVAL = {"faults": []}
+_STAGES = {"planning": "plan", "writing": "write", "reviewing": "critique"}
 
 
 def stage(prompt):
-    return next((_STAGES[field] for field in fields(prompt) if field in _STAGES), None)
+    found = re.search(r"(?m)^</(planning|writing|reviewing)>$", prompt.rpartition("</post>")[2])
+    return found and _STAGES[found[1]]
+
+
+def task(prompt):
+    return re.search(r"(?ms)^<(planning|writing|reviewing)>$(.*)^</\1>", prompt.rpartition("</post>")[2])[2]
 
 
 def blocks(prompt):
-    """{id: (kind, first line)} of the passages."""
-    found = re.findall(r"^\[(b\d+)\] (?:\((\w+)\) ?)?(.*)$", prompt.partition("</post>")[0], re.MULTILINE)
-    return {block: (kind or "paragraph", text) for block, kind, text in found}
+    """{id: (kind, [(label, sentence)])} of the post. Of a block with several lines, only the first."""
+    found = {}
+    for line in prompt.partition("\n<post>\n")[2].partition("</post>")[0].splitlines():
+        if start := re.match(
+            r"(?:\((\w+)\) )?\[(b\d+)[\d.]*\] (?:\((heading|code|math|figure|list|quote|table)\) ?)?", line
+        ):
+            sentences = re.findall(r"\[(b[\d.]+)\] (?:\([a-z]+\) )?(.*?)(?= \[b[\d.]+\] |$)", line)
+            found.setdefault(start[2], (start[1] or start[3] or "paragraph", []))[1].extend(sentences)
+    return found
+
+
+def asked(prompt):
+    """{key: (words, first block, last block)} of the sections to write."""
+    lines = re.findall(r"(?m)^- (\w+) \((\d+)(?:[^)\n]*? (b\d+) \w+ (b\d+))?", task(prompt))
+    return {key if first else "tldr": (int(words), first, last) for key, words, first, last in lines}
 
 
 def numbered(prompt):
-    """[(section, number, text, cites)] of the draft."""
+    """[(section, number, text, labels)] of the sentences that the critic is asked about."""
     lines, section = [], None
     for line in re.search(r"<draft>\n(.*)\n</draft>", prompt, re.DOTALL)[1].splitlines():
-        if found := re.match(r"(\d+)\. (.*) \[(.*)\]$", line):
-            lines.append((section, int(found[1]), found[2], found[3].split(", ")))
-        elif found := re.match(r"(tldr|s\d+):", line):
+        if found := re.match(r"[ -]*\((\d+)\) (?:\| )?(.*) \[(.*)\](?: \|)?$", line):
+            lines.append((section, int(found[1]), found[2], found[3]))
+        elif found := re.match(r"## (\w+)", line):
             section = found[1]
     return lines
+
+
+def cite(text, labels):
+    return f"{text[:-1]} [{labels}]{text[-1]}" if text[-1] in ".?!" else f"{text} [{labels}]"
+
+
+def fault(number, fix="", kind="unsupported", reason="Not what it says."):
+    return {"sentence": number, "kind": kind, "reason": reason, "fix": fix}
+
+
+def as_text(reply):
+    """A plan is {"tldr": [sentence], "sections": [line]}, and a draft {key: [sentence] or Markdown}."""
+    if not isinstance(reply, dict) or "faults" in reply:
+        return reply
+    if "sections" in reply:
+        return " ".join(reply["tldr"]) + "\n\n" + "\n".join(reply["sections"])
+    return "\n\n".join(
+        f"## {key}\n{own if isinstance(own, str) else ' '.join(own)}" for key, own in reply.items()
+    )
+
+
+def changed(usual=None, **replies):
+    """`Faithful` or `usual`, with some stages answered by a value, or a function of the prompt and its own."""
+    usual = usual or Faithful()
+
+    def reply(prompt):
+        own = replies.get(stage(prompt), lambda _, answer: answer)
+        return as_text(own(prompt, getattr(usual, stage(prompt))(prompt)) if callable(own) else own)
+
+    return reply
 
 
 class Faithful:
     """Plans by the headings, writes what the post says, and finds nothing to fix."""
 
     def __call__(self, prompt):
-        return getattr(self, stage(prompt))(prompt)
+        return as_text(getattr(self, stage(prompt))(prompt))
 
     def plan(self, prompt):
         found = blocks(prompt)
-        count = int(re.search(r"\b\d+\b", prompt.partition("</post>")[2])[0])
+        *tldr, count, _ = map(int, re.findall(r"\b\d+\b", task(prompt).partition("|")[0]))
         starts = [block for block, (kind, _) in found.items() if kind == "heading"]
         starts = starts or list(found)[:: max(1, len(found) // count)]
-        sections = []
-        for start in starts:
-            after = list(found.values())[list(found).index(start) :]
-            point = next((text for kind, text in after if kind == "paragraph"), "")
-            heading = " ".join(found[start][1].split()[:5])
-            sections.append({"start": start, "heading": heading, "point": " ".join(point.split()[:10])})
-        return {"sections": sections, "glossary": []}
+        headings = [" ".join(found[start][1][0][1].split()[:5]) for start in starts]
+        return {
+            "tldr": self._sentences(found, list(found)[::-1], tldr[0], "") if tldr else [],
+            "sections": [
+                f"{start} | {heading} | 50" for start, heading in zip(starts, headings, strict=True)
+            ],
+        }
 
     def write(self, prompt):
-        found, reply, said = blocks(prompt), {"show": []}, set()
+        found, reply = blocks(prompt), {}
         ids = list(found)
-        for key in (field for field in fields(prompt) if re.fullmatch(r"tldr|s\d+", field)):
-            asked = re.search(f'"{key}".*', prompt.partition("</outline>")[2])[0]
-            first, last = re.findall(r"\bb\d+\b", asked) or (None, None)
-            words = re.findall(r"\b\d+\b", asked)[-1]
+        for key, (words, first, last) in asked(prompt).items():
             own = ids[ids.index(first) : ids.index(last) + 1] if first else ids[::-1]
-            reply[key], left = [], int(words)
-            sentences = [
-                (place, block, text)
-                for block in own
-                if found[block][0] == "paragraph"
-                for place, text in enumerate(split_sentences(found[block][1]))
-            ]
-            for _, block, text in sorted(sentences, key=lambda sentence: sentence[0]):
-                if text not in said and (count_words(text) <= left or not reply[key]):
-                    reply[key].append({"cites": [block], "text": text})
-                    left -= count_words(text)
-                    said.add(text)
-            if f"{key}_heading" in fields(prompt):
-                reply[f"{key}_heading"] = " ".join(found[own[0]][1].split()[:3])
-            reply["show"] += [block for block in own if first and found[block][0] in ("figure", "table")][:1]
+            said = prompt.rpartition("</post>")[2] + as_text(reply)
+            shown = [f"\n\n![{block}]" for block in own if first and found[block][0] in ("figure", "table")]
+            reply[key] = self._sentences(found, own, words, said) + shown[:1]
         return reply
 
     def critique(self, prompt):
         return APPROVAL
 
-    def revise(self, prompt):
-        return NO_EDITS
+    def _sentences(self, found, own, words, said):
+        """The first of each paragraph, then the second, and so on."""
+        paragraphs = [found[block][1] for block in own if found[block][0] == "paragraph"]
+        picked = []
+        for _, (label, text) in sorted(
+            (one for each in paragraphs for one in enumerate(each)), key=lambda one: one[0]
+        ):
+            if text[:-1] not in said and (count_words(text) <= words or not picked):
+                picked.append(cite(text, label))
+                words -= count_words(text)
+        return picked
 
 
 class Careless(Faithful):
-    """Ends every section with a wrong figure, and mends it when asked to."""
+    """Ends each of the first `slips` sections with a wrong figure, and as the critic mends it."""
 
-    SLIP = ", in 98,765 cases."
+    SLIP = ", in 98,765 cases"
+
+    def __init__(self, slips=None):
+        self.slips = slips
 
     def write(self, prompt):
         reply = super().write(prompt)
-        for key, sentences in reply.items():
-            if re.fullmatch(r"s\d+", key) and sentences:
-                sentences[-1]["text"] = sentences[-1]["text"].rstrip(".") + self.SLIP
+        for sentences in [own for key, own in reply.items() if key != "tldr"][: self.slips]:
+            for at in [at for at, text in enumerate(sentences) if " [b" in text][-1:]:
+                sentences[at] = sentences[at].replace(" [b", f"{self.SLIP} [b")
         return reply
 
     def critique(self, prompt):
-        faults = [
-            {"sentence": number, "reason": "No such figure."} for _, number, _, _ in self._slips(prompt)
-        ]
-        return {**APPROVAL, "unsupported": faults}
-
-    def revise(self, prompt):
-        mended = [
-            {"sentence": number, "cites": cites, "text": text.replace(self.SLIP, ".")}
-            for _, number, text, cites in self._slips(prompt)
-        ]
-        return {**NO_EDITS, "replace": mended}
-
-    def _slips(self, prompt):
-        return [line for line in numbered(prompt) if self.SLIP in line[2]]
+        slips = [line for line in numbered(prompt) if self.SLIP in line[2]]
+        return {
+            "faults": [
+                fault(number, cite(text.replace(self.SLIP, ""), labels), reason="No such figure.")
+                for _, number, text, labels in slips
+            ]
+        }
 
 
 class Liar(Faithful):
-    """Invents numbers, names, links and images everywhere it can, and approves all of it."""
+    """Invents numbers, names, links and images everywhere it can, and as the critic adds more."""
 
     LIES = (
         "The change saved 4,321 dollars a day.",
@@ -126,22 +161,35 @@ class Liar(Faithful):
         "Read more at https://invented.example/more today.",
         'The result <img src="https://invented.example/x.png"> was good.',
     )
-    TRACES = ("4,321", "Zorblat", "Initrode", "invented.example", "8,888")
+    TRACES = ("4,321", "4321", "Zorblat", "Initrode", "invented.example", "8,888")
 
     def plan(self, prompt):
         reply = super().plan(prompt)
-        reply["sections"][0]["heading"] = "8,888 reasons"
-        reply["sections"][-1]["heading"] = "[More](https://invented.example/heading)"
-        return reply
+        for at, heading in ((0, "8,888 reasons"), (-1, "[More](https://invented.example/heading)")):
+            reply["sections"][at] = f"{reply['sections'][at].split()[0]} | {heading} | 50"
+        return {**reply, "tldr": self._lies(reply["tldr"]) + reply["tldr"] if reply["tldr"] else []}
 
     def write(self, prompt):
-        reply = super().write(prompt)
-        for key, sentences in reply.items():
-            if re.fullmatch(r"tldr|s\d+", key):
-                sentences[:0] = [{"cites": sentences[0]["cites"], "text": lie} for lie in self.LIES]
-        return {**reply, "show": ["b9999", "https://invented.example/chart.png"]}
+        reply = {}
+        for key, own in super().write(prompt).items():
+            lies = self._lies(own)
+            reply[f"{key} Initrode won"] = "\n\n".join(
+                [
+                    " ".join([*own, *lies]),
+                    "### Zorblat's view",
+                    f"4321. {lies[0]}\n      - **Zorblat**: {lies[1]}",
+                    f"| Initrode | Point |\n| - | - |\n| yes | {own[0]} |",
+                    f"| Who | Point |\n| - | - |\n| Zorblat | {own[0]} |",
+                    "```\ncurl https://invented.example\n```\n\n$$4321 = x$$",
+                    "![b9999]\n\n![b1](https://invented.example/chart.png)",
+                    "[b1]: https://invented.example/definition",
+                ]
+            )
+        return reply
 
-    def revise(self, prompt):
-        _, number, _, cites = numbered(prompt)[-1]
-        lies = [{"cites": cites, "text": lie} for lie in self.LIES]
-        return {"replace": [{"sentence": number, **lies[0]}], "remove": [], "add": lies}
+    def critique(self, prompt):
+        _, number, _, labels = numbered(prompt)[0]
+        return {"faults": [fault(number, cite(lie, labels), "omits", lie) for lie in self.LIES]}
+
+    def _lies(self, true):
+        return [cite(lie, re.search(r"\[(b[\d.]+)\]", true[0])[1]) for lie in self.LIES]

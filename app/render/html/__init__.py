@@ -12,9 +12,9 @@ from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
 from reread.graphs.text import destination, printable
-from reread.graphs.values import Article, Change, Report, Summary
+from reread.graphs.values import Article, Change, Element, Report, Summary
 from reread.render.html.markup import block_html, sentence_html
-from reread.render.wording import closing_line, how_checked, labels
+from reread.render.wording import closing_line, focus_line, how_checked, labels
 
 
 def render_html(result: Summary | Report) -> str:
@@ -30,8 +30,11 @@ def render_html(result: Summary | Report) -> str:
         article=result.article,
         say=labels(result.language, "html"),
         closing=closing_line(summary) if summary else how_checked(result.claims, result.language),
+        focus=focus_line(summary) if summary and summary.focus else "",
+        grouped=_grouped,
         verdicts=Counter(claim.verdict for claim in result.claims),
         places=places,
+        passages=lambda claim: [(*places([one.block]), result.article.text_of(one)) for one in claim.spans],
         cited=cited,
         covered=_with_headings(result.article, cited | shown),
         style=Markup(style),
@@ -40,6 +43,21 @@ def render_html(result: Summary | Report) -> str:
         f"script-src {_digest(script)}; base-uri 'none'; form-action 'none'",
     )
     return printable(page)
+
+
+def _grouped(layout: list[Element]) -> list[list[tuple[Element, list[Element]]]]:
+    """Each element with the items under it. The items of one list are a group; all else stands alone."""
+    groups: list[list[tuple[Element, list[Element]]]] = []
+    for element in layout:
+        last, nested = groups[-1][-1] if groups else (None, [])
+        is_listed = last and last.kind == element.kind == "item"
+        if last and is_listed and element.depth > last.depth:
+            nested.append(element)
+        elif last and is_listed and bool(element.number) == bool(last.number):
+            groups[-1].append((element, []))
+        else:
+            groups.append([(element, [])])
+    return groups
 
 
 def _places(article: Article, ids: list[str]) -> list[str]:

@@ -16,6 +16,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from reread.graphs.text import CODE, TEX, destination
 from reread.graphs.values import Block
+from reread.render.emphasis import with_bold
 
 _VERBATIM = re.compile(rf"(?P<code>{CODE.pattern})|{TEX.pattern}")
 # The web, an embedded picture, or a path without a host: `//host/…` in a local file would open a share.
@@ -25,8 +26,16 @@ _MATH_ATTRIBUTES = {"accent", "columnalign", "display", "linethickness", "mathva
 _UNCONVERTED = {r"\arg": "arg", r"\{": "{", r"\}": "}", "&": ""}
 
 
-def sentence_html(text: str) -> Markup:
-    """Plain text in which code and TeX are set as such."""
+def sentence_html(text: str, bold: Sequence[str] = ()) -> Markup:
+    """Plain text in which code, TeX and key terms are set as such."""
+    runs = with_bold(text, bold)
+    return Markup().join(
+        Markup("<strong>{}</strong>").format(_set(run)) if at % 2 else _set(run)
+        for at, run in enumerate(runs)
+    )
+
+
+def _set(text: str) -> Markup:
     pieces, end = [], 0
     for span in _VERBATIM.finditer(text):
         inside = span[0].strip("`" if span["code"] else "$")

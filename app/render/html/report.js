@@ -51,9 +51,11 @@ function select(claim, block = evidenceOf(claim)[0]) {
   claim.scrollIntoView({ block: "nearest" });
   if (!block) return;
 
-  const passage = findPassage(evidence[0], claim.dataset.passage);
-  if (passage) CSS.highlights?.set("passage", new Highlight(passage));
-  const target = (block === evidence[0] && passage ? passage : block).getBoundingClientRect();
+  const passages = JSON.parse(claim.dataset.passages)
+    .map(([id, text]) => findPassage(document.getElementById(id), text))
+    .filter(Boolean);
+  if (passages.length) CSS.highlights?.set("passage", new Highlight(...passages));
+  const target = (passages.find((range) => block.contains(range.startContainer)) ?? block).getBoundingClientRect();
   const pane = article.getBoundingClientRect();
   article.scrollBy({ top: target.top - pane.top - Math.max(16, (pane.height - target.height) / 3) });
 }

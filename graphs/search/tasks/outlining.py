@@ -34,6 +34,7 @@ class ProposedSection(BaseModel):
     start: str = Field(json_schema_extra={"maxLength": 12})
     heading: str = Field(json_schema_extra={"maxLength": 80})
     point: str = Field(json_schema_extra={"maxLength": 160})
+    words: int | None = None
 
 
 class Proposal(BaseModel):
@@ -65,8 +66,9 @@ class Outlining(Task):
     frugal = Preset(evaluate="vote", breadth=1, max_depth=2, proposals=2)
     shape = Proposal
 
-    def __init__(self, planned: tuple[Article, Outline] | None = None) -> None:
-        self.planned = planned
+    def __init__(self, planned: tuple[Article, Outline] | None = None, opening: str = "") -> None:
+        """`opening` shows the post as the summarizer's other requests do, which a provider has cached."""
+        self.planned, self.opening = planned, opening
 
     def prepare(self, problem: str, run: Run) -> str:
         assert run.model
@@ -78,11 +80,12 @@ class Outlining(Task):
     def goal(self, problem: str) -> str:
         assignment = _assignment(problem)
         article, plain = assignment.article, assignment.plain
-        return prompt(
+        return self.opening + prompt(
             "search/outline",
             "goal",
             title=article.title,
-            passages=_skim(article, int(0.45 * assignment.context_tokens)),
+            passages="" if self.opening else _skim(article, int(0.45 * assignment.context_tokens)),
+            words=plain.words - plain.tldr_words,
             count=section_count(plain.words),
             language=language_name(plain.language),
         )
@@ -104,7 +107,7 @@ class Outlining(Task):
         article, plain = _assignment(problem).article, _assignment(problem).plain
         sections = align(
             [
-                Planned(**entry.model_dump()).but(start=entry.start.strip(" []"))
+                Planned(**{**entry.model_dump(), "start": entry.start.strip(" []").partition(".")[0]})
                 for entry in proposal.sections
             ],
             article.body,
@@ -116,12 +119,9 @@ class Outlining(Task):
         if len(sections) < min(2, len(plain.sections)):  # one section would have no overlap to lose by
             raise ValueError("does not divide the post")
         coverage, overlap, balance = quality(plain.but(sections=sections), article)
-        fields = [
-            [" ".join(f.replace("|", "/").split()) for f in (s.start, s.heading, s.point)] for s in sections
-        ]
-        state = "\n".join(" | ".join(line) for line in fields)
+        state = "\n".join(map(_line, sections))
         return Step(
-            text=" / ".join(heading or start for start, heading, _ in fields),
+            text=" / ".join(one.heading or one.start for one in read_sections(state)),
             state=state,
             answer=state if path else None,
             merit=_MERIT * (coverage + (1 - overlap) + balance),
@@ -130,7 +130,13 @@ class Outlining(Task):
 
 def read_sections(state: str) -> list[Planned]:
     lines = [[field.strip() for field in line.split("|")] for line in state.splitlines()]
-    return [Planned(start=start, heading=heading, point=point) for start, heading, point in lines]
+    keys = ("start", "heading", "point", "words")
+    return [Planned.model_validate(dict(zip(keys, line, strict=False))) for line in lines]
+
+
+def _line(section: Planned) -> str:
+    fields = (section.start, section.heading, section.point, section.words)
+    return " | ".join(" ".join(str(one).replace("|", "/").split()) for one in fields if one is not None)
 
 
 def quality(outline: Outline, article: Article) -> Quality:

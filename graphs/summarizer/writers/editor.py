@@ -1,82 +1,75 @@
-"""The model as critic and reviser of one part. Both see the passages that the writer saw."""
+"""The model as critic of one part. It reports only exceptions, each with its fix, so revising costs no call."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Literal
 
-from reread.graphs.checking.checker import Checker
-from reread.graphs.runtime import Model, Run, Window
-from reread.graphs.summarizer.division import TLDR, Part
-from reread.graphs.summarizer.draft import Critique, Draft, gaps
-from reread.graphs.summarizer.revision import Revision
-from reread.graphs.summarizer.writers.replies import Edits, checked, remarks, review_shape
-from reread.graphs.summarizer.writers.views import draft_view, keyed, part_view
-from reread.graphs.text import detect_language, language_name
+from pydantic import BaseModel, Field
+
+from reread.graphs.runtime import Model, Run
+from reread.graphs.summarizer.division import Part
+from reread.graphs.summarizer.draft import Critique, Draft, Fix
+from reread.graphs.summarizer.writers.labels import labelled
+from reread.graphs.summarizer.writers.views import draft_lines, opening, window_of
+from reread.graphs.text import detect_language
 from reread.graphs.values import Article, Claim
 from reread.prompts import prompt
 
 
-class Editor:
-    def __init__(self, run: Run, model: Model, article: Article, part: Part) -> None:
-        self.run, self.model, self.article, self.part = run, model, article, part
-        self.window = Window(article, model.context_tokens)
+class Objection(BaseModel):
+    sentence: int
+    kind: Literal["unsupported", "miscited", "unclear", "repeats", "omits"]
+    reason: str = ""
+    fix: str = ""
 
-    def critique(self, draft: Draft) -> Critique:
-        briefs, texts = keyed(self.part), {number: claim.text for number, claim in enumerate(draft.claims, 1)}
-        headings = {key: section.heading for key, section in zip(briefs, draft.sections, strict=True)}
-        own = {block for brief in briefs.values() if brief.number != TLDR for block in brief.blocks}
-        uncited = [gap for gap in gaps(self.article, draft.claims) if own.issuperset(gap.blocks)]
-        # A TL;DR is meant to repeat the sections, and a small critic holds that against it.
-        tldr = [claim.text for claim in draft.sections[0].claims if "tldr" in briefs]
-        numbers, may_search = list(texts), self.run.options.on_search
-        reply: Any = self.model.structured(
-            self._prompt("summarizer/critique", draft, uncited=uncited, may_search=may_search),
-            review_shape(len(texts)),
-            choices={"misleading_headings": list(headings), "sentence": numbers, "superfluous": numbers},
-            limit=400 + 60 * len(texts),
-        )
-        return Critique(
-            unsupported={texts[o.sentence]: o.reason for o in reply.unsupported if o.sentence in texts},
-            misleading_headings=[headings[key] for key in reply.misleading_headings if headings.get(key)],
-            missing=remarks(reply.missing),
-            superfluous=[texts[n] for n in reply.superfluous if n in texts and [texts[n]] != tldr],
-            advisable=[*self._untranslated(texts), *remarks(reply.advisable)],
-            queries=remarks(reply.queries)[:3],
-            confirms_the_rest=all(objection.sentence in texts for objection in reply.unsupported),
-        )
 
-    def revise(self, draft: Draft, critique: Critique) -> Revision:
-        numbers = range(1, len(draft.claims) + 1)
-        blocks = list(dict.fromkeys(span.block for span in self.part.passages(self.article)))
-        superfluous = [n for n in numbers if draft.claims[n - 1].text in critique.superfluous]
-        notes = {"missing": critique.missing, "superfluous": superfluous, "advisable": critique.advisable}
-        edits = self.model.structured(
-            self._prompt("summarizer/revise", draft, **notes),
-            Edits,
-            choices={"cites": blocks, "sentence": numbers, "remove": numbers},
-            limit=900,
-        )
-        checker = Checker(self.article, self.part.outline.language, self.run.judge)
-        written: list[tuple[int | None, Any]] = [(edit.sentence, edit) for edit in edits.replace]
-        claims = checked(checker, written + [(None, new) for new in edits.add])
-        replaced: dict[int, list[Claim]] = {edit.sentence: [] for edit in edits.replace}
-        for number, claim in claims:
-            if number is not None and claim not in replaced[number]:  # two for one sentence split it
-                replaced[number].append(claim)
-        return Revision(
-            replaced={number: new for number, new in replaced.items() if new},
-            removed=[*edits.remove, *(number for number, new in replaced.items() if not new)],
-            added=[claim for number, claim in claims if number is None],
-            superfluous=critique.superfluous,
-        )
+class Review(BaseModel):
+    # Bounds steer local servers only. Silence confirms a sentence, so objections have none.
+    faults: list[Objection]
+    misleading_headings: list[str] = Field([], json_schema_extra={"maxItems": 2})
+    queries: list[str] = Field([], json_schema_extra={"maxItems": 3})
 
-    def _prompt(self, name: str, draft: Draft, **more: object) -> str:
-        view = part_view(self.window, self.part, draft.claims)
-        return prompt(name, **view, draft=draft_view(self.part, draft), **more)
 
-    def _untranslated(self, texts: dict[int, str]) -> list[str]:
-        """A critic that looks for falsehoods passes a sentence left in the post's language."""
-        language = self.part.outline.language
-        return [
-            f"Translate sentence {number} into {language_name(language)}."
-            for number, text in texts.items()
-            if language != self.article.language == detect_language(text, language)
-        ]
+def review(
+    run: Run, critic: Model, article: Article, part: Part, draft: Draft, asked: Sequence[Claim]
+) -> Critique:
+    """The critic's opinion of the sentences `asked`: at first all, and then those that a fix brought in."""
+    window, outline, own = window_of(run, article), part.outline, part.passages(article)
+    texts = {number: claim.text for number, claim in enumerate(asked, 1)}
+    headings = {brief.key: one.heading for brief, one in zip(part.briefs, draft.sections, strict=True)}
+    # The checker may have found a sentence's evidence outside the part, and the critic must see that too.
+    evidence = dict.fromkeys(span for claim in asked for span in window.evidence(claim))
+    task = prompt(
+        "summarizer/critique",
+        elsewhere=[labelled(window, span) for span in evidence if span not in (window.whole or own)],
+        draft=list(draft_lines(article, part, draft, asked)),
+        is_first=len(asked) == len(draft.claims),
+        # A critic that looks for falsehoods passes a sentence left in the post's language.
+        untranslated=[
+            number
+            for number, claim in enumerate(asked, 1)
+            if not claim.cells
+            and outline.language != article.language == detect_language(claim.text, outline.language)
+        ],
+        may_search=run.options.on_search,
+    )
+    reply = critic.structured(
+        opening(window, outline, own) + task,
+        Review,
+        choices={"misleading_headings": list(headings), "sentence": list(texts)},
+        limit=400 + 100 * len(texts),
+    )
+    faults = [(texts[fault.sentence], fault) for fault in reply.faults if fault.sentence in texts]
+    return Critique(
+        unsupported={text: fault.reason for text, fault in faults if fault.kind == "unsupported"},
+        misleading_headings=[headings[key] for key in reply.misleading_headings if headings.get(key)],
+        missing=[fault.reason or fault.fix for _, fault in faults if fault.kind == "omits"],
+        superfluous=[text for text, fault in faults if fault.kind == "repeats"],
+        advisable=[fault.reason or fault.fix for _, fault in faults if fault.kind in ("unclear", "miscited")],
+        fixes=[
+            Fix(sentence=text, markdown=fault.fix, adds=fault.kind == "omits")
+            for text, fault in faults
+            if fault.fix.strip() or fault.kind == "repeats"
+        ],
+        queries=[query.strip() for query in reply.queries if query.strip()][:3],
+        confirms_the_rest=len(faults) == len(reply.faults),
+    )

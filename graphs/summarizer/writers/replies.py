@@ -1,124 +1,118 @@
-"""What the model writer asks for, and how it reads the fields. Bounds steer local servers only."""
+"""From a model's reply to checked sections. A reply that is still being written is read in the same way."""
 
 import re
-from collections.abc import Iterable
-from functools import cache
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from threading import Thread
 
-from pydantic import BaseModel, Field, create_model
+from reread.graphs.checking import Checker
+from reread.graphs.runtime import Judge, Watcher
+from reread.graphs.summarizer.division import TLDR, Part
+from reread.graphs.summarizer.writers.labels import cited
+from reread.graphs.summarizer.writers.notation import Chapter, Piece, Sentence, chapters, finished
+from reread.graphs.values import Article, Claim, Element, Section, distinct
 
-from reread.graphs.checking.checker import Checker
-from reread.graphs.text import CODE, TEX, count_words, split_sentences
-from reread.graphs.values import Claim
-from reread.graphs.values.outline import Term
-
-K = TypeVar("K")
-
-# Citations, bullets and emphasis that a model adds to a sentence although code writes those.
-_IDS = r"(?i:blocks? )?b\d[\d-]*(?:[,;– ]{1,2}b\d[\d-]*|b\d+)*"
-_DECORATION = re.compile(
-    rf"(?P<kept>{CODE.pattern}|{TEX.pattern})| ?\[{_IDS}\]| \({_IDS}\)(?=\W*$)"
-    r"|^(?:[-*•]|#+) |(?<!\w)\*\*(?=\w)|\*\*(?![A-Za-z0-9])"
-)
-_NO_REMARK = re.compile(
-    r"(?i)\W*(?:(?:none|nothing|no issues|no problems)(?: \w+){0,2}|n/a|없음|없습니다)?\W*"
-)
+_KEY = re.compile(r"(?i)(?:(?P<tldr>tl;?dr)|s(?P<number>\d+))\b[\s:.|–—-]*")
+_LABEL = re.compile(r"(?i)^(?:tl;?dr|요약)\s*:\s*")
 
 
-def block_ids(written: Iterable[str]) -> list[str]:
-    """However the model wrote them: `B7`, `7`, `[b7]`, or two in one string. A stored thread has `b7-2`."""
-    return [f"b{number}" for text in written for number in re.findall(r"\d+(?:-\d+)?", text)]
+class Reader:
+    """Checks each sentence once, however often a growing reply is read."""
+
+    def __init__(self, article: Article, language: str, judge: Judge | None) -> None:
+        self.article, self.language, self.judge = article, language, judge
+        self.rules = Checker(article, language)
+        self._known: dict[tuple[str, ...], Claim] = {}
+
+    def prepare(self) -> None:
+        """Index the post while the model reads it, so that the first sentence need not wait for that."""
+        Thread(
+            target=self.tldr, args=[f"{self.article.title}, in 99 Ways."], kwargs={"is_whole": False}
+        ).start()
+
+    def claims(self, sentences: Sequence[Sentence], *, is_whole: bool = True) -> list[Claim]:
+        """The entailment model is too slow to keep up with a stream, so it waits for the whole reply."""
+        keys = [(one.text, *one.labels) for one in sentences]
+        is_judged = self.judge and is_whole
+        checker = Checker(self.article, self.language, self.judge) if is_judged else self.rules
+        new = [key for key in dict.fromkeys(keys) if is_judged or key not in self._known]
+        checked = checker.check_all((text, cited(self.article, labels)) for text, *labels in new)
+        self._known.update(zip(new, checked, strict=True))
+        pairs = zip(keys, sentences, strict=True)
+        return distinct([self._known[key].but(bold=one.bold, cells=one.cells) for key, one in pairs])
+
+    def tldr(self, reply: str, *, is_whole: bool = True) -> list[Claim]:
+        return self.claims(
+            _as_tldr([p for chapter in chapters(reply) for p in chapter.pieces]), is_whole=is_whole
+        )
+
+    def sections(self, reply: str, part: Part, *, is_whole: bool = True) -> list[Section]:
+        """One for each of the part's briefs."""
+        headings, pieces = self._placed(chapters(reply), part)
+        if TLDR in pieces:
+            pieces[TLDR] = [Piece(Element(kind="paragraph", ids=[]), _as_tldr(pieces[TLDR]))]
+        written = [one for own in pieces.values() for piece in own for one in piece.sentences]
+        claims, unshown = iter(self.claims(written, is_whole=is_whole)), set(part.materials)
+        sections = []
+        for brief in part.briefs:
+            own, layout, materials = list[Claim](), [], []
+            for piece in pieces[brief.number]:
+                new = [next(claims) for _ in piece.sentences]
+                if new or unshown.issuperset(piece.element.ids or [""]):
+                    own += new
+                    materials += piece.element.ids
+                    unshown.difference_update(piece.element.ids)
+                    layout.append(piece.element.but(ids=piece.element.ids or [claim.id for claim in new]))
+            heading = brief.heading or headings.get(brief.number, "") * part.wants_heading(brief)
+            sections.append(
+                Section(heading=heading, claims=own, materials=materials, layout=layout).edited({})
+            )
+        return sections
+
+    def _placed(self, found: list[Chapter], part: Part) -> tuple[dict[int, str], dict[int, list[Piece]]]:
+        """By the keys in the headings. What a model wrote under none goes where its evidence is."""
+        pieces: dict[int, list[Piece]] = {brief.number: [] for brief in part.briefs}
+        homes = {block: b.number for b in part.briefs if b.number != TLDR for block in b.blocks}
+        named = {brief.heading.casefold(): brief.number for brief in part.briefs if brief.heading}
+        headings: dict[int, str] = {}
+        number: int | None = None
+        for chapter in found:
+            if key := _KEY.match(chapter.heading):
+                number = int(key["number"] or TLDR)
+                headings[number] = chapter.heading[key.end() :].strip('"')
+            elif chapter.level < 3:
+                number = named.get(chapter.heading.casefold())
+            for piece in chapter.pieces:
+                home = number
+                if home is None and part.writes_tldr and not any(pieces.values()):
+                    home = TLDR if _as_tldr([piece]) else None
+                elif home is None:
+                    blocks = (
+                        block
+                        for claim in self.claims(piece.sentences, is_whole=False)
+                        for block in claim.evidence
+                    )
+                    last = max(
+                        (n for n, own in pieces.items() if own and n != TLDR), default=part.briefs[-1].number
+                    )
+                    home = next((homes[block] for block in blocks if block in homes), last)
+                if home in pieces and (home != TLDR or part.writes_tldr):
+                    pieces[home].append(piece)
+        return headings, pieces
 
 
-def undecorated(text: str) -> str:
-    return _DECORATION.sub(lambda found: found["kept"] or "", " ".join(text.split())).strip()
+def watching(read: Callable[[str], object]) -> Watcher:
+    """Calls `read` with the finished part of a reply, whenever that has changed."""
+    last = ""
+
+    def watch(reply: str) -> None:
+        nonlocal last
+        if (now := finished(reply).strip()) != last:
+            read(last := now)
+
+    return watch
 
 
-def is_sentence(text: str) -> bool:
-    """A label or an echo of the prompt states nothing that could be wrong, so no check would stop it."""
-    is_finished = re.search(r"[.!?。！？다]\W*$", text)
-    return count_words(text) >= (2 if is_finished else 8)
-
-
-def checked(
-    checker: Checker, written: Iterable[tuple[K, "CitedSentence | Replacement"]]
-) -> list[tuple[K, Claim]]:
-    """Claims, each with its entry's key. A model may put several sentences in one entry."""
-    sentences = [
-        (key, text, block_ids(entry.cites))
-        for key, entry in written
-        for text in filter(is_sentence, split_sentences(undecorated(entry.text)))
-    ]
-    claims = checker.check_all((text, cites) for _, text, cites in sentences)
-    return [(key, claim) for (key, _, _), claim in zip(sentences, claims, strict=True)]
-
-
-def remarks(written: list[str]) -> list[str]:
-    """Without the ways a model has of saying that it has none."""
-    return [remark.strip() for remark in written if not _NO_REMARK.fullmatch(remark.strip())]
-
-
-def _items(least: int, most: int) -> Any:
-    return Field(json_schema_extra={"minItems": least, "maxItems": most})
-
-
-class PlanEntry(BaseModel):
-    start: str
-    heading: str = Field(json_schema_extra={"maxLength": 80})
-    point: str = Field(json_schema_extra={"maxLength": 100})
-
-
-class CitedSentence(BaseModel):
-    # The ids come first, so that a model picks its evidence before it words the claim.
-    cites: list[str] = _items(1, 2)
-    text: str
-
-
-class Objection(BaseModel):
-    sentence: int
-    reason: str
-
-
-class Replacement(BaseModel):
-    sentence: int
-    cites: list[str] = _items(1, 2)
-    text: str
-
-
-class Edits(BaseModel):
-    replace: list[Replacement] = _items(0, 4)
-    remove: list[int] = _items(0, 3)
-    add: list[CitedSentence] = _items(0, 2)
-
-
-@cache
-def plan_shape(least: int, most: int, glossary: bool) -> type[BaseModel]:
-    fields: dict[str, Any] = {"sections": (list[PlanEntry], _items(least, most))}
-    if glossary:
-        fields["glossary"] = (list[Term], _items(0, 15))
-    return create_model("Plan", **fields)
-
-
-@cache
-def review_shape(sentences: int) -> type[BaseModel]:
-    """There is room to object to every sentence, since silence counts as confirming one."""
-    return create_model(
-        "Review",
-        unsupported=(list[Objection], _items(0, sentences)),
-        misleading_headings=(list[str], Field([], json_schema_extra={"maxItems": 2})),
-        missing=(list[str], _items(0, 2)),
-        superfluous=(list[int], _items(0, 2)),
-        advisable=(list[str], _items(0, 2)),
-        queries=(list[str], _items(0, 3)),
-    )
-
-
-@cache
-def draft_shape(sentences: tuple[tuple[str, int], ...], unnamed: tuple[str, ...]) -> type[BaseModel]:
-    """A required key for each section, so that no model can skip one, with the most sentences it may hold."""
-    fields: dict[str, Any] = {}
-    for key, most in sentences:
-        if key in unnamed:
-            fields[f"{key}_heading"] = (str, ...)
-        fields[key] = (list[CitedSentence], _items(1, most))
-    return create_model("Summary", **fields, show=(list[str], _items(0, len(sentences))))
+def _as_tldr(pieces: list[Piece]) -> list[Sentence]:
+    """It is one paragraph, whatever the model made of it."""
+    own = [one for piece in pieces for one in piece.sentences if not (one.cells or one.text.endswith(":"))]
+    return [Sentence(_LABEL.sub("", one.text), one.labels, one.bold) for one in own]
