@@ -6,7 +6,18 @@ import re
 import time
 from collections import defaultdict
 
-from tests.doubles.provider import BAD_KEY, BLOCKED, CUT_OFF, EMPTY, OVERFLOW, QUOTA, Provider, Status
+from tests.doubles.provider import (
+    BAD_KEY,
+    BLOCKED,
+    CUT_OFF,
+    EMPTY,
+    OVERFLOW,
+    QUOTA,
+    Provider,
+    Status,
+    count_tokens,
+    event,
+)
 
 SIGNATURE = base64.b64encode(b"a thought signature").decode()
 FREE_KEY = {"gemini-3.8-flash": (5, 20), "gemini-3.5-flash-lite": (15, 500)}
@@ -65,7 +76,10 @@ class Gemini(Provider):
             accepted.append(now)
         return None
 
-    def send_error(self, request, error):
+    def streams(self, request):
+        return ":stream" in request.path
+
+    def error(self, error):
         details = []
         if error is BAD_KEY:
             error = Status(400, "API key not valid. Please pass a valid API key.")
@@ -80,36 +94,41 @@ class Gemini(Provider):
             details.append({"@type": f"{_RPC}RetryInfo", "retryDelay": f"{error.wait:.6f}s"})
         status = _STATUSES.get(error.code, "INTERNAL")
         body = {"code": error.code, "message": error.message, "status": status, "details": details}
-        request.send({"error": body}, error.code, error.headers)
+        return {"error": body}, error.code, error.headers
 
-    def send_reply(self, request, reply, input_tokens, output_tokens):
+    def whole(self, request, reply, input_tokens, output_tokens):
         if reply is BLOCKED:
-            events = [{"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}}]
+            body = {"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}}
         elif reply is EMPTY:
-            events = [{}]
+            body = {}
         elif reply is CUT_OFF:
-            events = [_candidate([{"text": "{}"}], "MAX_TOKENS")]  # valid JSON, and still not to be trusted
+            body = _candidate([{"text": "{}"}], "MAX_TOKENS")  # valid JSON, and still not to be trusted
         else:
             parts = [{"text": reply.text}] if reply.text else []
             for number, call in enumerate(reply.tool_calls):
                 part = {"functionCall": {"name": call["name"], "args": call["args"], "id": call["id"]}}
                 parts.append(part if number else part | {"thoughtSignature": SIGNATURE})
-            finish = reply.response_metadata.get("finish_reason", "STOP")
-            events = [_candidate(parts, finish)]
-            if "stream" in request.path and reply.text:
-                head, tail = reply.text[:5], reply.text[5:]
-                events = [
-                    _candidate([{"text": head}], None),
-                    _candidate([{"text": tail}, *parts[1:]], finish),
-                ]
-        usage = {"promptTokenCount": input_tokens, "candidatesTokenCount": output_tokens}
-        events[-1]["usageMetadata"] = usage | {"totalTokenCount": input_tokens + output_tokens}
-        events = [event | {"modelVersion": _model(request)} for event in events]
-        if "stream" in request.path:
-            stream = "".join(f"data: {json.dumps(event)}\r\n\r\n" for event in events)
-            request.send(stream, headers={"Content-Type": "text/event-stream"})
-        else:
-            request.send(events[0])
+            body = _candidate(parts, reply.response_metadata.get("finish_reason", "STOP"))
+        return body | _facts(request, input_tokens, output_tokens)
+
+    def stream_text(self, request, pieces, input_tokens):
+        sent = ""
+        for piece in pieces:
+            sent += piece  # each event has the usage so far
+            yield event(
+                _candidate([{"text": piece}], None) | _facts(request, input_tokens, count_tokens(sent))
+            )
+
+    def stream_end(self, request, reply, input_tokens, output_tokens):
+        body = self.whole(request, reply, input_tokens, output_tokens)
+        for content in (candidate["content"] for candidate in body.get("candidates", [])):
+            content["parts"] = [{"text": ""} if "text" in part else part for part in content["parts"]]
+        return event(body)
+
+
+def _facts(request, read, written):
+    usage = {"promptTokenCount": read, "candidatesTokenCount": written, "totalTokenCount": read + written}
+    return {"usageMetadata": usage, "modelVersion": _model(request)}
 
 
 def _model(request):

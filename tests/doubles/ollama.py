@@ -1,20 +1,40 @@
 """Ollama's chat API on loopback. It has no keys, quotas or filters."""
 
+import json
+
 from tests.doubles.provider import CUT_OFF, EMPTY, Provider
 
 _UNFINISHED = {EMPTY: ("", "stop"), CUT_OFF: ("{}", "length")}
 
 
 class Ollama(Provider):
+    stream_type = "application/x-ndjson"
+
     @property
     def settings(self):
         return {"model": "ollama:small:1b", "base_url": self.url}
 
-    def send_error(self, request, error):
-        request.send({"error": error.message}, error.code)
+    def error(self, error):
+        return {"error": error.message}, error.code
 
-    def send_reply(self, request, reply, input_tokens, output_tokens):
+    def whole(self, request, reply, input_tokens, output_tokens):
         text, finish = _UNFINISHED[reply] if reply in (EMPTY, CUT_OFF) else (reply.text, "stop")
-        body = {"model": request.json()["model"], "message": {"role": "assistant", "content": text}}
         counts = {"prompt_eval_count": input_tokens, "eval_count": output_tokens}
-        request.send(body | counts | {"done": True, "done_reason": finish})
+        return _body(request, text) | counts | {"done": True, "done_reason": finish}
+
+    def stream_text(self, request, pieces, input_tokens):
+        return (_line(_body(request, piece) | {"done": False}) for piece in pieces)
+
+    def stream_end(self, request, reply, input_tokens, output_tokens):
+        return _line(self.whole(request, reply, input_tokens, output_tokens) | _body(request, ""))
+
+    def stream_error(self, body):
+        return _line(body)
+
+
+def _body(request, text):
+    return {"model": request.json()["model"], "message": {"role": "assistant", "content": text}}
+
+
+def _line(body):
+    return f"{json.dumps(body)}\n"

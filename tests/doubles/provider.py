@@ -1,6 +1,10 @@
 """What the doubles of model providers share: scripted replies, faults, latency and counts."""
 
+import json
+import math
 import threading
+import time
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 from langchain_core.messages import AIMessage
@@ -26,21 +30,42 @@ class Fault:
     name: str
 
 
+@dataclass(frozen=True)
+class Midway:
+    """A stream that delivers `text` and then meets `fault`: `DROP`, `STALL`, or an error as its next event.
+
+    With none it closes cleanly, without a finish reason. A whole reply is just the fault, or `DROP`.
+    """
+
+    text: str
+    fault: Status | Fault | None = None
+
+
+ENDS_EARLY = Midway
 BAD_KEY, QUOTA, OVERFLOW = Fault("bad key"), Fault("daily quota"), Fault("context overflow")
 BLOCKED, EMPTY, CUT_OFF = Fault("blocked"), Fault("empty"), Fault("cut off")
 DROP, STALL, TRICKLE = Fault("dropped connection"), Fault("stall"), Fault("trickle")
 MALFORMED = '{"sections": [{"heading": "Unfinis'
+_PIECE = 12  # characters, or about three tokens
+_PIECES_AT_ONCE = 4
 
 
 def count_tokens(text):
     return -(-len(text.encode()) // 4)
 
 
-class Provider(Server):
-    """Answers from `reply` as `Scripted` does; a reply may also be a `Status` or a `Fault`.
+def event(data):
+    return f"data: {json.dumps(data)}\n\n"
 
-    A reply takes `delay` seconds, plus its length at `speed` tokens a second.
+
+class Provider(Server):
+    """Answers from `reply` as `Scripted` does; a reply may also be a `Status`, a `Fault` or a `Midway`.
+
+    A reply takes `delay` seconds, plus its length at `speed` tokens a second. In a stream, the first piece
+    comes after `delay` and the others are spread over the rest of that time.
     """
+
+    stream_type = "text/event-stream"
 
     def __init__(self, reply, *, delay=0.0, speed=float("inf")):
         super().__init__()
@@ -62,17 +87,30 @@ class Provider(Server):
         super().__exit__()
 
     def answer(self, request):
-        with self.lock:
-            self.in_flight += 1
-            self.peak = max(self.peak, self.in_flight)
-        try:
+        # A call stops counting as in flight before its last bytes go, for its client may then start another.
+        with ExitStack() as flight:
+            self._fly(1)
+            flight.callback(self._fly, -1)
             prompt = Prompt(self.prompt(request.json()))
             prompt.schema = _schema(request.json())
             value = self.refusal(request) or next_reply(self.reply, self.prompts, prompt)
-            tokens = self._work(request, prompt, value)
-        finally:
-            with self.lock:
-                self.in_flight -= 1
+            if isinstance(value, Midway) and not self.streams(request):
+                value = value.fault or DROP
+            is_written = isinstance(value, AIMessage | Midway)
+            tokens = self._bill(request, prompt, value) if is_written else (0, 0)
+            first = time.monotonic() + self.delay * is_written
+            last = first + tokens[1] / self.speed
+            if self.streams(request) and (is_written or value in (BLOCKED, EMPTY, CUT_OFF)):
+                text = value.text if is_written else "{}" * (value is CUT_OFF)
+                self._wait_until(first)
+                request.start_stream(self.stream_type)
+                for piece in self.stream_text(request, self._paced(text, first, last), tokens[0]):
+                    request.send_chunk(piece)
+                self._wait_until(last)
+                flight.close()
+                self._end_stream(request, value, tokens)
+                return
+            self._wait_until(last)
         if value is STALL:
             self.closing.wait()
         elif value is TRICKLE:
@@ -80,20 +118,46 @@ class Provider(Server):
             while not self.closing.wait(0.02):
                 request.wfile.write(b" ")
         elif isinstance(value, Status) or value in (BAD_KEY, QUOTA, OVERFLOW):
-            self.send_error(request, value)
+            request.send(*self.error(value))
         elif value is not DROP:
-            self.send_reply(request, value, *tokens)
+            request.send(self.whole(request, value, *tokens))
 
-    def _work(self, request, prompt, value):
-        if not isinstance(value, AIMessage):
-            return 0, 0
+    def _fly(self, change):
+        with self.lock:
+            self.in_flight += change
+            self.peak = max(self.peak, self.in_flight)
+
+    def _bill(self, request, prompt, value):
         read = count_tokens(prompt + self.overhead(request.json()))
-        written = count_tokens(value.text + "".join(str(call["args"]) for call in value.tool_calls))
+        calls = getattr(value, "tool_calls", [])
+        written = count_tokens(value.text + "".join(str(call["args"]) for call in calls))
         with self.lock:
             self.input_tokens += read
             self.output_tokens += written
-        self.closing.wait(self.delay + written / self.speed)
         return read, written
+
+    def _wait_until(self, moment):
+        if (early := moment - time.monotonic()) > 0:
+            self.closing.wait(early)
+
+    def _paced(self, text, first, last):
+        """Each piece has its own moment, so that lateness does not add up."""
+        size = max(_PIECE, math.ceil(len(text) / _PIECES_AT_ONCE)) if math.isinf(self.speed) else _PIECE
+        starts = range(0, len(text), size)
+        for number, start in enumerate(starts):
+            self._wait_until(first + (last - first) * number / max(len(starts) - 1, 1))
+            yield text[start : start + size]
+
+    def _end_stream(self, request, value, tokens):
+        if not isinstance(value, Midway):
+            request.send_chunk(self.stream_end(request, value, *tokens))
+        elif value.fault is DROP:
+            return
+        elif value.fault is STALL:
+            self.closing.wait()
+        elif value.fault:
+            request.send_chunk(self.stream_error(self.error(value.fault)[0]))
+        request.send_chunk("")
 
     def prompt(self, body):
         """The text of all the messages."""
@@ -106,11 +170,27 @@ class Provider(Server):
     def refusal(self, request):
         """The `Status` or `Fault` that the real service would give this request, if any."""
 
-    def send_error(self, request, error):
+    def streams(self, request):
+        return request.json().get("stream")
+
+    def error(self, error):
+        """The body, status and headers for a `Status` or a `Fault`."""
         raise NotImplementedError
 
-    def send_reply(self, request, reply, input_tokens, output_tokens):
+    def whole(self, request, reply, input_tokens, output_tokens):
+        """The body of a reply that is not streamed."""
         raise NotImplementedError
+
+    def stream_text(self, request, pieces, input_tokens):
+        """The events up to the last piece of text. Taking a piece waits until it is due."""
+        raise NotImplementedError
+
+    def stream_end(self, request, reply, input_tokens, output_tokens):
+        """The events after the text: tool calls, the finish reason and the usage."""
+        raise NotImplementedError
+
+    def stream_error(self, body):
+        return event(body)
 
 
 def _schema(value):

@@ -7,6 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class Request(BaseHTTPRequestHandler):
+    disable_nagle_algorithm = True  # or a stream's small pieces would wait for each other
+
     def handle_one_request(self):
         with contextlib.suppress(ConnectionError):  # clients under test hang up on purpose
             super().handle_one_request()
@@ -31,6 +33,22 @@ class Request(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
+
+    def start_stream(self, kind):
+        """In chunks, so that a client can tell a dropped connection from the end."""
+        self.protocol_version = "HTTP/1.1"
+        self.send_response(200)
+        for name, value in {
+            "Content-Type": kind,
+            "Transfer-Encoding": "chunked",
+            "Connection": "close",
+        }.items():
+            self.send_header(name, value)
+        self.end_headers()
+
+    def send_chunk(self, text):
+        """An empty one ends the stream."""
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(text.encode()), text.encode()))
 
     def log_message(self, *_):
         pass
