@@ -230,7 +230,7 @@ def _several(function: str, sources: Sequence[SourceLike]) -> dict[str, SourceLi
 
 
 def _without_model(settings: Mapping[str, Any]) -> Services:
-    return Services(**{**settings, "model": "offline"})
+    return Services(**{**settings, "model": "offline", "critic": "offline"})
 
 
 def _execute(

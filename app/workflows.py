@@ -95,8 +95,9 @@ class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
         # The config, and the context of a graph around this one, also hold keys that are not meant for us.
         given = {**merged["configurable"], **_as_dict(outer.context), **chosen}
         settings = {name: given[name] for name in Options.model_fields if name in given}
-        if not isinstance(settings.get("model"), str | list | BaseChatModel | None):
-            raise SettingError("`model` must be a name, a list of names or a LangChain chat model.")
+        for role in ("model", "critic"):
+            if not isinstance(settings.get(role), str | list | BaseChatModel | None):
+                raise SettingError(f"`{role}` must be a name, a list of names or a LangChain chat model.")
         # A request is JSON, so only Python can supply these objects.
         tools = [tool for tool in chosen.get("tools") or () if isinstance(tool, BaseTool)]
         task = None if is_request else chosen.get("task")

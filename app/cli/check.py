@@ -17,6 +17,7 @@ from reread.cli.output import Output
 @click.option("-s", "--source", required=True, metavar="SOURCE", help="The post: a URL or a file.")
 @flags.output("html")
 @flags.judge
+@flags.critic
 @flags.source
 @flags.model
 def command(summary: str, source: str, output: Output, **settings: Any) -> None:

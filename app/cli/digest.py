@@ -15,6 +15,7 @@ from reread.cli.output import Output
 @click.command("digest", cls=Command)
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @flags.listing
+@flags.focus
 @flags.number("--words", "The most words. Default: 150 and 75 a post, up to 1,500.")
 @click.option("--language", metavar="CODE", help="Write in this language. Default: that of most posts.")
 @flags.choice(
@@ -25,6 +26,7 @@ from reread.cli.output import Output
 @flags.citations
 @flags.output("mermaid")
 @flags.judge
+@flags.critic
 @flags.source
 @flags.model
 def command(

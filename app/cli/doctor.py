@@ -16,9 +16,10 @@ from reread.cli.failures import Command
 @click.option("--live", is_flag=True, help="Also make one real call to each configured service.")
 @click.option("--format", type=click.Choice(["md", "json"]), help="Default: md.")
 @click.option("-q", "--quiet", is_flag=True, help="Show only the problems.")
+@flags.critic
 @flags.model
 def command(live: bool, format: str | None, quiet: bool, **settings: Any) -> None:
-    """Show which writer, keys, settings, extras and cache are in effect.
+    """Show which writer, critic, keys, settings, extras and cache are in effect.
 
     No key is printed, and without --live nothing is sent anywhere. Exits with 1 if something is wrong.
     """

@@ -83,6 +83,12 @@ model = together(
         help="offline, gemini-NAME or PROVIDER:NAME; a,b tries them in order as quotas run out.",
     ),
     click.option("--base-url", metavar="URL", help="The address of the model's server."),
+    click.option(
+        "--thinking",
+        type=click.Choice(["low", "medium", "high", "default"]),
+        metavar="LEVEL",
+        help="low (if not given), medium or high; default leaves it to the provider.",
+    ),
     number("--context-tokens", "The size of the model's context."),
     number("--concurrency", "Model calls in flight at once."),
     click.option("--rpm", type=float, metavar="N", help="Model calls a minute."),
@@ -97,6 +103,9 @@ source = together(
 )
 
 judge = choice("--judge", "rules nli", "nli adds an entailment model.")
+critic = click.option(
+    "--critic", metavar="MODEL", help="Another model to judge the sentences, named as -m is."
+)
 citations = switch("--no-citations", "citations", "Leave out the links to passages.", value=False)
 
 focus = click.option("--focus", metavar="TEXT", help='What to summarize, such as "the benchmarks".')
@@ -112,6 +121,7 @@ writing = together(
     number("--max-revision", "The most revisions of a draft. Default: 1."),
     citations,
     judge,
+    critic,
 )
 
 listing = together(

@@ -10,7 +10,7 @@ from reread.cli.failures import Command
 from reread.cli.output import Output
 
 
-@flags.hiding("model", "base_url", "context_tokens", "cache", *flags.LIMITS)
+@flags.hiding("model", "base_url", "thinking", "context_tokens", "cache", *flags.LIMITS)
 @click.command("read", cls=Command)
 @click.argument("source")
 @flags.output()

@@ -2,18 +2,17 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
-from langchain_core.messages import AIMessage, HumanMessage, message_chunk_to_message
+from langchain_core.messages import AIMessage, AIMessageChunk, HumanMessage
 from langchain_core.runnables import RunnableConfig
 from pydantic import SecretStr
 
-from reread.graphs.runtime import Watcher
 from reread.graphs.text import one_line
 from reread.models.faults import POLICY, Cause, Fault, diagnose
-from reread.models.replies import finish_reason
+from reread.models.replies import joined
 from reread.models.request import ModelRequest
 from reread.prompts import prompt
 
@@ -46,8 +45,13 @@ class Endpoint:
     timeout: float | None = None
     successor: str = ""
     """A model to suggest if this one is unknown."""
-    takes_schemas: bool = True
-    """False once the server has rejected one."""
+    thinking: str = "default"
+    """The level that was asked for, whether or not the model takes it."""
+    flag: str = "--model"
+    address_setting: str = "--base-url"
+    """With `flag`, what a message tells the user to change."""
+    refused: set[Cause] = field(default_factory=set)
+    """What its server has turned out not to take: `SCHEMA`, `THINKING` or `STREAM`."""
 
     @property
     def is_local(self) -> bool:
@@ -76,6 +80,11 @@ class Endpoint:
         return bool(self._profile.get("tool_calling", True))
 
     @property
+    def says_when_done(self) -> bool:
+        """Whether a reply without a finish reason is sure to be unfinished."""
+        return self.provider != "other" or type(self.client()).__name__ == "ChatOllama"
+
+    @property
     def _profile(self) -> dict[str, Any]:
         return dict(getattr(self.client(), "profile", None) or {})
 
@@ -87,25 +96,37 @@ class Endpoint:
         # On a CPU a model may read 15 tokens a second and write 3, for one call at a time.
         return in_flight * (_HOSTED_SECONDS + request.tokens / 15 + (request.limit or 2048) / 3)
 
-    def send(self, request: ModelRequest, seconds: float) -> AIMessage:
+    def send(self, request: ModelRequest, seconds: float, hear: Callable[[str], None]) -> AIMessage:
+        """The reply. If the request is watched, `hear` gets its text piece by piece."""
         messages = list(request.messages)
         if request.schema and (self.is_local or not self._enforces_schemas):
             # A local server holds the model to the schema without showing it what the fields mean.
             schema = _compact(request.json_schema(steering=False))
             messages[-1] = HumanMessage(f"{messages[-1].text}\n\n{prompt('gateway', 'json', schema=schema)}")
-        client, arguments = self.client(streams=bool(request.watch)), self._arguments(request, seconds)
+        streams = bool(request.watch) and Cause.STREAM not in self.refused
+        client, arguments = self.client(streams=streams), self._arguments(request, seconds)
+        extras = {Cause.SCHEMA} if request.schema else set()
+        if self._takes_level(request):
+            arguments["reasoning_effort"] = self.thinking
+            extras.add(Cause.THINKING)
+        if streams:
+            extras.add(Cause.STREAM)
         try:
             model = client.bind_tools(request.tools) if request.tools else client
             # The tag keeps drafts and JSON out of a caller's `stream_mode="messages"`.
             config: RunnableConfig = {"tags": ["nostream"]}
-            if request.watch:
-                return self._streamed(model.stream(messages, config, **arguments), request.watch)
-            reply = model.invoke(messages, config, **arguments)
-        except Fault:
-            raise
+            chunks = []
+            for chunk in (
+                model.stream(messages, config, **arguments)
+                if streams
+                else [model.invoke(messages, config, **arguments)]
+            ):
+                chunks.append(AIMessageChunk(content=chunk) if isinstance(chunk, str) else chunk)
+                if request.watch:
+                    hear(chunks[-1].text)
+            return joined(chunks)
         except Exception as error:
-            raise diagnose(error) from None
-        return AIMessage(reply) if isinstance(reply, str) else reply
+            raise diagnose(error, extras) from None
 
     def explain(self, fault: Fault) -> str:
         """One line with the cause and the remedy, and no secret."""
@@ -117,23 +138,25 @@ class Endpoint:
             model=self.name,
             detail=f" ({detail})" if detail else "",
             key=self.key_variable or "its key",
-            instead=f", or try --model {self.successor}" if self.successor else "",
+            instead=f", or try {self.flag} {self.successor}" if self.successor else "",
+            flag=self.flag,
+            address=self.address_setting,
             server=without_secrets(self.url) or "its server",
         )
 
-    def _streamed(self, chunks: Iterator[AIMessage], watch: Watcher) -> AIMessage:
-        whole: Any = None
-        for chunk in chunks:
-            whole = chunk if whole is None else whole + chunk
-            if chunk.text:
-                watch(whole.text)
-        if whole is None or (self.provider != "other" and not finish_reason(whole)):
-            raise Fault(Cause.CUT_OFF)  # a stream that just stops is no short reply
-        return cast(AIMessage, message_chunk_to_message(whole))
+    def _takes_level(self, request: ModelRequest) -> bool:
+        if self.thinking == "default" or Cause.THINKING in self.refused or self.is_local:
+            return False
+        if self.provider == "openai" and request.tools:  # Chat Completions refuses the two together
+            return False
+        if levels := self._profile.get("reasoning_effort_levels"):
+            return self.thinking in levels
+        # The profiles of some Gemini models that take a level, such as 3.8 Flash, list none.
+        return self.name.startswith("gemini-") and self._profile.get("reasoning_output") is not False
 
     @property
     def _enforces_schemas(self) -> bool:
-        return self.takes_schemas and self.provider != "other"
+        return Cause.SCHEMA not in self.refused and self.provider != "other"
 
     def _arguments(self, request: ModelRequest, seconds: float) -> dict[str, Any]:
         arguments: dict[str, Any] = {}

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
@@ -11,11 +11,22 @@ from langchain_core import exceptions
 
 from reread.graphs.values import RereadError
 
+ENDED_EARLY = "the stream was cut off"
 _LONGEST_WAIT = 300
 _BAD_KEY = re.compile(r"API_KEY_INVALID|API key (?:not valid|expired)")
 _SPENT = re.compile(r"PerDay|per day|insufficient_quota|credit balance")
 _OVERFLOW = re.compile(r"(?i)context[ _](?:size|length|window)|prompt is too long")
-_NO_SCHEMAS = re.compile(r"(?i)response_format|json_schema|output_config|output format|JSON mode|grammar")
+_NO_CHUNKS = re.compile(r"No generation chunks|No generations found in stream|No data received from Ollama")
+_FILTERED = re.compile(r"content_filter|content_policy_violation")
+# An error that arrives inside a stream has the status 200, and only its type tells which it stands for.
+_STATUSES = {
+    "authentication_error|invalid_api_key": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found": 404,
+    "rate_limit|insufficient_quota": 429,
+    "invalid_request_error": 400,
+}
 
 
 class ModelUnavailable(RereadError):
@@ -32,6 +43,8 @@ class Cause(Enum):
     TIMEOUT = auto()
     OVERFLOW = auto()
     SCHEMA = auto()
+    THINKING = auto()
+    STREAM = auto()
     REJECTED = auto()
     BLOCKED = auto()
     EMPTY = auto()
@@ -39,28 +52,40 @@ class Cause(Enum):
     MALFORMED = auto()
 
 
+# What a request can do without, and how a 400 names it. The level comes first: Anthropic's is in
+# `output_config` too.
+_EXTRAS = {
+    Cause.THINKING: re.compile(r"(?i)thinking|effort"),
+    Cause.SCHEMA: re.compile(
+        r"(?i)response_format|json_schema|output_config|output format|JSON mode|grammar"
+    ),
+    Cause.STREAM: re.compile(r"(?i)\bstream(?:ing|_options)?\b"),
+}
+
 # How often a call may meet each cause, and what the user is told when that is used up.
 POLICY = {
     Cause.KEY: (1, "{model} refused the API key{detail}. Check {key}."),
     Cause.MODEL: (
         1,
-        "{model} is unknown or retired at {server}{detail}. Check --model and --base-url{instead}.",
+        "{model} is unknown or retired at {server}{detail}. Check {flag} and {address}{instead}.",
     ),
     Cause.QUOTA: (
         1,
-        "The quota of {model} is spent{detail}. Add a model to --model, or run this again when it renews.",
+        "The quota of {model} is spent{detail}. Add a model to {flag}, or run this again when it renews.",
     ),
-    Cause.UNREACHABLE: (3, "Cannot reach {model} at {server}{detail}. Check the network and --base-url."),
+    Cause.UNREACHABLE: (3, "Cannot reach {model} at {server}{detail}. Check the network and {address}."),
     Cause.RATE: (6, "{model} keeps asking to slow down{detail}. Try later, or set a lower --rpm."),
-    Cause.SERVICE: (6, "{model} keeps failing{detail}. Try later, or check --model and --base-url."),
+    Cause.SERVICE: (6, "{model} keeps failing{detail}. Try later, or check {flag} and {address}."),
     Cause.TIMEOUT: (2, "{model} did not answer in time. Try later, or raise REREAD_TIMEOUT."),
     Cause.OVERFLOW: (1, "The prompt is too long for {model}. Give its true size with --context-tokens."),
-    Cause.SCHEMA: (2, "{model} rejected the request{detail}. Check --model and --base-url."),
-    Cause.REJECTED: (1, "{model} rejected the request{detail}. Check --model and --base-url."),
-    Cause.BLOCKED: (2, "{model} blocked the text{detail}. Choose another with --model, or --model offline."),
-    Cause.EMPTY: (3, "{model} gave an empty reply. Try again, or choose another with --model."),
-    Cause.CUT_OFF: (2, "The reply of {model} was cut off. Ask for less, or choose another with --model."),
-    Cause.MALFORMED: (3, "{model} gave a malformed reply{detail}. Choose a stronger one with --model."),
+    Cause.SCHEMA: (2, "{model} rejected the request{detail}. Check {flag} and {address}."),
+    Cause.THINKING: (6, "{model} rejected the thinking level{detail}. Use --thinking default."),
+    Cause.STREAM: (3, "{model} did not finish its reply{detail}. Try later, or choose another with {flag}."),
+    Cause.REJECTED: (1, "{model} rejected the request{detail}. Check {flag} and {address}."),
+    Cause.BLOCKED: (2, "{model} blocked the text{detail}. Choose another with {flag}, or {flag} offline."),
+    Cause.EMPTY: (3, "{model} gave an empty reply. Try again, or choose another with {flag}."),
+    Cause.CUT_OFF: (2, "The reply of {model} was cut off. Ask for less, or choose another with {flag}."),
+    Cause.MALFORMED: (3, "{model} gave a malformed reply{detail}. Choose a stronger one with {flag}."),
 }
 
 
@@ -72,8 +97,11 @@ class Fault(Exception):
         self.cause, self.detail, self.wait = cause, detail, wait
 
 
-def diagnose(error: BaseException) -> Fault:
-    """The fault behind a client's exception. Classes are known by name, since most clients are optional."""
+def diagnose(error: BaseException, extras: Collection[Cause]) -> Fault:
+    """The fault behind a client's exception. `extras` are those of `_EXTRAS` that the request had.
+
+    Classes are known by name, since most clients are optional.
+    """
     chain = list(_chain(error))
     text = " ".join(f"{link} {getattr(link, 'body', '')}" for link in chain)
     classes = " ".join(kind.__name__ for link in chain for kind in type(link).__mro__)
@@ -82,6 +110,8 @@ def diagnose(error: BaseException) -> Fault:
     message = next(filter(None, map(_message, chain)), str(root) or type(root).__name__)
     detail = f"{status}: {message}" if status else message
     wait = _wait(chain, text)
+    bodies = " ".join(str(getattr(link, "body", "")) for link in chain)
+    status = status or next((code for kind, code in _STATUSES.items() if re.search(kind, bodies)), 0)
 
     is_long_wait = status == 429 and (wait or 0) > _LONGEST_WAIT
     if status == 402 or is_long_wait or (status in (400, 429) and _SPENT.search(text)):
@@ -96,14 +126,19 @@ def diagnose(error: BaseException) -> Fault:
         return Fault(Cause.OVERFLOW)
     if status >= 500 or status in (408, 409):
         return Fault(Cause.SERVICE, detail, min(wait, _LONGEST_WAIT) if wait else None)
+    if _FILTERED.search(bodies):
+        return Fault(Cause.BLOCKED, detail)
     if status:
-        return Fault(Cause.SCHEMA if _NO_SCHEMAS.search(text) else Cause.REJECTED, detail)
+        named = (cause for cause, words in _EXTRAS.items() if cause in extras and words.search(text))
+        return Fault(next(named, Cause.REJECTED), detail)
+    if "IncompleteStreamError" in classes or _NO_CHUNKS.search(text):
+        return Fault(Cause.STREAM, ENDED_EARLY)
     for pattern, cause in (
         ("ConnectError|ConnectTimeout|ConnectionRefused|ProxyError", Cause.UNREACHABLE),
         ("Timeout", Cause.TIMEOUT),
         ("LengthFinishReason", Cause.CUT_OFF),
         ("ContentFilterFinishReason|ModelRefusalError", Cause.BLOCKED),
-        ("TransportError|ConnectionError|JSONDecodeError|ResponseError", Cause.SERVICE),
+        ("TransportError|ConnectionError|JSONDecodeError|ResponseError|APIError", Cause.SERVICE),
     ):
         if re.search(pattern, classes):
             return Fault(cause, detail)

@@ -4,14 +4,14 @@ import json
 import random
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TypeVar, Unpack
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.tools import BaseTool
 
-from reread.graphs.runtime import Call, ReplyT, report, report_stage, report_warning
+from reread.graphs.runtime import Call, Options, ReplyT, Watcher, report, report_stage, report_warning
 from reread.graphs.text import estimate_tokens
 from reread.graphs.values import BudgetSpent, CallFailed, ContextOverflow, Usage, UsageEvent
 from reread.models.cache import Cache, CacheError
@@ -19,7 +19,7 @@ from reread.models.endpoint import Endpoint
 from reread.models.faults import POLICY, Cause, Fault, ModelUnavailable
 from reread.models.limits import Budget, Limiter
 from reread.models.prices import dollars
-from reread.models.replies import answer, check_finish, parse
+from reread.models.replies import answer, answer_so_far, check_finish, parse
 from reread.models.request import ModelRequest
 from reread.prompts import prompt as fill
 
@@ -29,6 +29,20 @@ FIRST_BACKOFF = 0.5
 """Seconds before the first retry. Each further one waits twice as long."""
 _OUTAGES = (Cause.UNREACHABLE, Cause.RATE, Cause.SERVICE, Cause.TIMEOUT)
 _KEPT = {"content", "tool_calls", "additional_kwargs", "response_metadata"}
+
+
+@dataclass
+class _Attempt:
+    """What has come of one request so far. It is paid for however the request ends."""
+
+    watch: Watcher | None
+    message: AIMessage | None = None
+    text: str = ""
+
+    def hear(self, piece: str) -> None:
+        self.text += piece
+        if piece and self.watch and (shown := answer_so_far(self.text)):
+            self.watch(shown)
 
 
 @dataclass
@@ -90,13 +104,14 @@ class Gateway:
         # Any of the models will do: yesterday's replies from the second are as paid for as the first's.
         for endpoint in self.endpoints:
             if message := self._recall(endpoint, request):
-                with suppress(Fault):
+                try:
                     value = read(message)
-                    price = dollars(endpoint, 0, 0, self.prices)
-                    report(UsageEvent(usage=Usage(models=[endpoint.name], cache_hits=1, dollars=price)))
-                    if request.watch:
-                        request.watch(message.text)
-                    return value
+                except Fault:
+                    continue
+                _Attempt(request.watch).hear(message.text)
+                price = dollars(endpoint, 0, 0, self.prices)
+                report(UsageEvent(usage=Usage(models=[endpoint.name], cache_hits=1, dollars=price)))
+                return value
         try:
             return self._insist(request, read)
         except BudgetSpent as spent:
@@ -105,32 +120,40 @@ class Gateway:
 
     def _insist(self, request: ModelRequest, read: Callable[[AIMessage], T]) -> T:
         """Send `request` until a reply can be read, or some cause has been met too often."""
-        attempt = request
+        sent = request
         met: Counter[Cause] = Counter()
         while True:
             self._endpoint().client()  # a slow import must not hold a turn
-            self.budget.charge(attempt.tokens)
-            replies, message, usage = self._replies, None, Usage(calls=1)
+            self.budget.charge(sent.tokens)
+            replies, attempt = self._replies, _Attempt(request.watch)
             with self.limiter.turn() as in_flight:
                 endpoint = self._endpoint()
                 try:
-                    message, usage = self._send(endpoint, attempt, in_flight)
-                    check_finish(message)
+                    attempt.message = message = self._send(endpoint, sent, in_flight, attempt.hear)
+                    check_finish(message, endpoint.says_when_done)
                     value = read(message)
                 except Fault as caught:
                     fault = caught
+                except Exception:
+                    if attempt.text:  # the watcher failed, or the run was stopped, in mid-reply
+                        report(UsageEvent(usage=self._settle(endpoint, sent, attempt)))
+                    raise
                 else:
                     # Still within the turn, so that a kill loses only the calls that are in flight.
                     self._keep(endpoint, request, message)
-                    report(UsageEvent(usage=usage.but(models=[endpoint.name])))
+                    report(
+                        UsageEvent(usage=self._settle(endpoint, sent, attempt).but(models=[endpoint.name]))
+                    )
                     return value
-                report(UsageEvent(usage=usage, failure=endpoint.explain(fault)))
+                report(
+                    UsageEvent(usage=self._settle(endpoint, sent, attempt), failure=endpoint.explain(fault))
+                )
                 if fault.cause is Cause.RATE and self._replies > replies:
                     met[Cause.RATE] = 0  # others got through, so this is a queue and not an outage
                 met[fault.cause] += 1
                 wait = self._react(endpoint, fault, met[fault.cause])  # before another call gets the turn
             self.limiter.sleep(wait)
-            attempt = _amended(request, fault, message) or attempt
+            sent = _amended(request, fault, attempt.message) or sent
 
     def _react(self, endpoint: Endpoint, fault: Fault, times: int) -> float:
         """The seconds to wait before the next attempt. Raises if this call is to have none."""
@@ -142,8 +165,9 @@ class Gateway:
         if cause is Cause.RATE:
             self.limiter.slow_down(wait)
             report_stage("wait", f"{endpoint.name} is at its rate limit. Waiting {wait:.0f} s")
-        if cause is Cause.SCHEMA:
-            endpoint.takes_schemas = False
+        # One broken stream is bad luck. After two, the server or a proxy may only manage whole replies.
+        if cause in (Cause.SCHEMA, Cause.THINKING) or (cause is Cause.STREAM and times > 1):
+            endpoint.refused.add(cause)
         # While the service is down, each call tries once: a search must not wait out every backoff.
         is_down = cause in _OUTAGES and self._outages >= 2
         if times < POLICY[cause][0] and not is_down:
@@ -165,21 +189,35 @@ class Gateway:
             report_warning(f"The quota of {', '.join(gone)} is spent, so {left[0].name} took over.")
         return left[0]
 
-    def _send(self, endpoint: Endpoint, request: ModelRequest, in_flight: int) -> tuple[AIMessage, Usage]:
+    def _send(
+        self, endpoint: Endpoint, request: ModelRequest, in_flight: int, hear: Callable[[str], None]
+    ) -> AIMessage:
         seconds = endpoint.seconds_for(request, in_flight)
-        try:
-            message = self.limiter.within(seconds, lambda: endpoint.send(request, seconds))
-        except Fault:
-            self.budget.correct(request.tokens, 0)
-            raise
-        reported = message.usage_metadata
-        read = reported["input_tokens"] if reported else request.tokens
-        written = reported["output_tokens"] if reported else estimate_tokens(message.text)
-        self.budget.correct(request.tokens, read + written)
+        message = self.limiter.within(seconds, partial(endpoint.send, request, seconds), hear)
         self.limiter.speed_up()
         self._replies, self._outages = self._replies + 1, 0
+        return message
+
+    def _settle(self, endpoint: Endpoint, request: ModelRequest, attempt: _Attempt) -> Usage:
+        """What an attempt cost, which the budget is told too. A broken stream's tokens are estimated."""
+        message = attempt.message
+        if not (message or attempt.text):
+            self.budget.correct(request.tokens, 0)
+            return Usage(calls=1)
+        reported = message and message.usage_metadata
+        read = reported["input_tokens"] if reported else request.tokens
+        if (
+            attempt.text and not read
+        ):  # LangChain misses the prompt's tokens if only a stream's start has them
+            read = request.tokens
+        written = (
+            reported["output_tokens"]
+            if reported
+            else estimate_tokens(message.text if message else attempt.text)
+        )
+        self.budget.correct(request.tokens, read + written)
         price = dollars(endpoint, read, written, self.prices)
-        return message, Usage(calls=1, input_tokens=read, output_tokens=written, dollars=price)
+        return Usage(calls=1, input_tokens=read, output_tokens=written, dollars=price)
 
     def _recall(self, endpoint: Endpoint, request: ModelRequest) -> AIMessage | None:
         try:
@@ -201,7 +239,11 @@ class Gateway:
 
 
 def _key(endpoint: Endpoint, request: ModelRequest) -> str:
-    return request.key(endpoint.name, endpoint.url, endpoint.context, fill("gateway", "json", schema=""))
+    # The usual level is left out, so that replies from releases that had no levels are still found.
+    level = [] if endpoint.thinking == Options.model_fields["thinking"].default else [endpoint.thinking]
+    return request.key(
+        endpoint.name, endpoint.url, endpoint.context, fill("gateway", "json", schema=""), *level
+    )
 
 
 def _amended(request: ModelRequest, fault: Fault, reply: AIMessage | None) -> ModelRequest | None:

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -54,28 +55,50 @@ class Limiter:
             self._allowed = min(self._concurrency, self._allowed + 1)
             self._changed.notify_all()
 
-    def within(self, seconds: float, call: Callable[[], T]) -> T:
+    def within(
+        self, seconds: float, call: Callable[[Callable[[str], None]], T], hear: Callable[[str], None]
+    ) -> T:
         """The result of `call`, or a `Fault` when the time is up.
 
         A client's own timeout misses a reply that trickles in and cannot be interrupted, so the call runs
-        on a thread that can be left behind.
+        on a thread that can be left behind. What it passes to its argument reaches `hear` on this thread:
+        never after the call was left, and without holding the call up or failing inside it.
         """
         outcome: Future[T] = Future()
+        pieces, is_left = deque[str](), False
+
+        def pass_on(piece: str) -> None:
+            if is_left:
+                raise Fault(Cause.TIMEOUT)  # hangs up, so that the server stops writing
+            with self._changed:
+                pieces.append(piece)
+                self._changed.notify_all()
 
         def work() -> None:
             try:
-                outcome.set_result(call())
+                outcome.set_result(call(pass_on))
             except BaseException as error:
                 outcome.set_exception(error)
             with self._changed:
                 self._changed.notify_all()
 
+        deadline = time.monotonic() + seconds
         threading.Thread(target=copy_context().run, args=[work], name="reread-call", daemon=True).start()
-        with self._changed:
-            self._changed.wait_for(lambda: outcome.done() or self._stopped, seconds)
-        if not outcome.done():  # a reply that came in with the stop is still worth keeping
-            self.check()
-            raise Fault(Cause.TIMEOUT)
+        try:
+            # A reply that came in with the stop is still worth keeping.
+            while not outcome.done():
+                self.check()
+                if (left := deadline - time.monotonic()) <= 0:
+                    raise Fault(Cause.TIMEOUT)
+                if pieces:
+                    hear(pieces.popleft())
+                    continue
+                with self._changed:
+                    self._changed.wait_for(lambda: pieces or outcome.done() or self._stopped, left)
+        finally:
+            is_left = True
+        for piece in pieces:
+            hear(piece)
         return outcome.result()
 
     def sleep(self, seconds: float) -> None:

@@ -3,7 +3,9 @@
 import logging
 import re
 import threading
+from collections.abc import Collection
 from functools import lru_cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -41,37 +43,62 @@ def choose_endpoints(options: Options, environment: Environment) -> list[Endpoin
         raise SettingError("--base-url needs the name of that server's model: add --model openai:NAME.")
     if choice == "offline" or not (choice or environment.google_api_key):
         return []
-    names = [name.strip() for name in (choice or "gemini").split(",")]
-    models = dict.fromkeys(model for name in names for model in _parse(name))
+    models = _models(choice or "gemini", "--model")
     if environment.base_url and len({provider for provider, _ in models}) > 1:
         raise SettingError(
             "--base-url is ambiguous with several providers. Set OPENAI_BASE_URL or its like instead."
         )
-    return [_endpoint(provider, model, options, environment) for provider, model in models]
+    return [_endpoint(provider, model, options, environment, "--model") for provider, model in models]
 
 
-def own_endpoint(chat_model: "BaseChatModel", options: Options, environment: Environment) -> Endpoint:
-    """A chat model that the caller built."""
+def critic_endpoints(options: Options, environment: Environment, writers: Collection[str]) -> list[Endpoint]:
+    """The critics to try, in order. `writers` are the writer's providers, to which `--base-url` belongs."""
+    choice, endpoints = (options.critic or "").strip(), []
+    for provider, model in [] if choice == "offline" else _models(choice, "--critic"):
+        # Whoever gives an address and only a critic may not want the post to go to the usual one.
+        if environment.base_url and not writers and not getattr(environment, f"{provider}_base_url"):
+            raise SettingError(
+                f"--base-url is only for the writer. For --critic, set {_url_variable(provider)}."
+            )
+        own = environment if provider in writers else environment.model_copy(update={"base_url": None})
+        endpoints.append(_endpoint(provider, model, options, own, "--critic"))
+        if provider != "gemini" and not find_spec(f"langchain_{provider}"):
+            endpoints[-1].client()  # names the missing extra now, and not once the draft is paid for
+    return endpoints
+
+
+def own_endpoint(
+    chat_model: "BaseChatModel", options: Options, environment: Environment, flag: str = "--model"
+) -> Endpoint:
+    """A chat model that the caller built. It thinks as it was built to."""
     if not hasattr(chat_model, "invoke"):
         raise SettingError(
-            f"model must be a name or a LangChain chat model, not {type(chat_model).__name__}."
+            f"{flag.lstrip('-')} must be a name or a LangChain chat model, not {type(chat_model).__name__}."
         )
     names = (getattr(chat_model, field, None) for field in ("model_name", "model", "model_id"))
     secrets = (value for value in vars(chat_model).values() if isinstance(value, SecretStr))
     # A wrapper, such as `with_fallbacks`, passes on the type of its first model and may hide others.
     kind = chat_model._llm_type if hasattr(type(chat_model), "_llm_type") else ""
+    streaming = chat_model
+    if kind == "openai-chat" and getattr(chat_model, "stream_usage", False) is None:
+        streaming = chat_model.model_copy(update={"stream_usage": True})  # or its streams report no usage
     return Endpoint(
         name=next((name for name in names if name and isinstance(name, str)), type(chat_model).__name__),
         provider=_LLM_TYPES.get(kind, "other"),
-        client=lambda streams=False: chat_model,
+        client=lambda streams=False: streaming if streams else chat_model,
         url=getattr(chat_model, "openai_api_base", None) or "",
         key=next(secrets, None),
         context=options.context_tokens or getattr(chat_model, "num_ctx", None),
         timeout=environment.timeout,
+        flag=flag,
     )
 
 
-def _parse(name: str) -> list[tuple[str, str]]:
+def _models(choice: str, flag: str) -> list[tuple[str, str]]:
+    return list(dict.fromkeys(model for name in choice.split(",") for model in _parse(name.strip(), flag)))
+
+
+def _parse(name: str, flag: str) -> list[tuple[str, str]]:
     name = re.sub("^models/(?=gemini-)", "", name)  # as Google's own lists write it
     if name == "gemini":
         return [("gemini", model) for model in _DEFAULT_MODELS]
@@ -82,13 +109,13 @@ def _parse(name: str) -> list[tuple[str, str]]:
     is_valid = re.fullmatch(r"\w[\w.-]*" if provider == "gemini" else r"[!-~]+", model, re.ASCII)
     if provider not in _HOMES or not is_valid or (provider == "gemini" and ".." in model):
         raise SettingError(
-            f"Unknown model {name!r}. Use offline alone, or PROVIDER:NAME with one of {', '.join(_HOMES)}, "
-            f"such as gemini:{_DEFAULT_MODELS[0]}."
+            f"Unknown model {name!r} in {flag}. Use offline alone, or PROVIDER:NAME with one of "
+            f"{', '.join(_HOMES)}, such as gemini:{_DEFAULT_MODELS[0]}."
         )
     return [(provider, model)]
 
 
-def _endpoint(provider: str, model: str, options: Options, environment: Environment) -> Endpoint:
+def _endpoint(provider: str, model: str, options: Options, environment: Environment, flag: str) -> Endpoint:
     key, url = {
         "gemini": (environment.google_api_key, environment.gemini_base_url),
         "openai": (environment.openai_api_key, environment.openai_base_url),
@@ -96,12 +123,18 @@ def _endpoint(provider: str, model: str, options: Options, environment: Environm
         "ollama": (None, environment.ollama_base_url),
     }[provider]
     name = model if provider == "gemini" and model.startswith("gemini-") else f"{provider}:{model}"
-    url = _address(environment.base_url or url or _HOMES[provider], provider)
+    is_critic = flag == "--critic"
+    subject = f"{flag} {name}" if is_critic else name
+    url = _address(
+        environment.base_url or url or _HOMES[provider], provider, subject if is_critic else provider
+    )
     variable = _KEY_VARIABLES.get(provider, "")
     if variable and not key and (provider == "gemini" or url == _HOMES[provider]):
-        raise ModelUnavailable(f"{name} needs a key. Set {variable}, or use --model offline.")
+        raise ModelUnavailable(f"{subject} needs a key. Set {variable}, or use {flag} offline.")
     if key and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
-        raise ModelUnavailable(f"{variable} holds a character that no key has. Copy the key again.")
+        raise ModelUnavailable(
+            f"{variable} holds a character that no key has. Copy the key again for {subject}."
+        )
 
     def client(streams: bool = False) -> "BaseChatModel":
         try:
@@ -111,7 +144,7 @@ def _endpoint(provider: str, model: str, options: Options, environment: Environm
             if provider == "gemini":  # not an extra, so the installation is broken
                 raise
             raise ModelUnavailable(
-                f"{name} needs the extra reread[{provider}]. Add it with: pip install langchain-{provider}"
+                f"{subject} needs the extra reread[{provider}]. Add it with: pip install langchain-{provider}"
             ) from None
 
     return Endpoint(
@@ -124,10 +157,17 @@ def _endpoint(provider: str, model: str, options: Options, environment: Environm
         successor=_DEFAULT_MODELS[0] if provider == "gemini" and model not in _DEFAULT_MODELS else "",
         context=options.context_tokens,
         timeout=environment.timeout,
+        thinking=options.thinking,
+        flag=flag,
+        address_setting=_url_variable(provider) if is_critic and not environment.base_url else "--base-url",
     )
 
 
-def _address(url: str, provider: str) -> str:
+def _url_variable(provider: str) -> str:
+    return variable_names(f"{provider}_base_url")[0]
+
+
+def _address(url: str, provider: str, subject: str) -> str:
     try:
         if provider == "ollama" and "://" not in url:  # OLLAMA_HOST is often a bare host
             url = f"http://{url}" if urlsplit(f"//{url}").port else f"http://{url}:11434"
@@ -136,16 +176,16 @@ def _address(url: str, provider: str) -> str:
     except ValueError:
         is_valid = False
     if not is_valid:
-        raise SettingError(
-            f"The base URL for {provider} must be an address such as http://localhost:8080/v1."
-        )
+        raise SettingError(f"The base URL for {subject} must be an address such as http://localhost:8080/v1.")
     return url.rstrip("/")
 
 
 @lru_cache(maxsize=16)
 def _client(provider: str, model: str, url: str, key: SecretStr | None, streams: bool) -> "BaseChatModel":
     """A client that leaves retrying to the gateway, so that attempts do not multiply."""
-    settings: dict[str, Any] = {"model": model, "base_url": url, "disable_streaming": not streams}
+    if streams:  # a copy shares the connections, and Gemini's client takes 0.14 s to build
+        return _client(provider, model, url, key, False).model_copy(update={"disable_streaming": False})
+    settings: dict[str, Any] = {"model": model, "base_url": url, "disable_streaming": True}
     if provider == "ollama":
         from langchain_ollama import ChatOllama
 

@@ -2,13 +2,15 @@
 
 import json
 import re
+from collections.abc import Sequence
+from typing import Any, cast
 
-from langchain_core.messages import AIMessage
+from langchain_core.messages import AIMessage, message_chunk_to_message
 from pydantic import ValidationError
 
 from reread.graphs.runtime import ReplyT
 from reread.graphs.text import TEX
-from reread.models.faults import Cause, Fault
+from reread.models.faults import ENDED_EARLY, Cause, Fault
 
 _FINISHES = {
     "length": Cause.CUT_OFF,
@@ -17,6 +19,9 @@ _FINISHES = {
     "refusal": Cause.BLOCKED,
     "error": Cause.MALFORMED,
 }
+_SAY_WHEN_DONE = ("google_genai", "openai", "anthropic")
+# A whole reply in OpenAI's protocol has `token_usage`, even from a server that gives no finish reason.
+_SIGNS_OF_AN_END = ("normalized_finish_reason", "done", "token_usage")
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 _JSON_START = re.compile(r'(?:\[\s*)?\{\s*["}]')
 _STRING_OR_LAST_COMMA = re.compile(r'"(?:[^"\\]|\\.)*+"?|,(?=\s*[}\]])', re.DOTALL)
@@ -35,13 +40,33 @@ def answer(message: AIMessage) -> str:
     return _THINKING.sub("", message.text).strip()
 
 
+def answer_so_far(text: str) -> str:
+    """The same for a reply that may still grow. Its last line break stays, to show that the line is whole."""
+    return "" if "<think>".startswith(text.lstrip()) else _THINKING.sub("", text).lstrip()
+
+
+def joined(chunks: Sequence[Any]) -> AIMessage:
+    """A stream as one message. A model that cannot stream gives one whole message."""
+    if len(chunks) < 2:
+        return cast(AIMessage, message_chunk_to_message(chunks[0])) if chunks else AIMessage("")
+    whole = chunks[0] + list(chunks[1:])
+    # Some servers repeat the finish reason or the usage so far, and LangChain would add them up.
+    whole.response_metadata = {k: v for chunk in chunks for k, v in chunk.response_metadata.items() if v}
+    if whole.response_metadata.get("model_provider") == "openai":
+        whole.usage_metadata = next(filter(None, (chunk.usage_metadata for chunk in reversed(chunks))), None)
+    return cast(AIMessage, message_chunk_to_message(whole))
+
+
 def finish_reason(message: AIMessage) -> str:
     reasons = map(message.response_metadata.get, ("finish_reason", "done_reason", "stop_reason"))
     return str(next(filter(None, reasons), ""))
 
 
-def check_finish(message: AIMessage) -> None:
-    """Raise a `Fault` unless the model finished, and said something."""
+def check_finish(message: AIMessage, says_when_done: bool) -> None:
+    """Raise a `Fault` unless the model finished, and said something.
+
+    Any reply may have been a stream: Ollama's client always asks for one, and a caller's own may.
+    """
     metadata = message.response_metadata
     if block := (metadata.get("prompt_feedback") or {}).get("block_reason"):
         raise Fault(Cause.BLOCKED, getattr(block, "name", str(block)))
@@ -54,8 +79,9 @@ def check_finish(message: AIMessage) -> None:
         raise Fault(Cause.MALFORMED, "a tool call that is not JSON")
     if not (answer(message) or message.tool_calls):
         raise Fault(Cause.EMPTY)
-    if not reason and metadata.get("model_provider") == "google_genai":  # a stream that ended early
-        raise Fault(Cause.CUT_OFF)
+    has_ended = reason or any(sign in metadata for sign in _SIGNS_OF_AN_END)
+    if not has_ended and (says_when_done or metadata.get("model_provider") in _SAY_WHEN_DONE):
+        raise Fault(Cause.STREAM, ENDED_EARLY)
 
 
 def parse(text: str, schema: type[ReplyT]) -> ReplyT:

@@ -12,9 +12,11 @@ from typing import Literal
 from reread.environment import Environment, variable_names
 from reread.graphs.runtime import Journal, Options
 from reread.graphs.values import CallFailed, Record, RereadError
-from reread.models import Gateway, open_gateway
+from reread.models import Gateway, open_critic, open_gateway
 from reread.models.cache import MAX_BYTES, Cache
-from reread.models.endpoint import without_secrets
+from reread.models.endpoint import Endpoint, without_secrets
+from reread.models.faults import Cause
+from reread.models.limits import Budget, Limiter
 from reread.prompts import prompt
 from reread.service.settings import variable_sources
 from reread.sources.tavily import Tavily
@@ -41,15 +43,20 @@ def examine(options: Options, environment: Environment, *, live: bool) -> Iterat
         "version", lambda: f"reread {metadata.version('reread')}, Python {platform.python_version()}"
     )
     yield (writer := _check("writer", lambda: _writer(open_gateway(options, environment))))
+    gateway = open_gateway(options, environment) if writer.ok else None
+    endpoints = list(gateway.endpoints) if gateway else []
+    if (options.critic or "").strip():
+        yield (judge := _check("critic", lambda: _critic(open_critic(options, environment, gateway))))
+        if judge.ok and (critic := open_critic(options, environment, gateway)):
+            endpoints += critic.endpoints
     yield _check("keys", lambda: _keys(environment))
     yield _check("settings", lambda: _settings(options, environment))
     yield _check("extras", _extras)
     yield _check("cache", lambda: _cache(Cache(environment.cache_dir)) if options.cache else "off")
     if not live:
         return
-    gateway = open_gateway(options, environment) if writer.ok else None
-    models = gateway.names if gateway else []
-    calls: list[Callable[[], str]] = [partial(_call_model, name, options, environment) for name in models]
+    distinct = {endpoint.name: endpoint for endpoint in endpoints}.values()
+    calls: list[Callable[[], str]] = [partial(_call_model, endpoint) for endpoint in distinct]
     if environment.tavily_api_key:
         calls.append(lambda: _call_tavily(environment))
     if environment.model_fields_set & {"wikipedia_url", "contact"}:
@@ -70,6 +77,12 @@ def _writer(gateway: Gateway | None) -> str:
         return "offline, which quotes the post. For a written summary, set GOOGLE_API_KEY or use --model."
     tools = "native tool calls" if gateway.calls_tools else "tool calls as text"
     return f"{', then '.join(gateway.names)} ({gateway.context_tokens:,}-token context, {tools})"
+
+
+def _critic(gateway: Gateway | None) -> str:
+    if gateway is None:
+        return "offline: no model judges the sentences."
+    return f"{', then '.join(gateway.names)} ({gateway.context_tokens:,}-token context)"
 
 
 def _keys(environment: Environment) -> str:
@@ -116,15 +129,17 @@ def _cache(cache: Cache) -> str:
     return f"{cache.path} (replies: {sum(cache.counts().values()):,})"
 
 
-def _call_model(name: str, options: Options, environment: Environment) -> str:
-    gateway, journal = open_gateway(options.but(model=name, cache=False, max_calls=1), environment), Journal()
-    assert gateway
+def _call_model(endpoint: Endpoint) -> str:
+    gateway, journal = Gateway([endpoint], Limiter(1, None), Budget(1, None), None, None), Journal()
+    took_level = Cause.THINKING not in endpoint.refused
     with journal.recording():
         try:
             gateway.text(prompt("gateway", "doctor"), limit=1000)
         except CallFailed as failure:
+            if took_level and Cause.THINKING in endpoint.refused:  # a run would go on without it too
+                return f"{_call_model(endpoint)}, and takes no thinking level"
             raise RereadError(journal.account().failure or str(failure)) from None
-        return f"{name} answered in {journal.account().usage.seconds:.1f} s"
+        return f"{endpoint.name} answered in {journal.account().usage.seconds:.1f} s"
 
 
 def _call_tavily(environment: Environment) -> str:

@@ -13,7 +13,7 @@ from langgraph.config import get_stream_writer
 
 from reread.graphs.runtime import Journal, Run
 from reread.graphs.values import Article, Event, Listener
-from reread.models import open_gateway
+from reread.models import open_critic, open_gateway
 from reread.models.judge import open_judge
 from reread.render.formats import render_markdown
 from reread.service.settings import load_settings
@@ -25,6 +25,12 @@ def to_stream(event: Event) -> None:
     get_stream_writer()(event)
 
 
+def _name_or_object(model: Any) -> tuple[str | None, Any]:
+    if isinstance(model, list | tuple):
+        return ",".join(map(str, model)), None
+    return (model, None) if isinstance(model, str) else (None, model)
+
+
 class Services:
     """What the runs of one command or call share: settings, model clients, rate limits and the budget."""
 
@@ -32,16 +38,16 @@ class Services:
         self,
         *,
         model: Any = None,
+        critic: Any = None,
         tools: Sequence[BaseTool] = (),
         task: Any = None,
         is_request: bool = False,
         **settings: Any,
     ) -> None:
-        name, chat_model = (model, None) if model is None or isinstance(model, str) else (None, model)
-        if isinstance(model, list | tuple):
-            name, chat_model = ",".join(map(str, model)), None
-        self.options, self.environment = load_settings(model=name, **settings)
+        (name, chat_model), (critic_name, chat_critic) = _name_or_object(model), _name_or_object(critic)
+        self.options, self.environment = load_settings(model=name, critic=critic_name, **settings)
         self.gateway = open_gateway(self.options, self.environment, chat_model)
+        self.critic = open_critic(self.options, self.environment, self.gateway, chat_critic)
         self._tools, self._task = tools, task
         self._is_trusted = not (is_request or self.environment.served)
 
@@ -53,6 +59,7 @@ class Services:
         return Run(
             options=self.options,
             model=self.gateway,
+            critic=self.critic,
             judge=open_judge(self.environment.nli_model) if self.options.judge == "nli" else None,
             read=lambda name: self.read((sources or {}).get(name, name)),
             render=partial(render_markdown, citations=self.options.citations),
@@ -63,8 +70,8 @@ class Services:
 
     def stop(self) -> None:
         """No further model call starts."""
-        if self.gateway:
-            self.gateway.stop()
+        if gateway := self.gateway or self.critic:  # they share one limiter
+            gateway.stop()
 
     @contextmanager
     def stopping(self) -> Iterator[None]:

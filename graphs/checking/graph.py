@@ -44,15 +44,15 @@ def apply_rules(state: CheckState, run: Run) -> CheckUpdate:
 
 
 def after_rules(state: CheckState, run: Run) -> Literal["ask_critic", "conclude"]:
-    return "ask_critic" if run.model else "conclude"
+    return "ask_critic" if run.critic else "conclude"
 
 
 def ask_critic(state: CheckState, run: Run) -> CheckUpdate:
-    assert run.model
+    assert run.critic
     article, claims = state["article"], dict(enumerate(state["claims"]))
     is_translation = state["language"] != article.language
     pending = {at: claim for at, claim in claims.items() if is_open(claim)}
-    opinions = opinions_of(pending, article, is_translation, run, run.model)
+    opinions = opinions_of(pending, article, is_translation, run, run.critic)
     # Where the rules could not find the evidence, the critic may have.
     recited = {
         at: (claims[at].text, opinion.cites)
@@ -67,7 +67,7 @@ def ask_critic(state: CheckState, run: Run) -> CheckUpdate:
 
 def conclude(state: CheckState, run: Run) -> CheckUpdate:
     article, claims = state["article"], distinct(state["claims"])
-    if not run.model and any(claim.is_unjudged for claim in claims):
+    if not run.critic and any(claim.is_unjudged for claim in claims):
         run.warn("Only a translation's figures and code were checked. Choose a --model for its meaning.")
     report_claims(claims)
     count = sum(claim.verdict == "unsupported" for claim in claims)

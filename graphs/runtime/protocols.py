@@ -23,7 +23,8 @@ class Call(TypedDict, total=False):
     sample: int
     """Calls that differ only in this are sent and cached separately."""
     watch: Watcher
-    """Makes the call stream. It gets the reply so far, which is unchecked and starts over on a retry."""
+    """Makes the call stream. It gets the reply so far, which is unchecked and starts over on a retry.
+    It runs on the calling thread, within the call's turn, so it must not call a model itself."""
 
 
 class Model(Protocol):

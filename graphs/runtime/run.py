@@ -19,6 +19,8 @@ class Run:
     options: Options
     model: Model | None
     """None for the offline writer."""
+    critic: Model | None
+    """Judges sentences, within the same limits and budget. It is `model` unless another was named."""
     judge: Judge | None
     read: Callable[[str], Article]
     """Reads a source named in the request, within what that request may reach."""
@@ -42,8 +44,8 @@ class Run:
     def recall(self, ledger: Ledger) -> None:
         """Hold the budget to what the run spent before it was resumed."""
         earlier = {id_: entry.event for id_, entry in ledger.items() if entry.journal != self.journal.id}
-        if self.model and earlier:
-            self.model.count({id_: event.usage for id_, event in earlier.items() if event.kind == "usage"})
+        if earlier and (model := self.model or self.critic):
+            model.count({id_: event.usage for id_, event in earlier.items() if event.kind == "usage"})
 
     def finish(self, result: ResultT) -> ResultT:
         """The result as it is handed over, with the ledger's sums and its Markdown.
@@ -51,14 +53,14 @@ class Run:
         A model that never answered is an error, but that is for the outermost run to say.
         """
         usage, warnings, shortfalls, failure = self.journal.account()
-        if failure and self.model and not (result.usage.models or self.is_nested):
+        if failure and (self.model or self.critic) and not (result.usage.models or self.is_nested):
             raise RereadError(failure)
         for note in [] if self.is_nested else result.warnings + result.shortfalls:
             report_warning(note, is_shortfall=note in result.shortfalls)
         models = list(dict.fromkeys([*result.usage.models, *usage.models]))
-        if self.model and models[1:]:  # the ledger has calls as they ended, and a fallback's may end first
-            places = {name: place for place, name in enumerate(self.model.names)}
-            models.sort(key=lambda name: places.get(name, -1))
+        if models[1:]:  # the ledger has calls as they ended, and a fallback's may end first
+            names = [name for model in (self.model, self.critic) if model for name in model.names]
+            models.sort(key=lambda name: names.index(name) if name in names else -1)
         result = result.but(
             usage=usage.but(models=models),
             warnings=list(dict.fromkeys([*result.warnings, *warnings])),

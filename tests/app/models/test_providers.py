@@ -130,7 +130,7 @@ def test_only_local_servers_get_choices_bounds_and_limits(connect, double):
 def test_gemini_gets_no_setting_that_it_may_reject(connect):
     with Gemini("Hello") as server:
         connect(server, model="gemini-flash-latest").text("Hello", limit=5)
-    assert not server.bodies[0].get("generationConfig")
+    assert list(server.bodies[0]["generationConfig"]) == ["thinkingConfig"]
 
 
 def test_ollama_is_never_left_to_cut_a_prompt(connect):
