@@ -21,20 +21,19 @@ from pydantic import BaseModel
 
 import reread
 from benchmarks.data import print_table, rows
-from reread.graphs.summarizer.draft import length
 from reread.graphs.text import count_words, language_name
 from reread.render.summary import render_summary
 from reread.sources.formats import read_bytes
 from tests.runs import open_run
 
-PLAIN = """You are a senior technical editor. Summarize the post below in {language}, in about {words} words,
+PLAIN = """You are a senior technical editor. Summarize the post below in {language}, in {least} to {most} words,
 for a sharp, busy reader who will not read the original.
 
 Open with a short TL;DR. Then use Markdown as a good editor would: informative headings, short paragraphs,
 lists, bold key terms, inline code, and a table where the post compares things. Give the substance: the headline
 result, how things work and why, the numbers, the author's caveats and who claims what. Say only what the post
-says. You may include the few figures, tables, listings or formulas of the post that help; they do not count
-toward the length. Reply with the summary alone, without a title.
+says. You may include the few figures, tables, listings or formulas of the post that help; of these only
+tables count toward the length. Reply with the summary alone, without a title.
 
 <post>
 {post}
@@ -96,8 +95,8 @@ def compare(post: tuple[str, str], arguments: argparse.Namespace) -> dict:
     if arguments.rival == "deep":
         theirs = stripped(summarize())
     else:
-        words = length(summary.claims) + sum(count_words(section.heading) for section in summary.sections)
-        theirs = writer.text(PLAIN.format(**given, words=f"{words}{' Korean' * (language == 'ko')}"))
+        words = prose_length(ours)  # a model falls a little short of what it is asked for
+        theirs = writer.text(PLAIN.format(**given, least=words, most=round(1.1 * words)))
     is_first = random.Random(f"{arguments.seed} {name}").random() < 0.5
     a, b = (ours, theirs) if is_first else (theirs, ours)
     found = judge.structured(JUDGE.format(**given, a=a, b=b), Preference)
@@ -132,6 +131,7 @@ def main() -> None:
     parser.add_argument("--judge", help="default: the same model, in a call of its own")
     parser.add_argument("--rival", choices=["plain", "deep"], default="plain")
     parser.add_argument("--set", choices=["held-out", "tuning"], default="held-out")
+    parser.add_argument("--skip", type=int, default=0, help="leave out the first so many posts")
     parser.add_argument("--count", type=int, help="only the first so many posts")
     parser.add_argument("--seed", type=int, default=0, help="of the order in which the judge sees the two")
     parser.add_argument("--keep", type=Path, help="a folder for the summaries and the judge's reasons")
@@ -139,7 +139,9 @@ def main() -> None:
     lines = [
         line.split() for line in Path(__file__).with_name("comparison_posts.txt").read_text().splitlines()
     ]
-    posts = [(line[1], line[2]) for line in lines if line[0] == arguments.set][: arguments.count]
+    posts = [(line[1], line[2]) for line in lines if line[0] == arguments.set][arguments.skip :][
+        : arguments.count
+    ]
     with ThreadPoolExecutor(len(posts)) as pool:
         results = list(pool.map(partial(compare, arguments=arguments), posts))
     print_table(

@@ -1,4 +1,4 @@
-"""Simulated latency and tokens: `python -m benchmarks.latency [speed|growth|overlap]`.
+"""Simulated latency and tokens: `python -m benchmarks.latency [against_plain|speed|growth|overlap]`.
 
 The real Gemini client calls a loopback double that takes 0.6 s plus 150 output tokens a second, and counts
 four bytes as a token. A schema counts as input, and JSON as output. Nothing here measures a model.
@@ -13,8 +13,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import httpx
@@ -27,6 +28,7 @@ from benchmarks.latency_rivals import published, replying_with, single_call
 from reread.graphs.values import Summary, prose_words
 from reread.workflows import summarizer
 from tests.doubles.gemini import Gemini
+from tests.doubles.provider import count_tokens
 from tests.doubles.server import Site
 from tests.doubles.writer import Careless, Faithful
 
@@ -54,6 +56,53 @@ class Measured(NamedTuple):
     read: int
     written: int
     words: int
+
+
+def against_plain() -> None:
+    """The default summary of a 4,000-word post, beside one plain streamed call that writes the same text."""
+    with Site({"/post": make_post(4000, doubled=True)}) as site, Gemini(Faithful()) as server:
+        url, lines = f"{site.url}/post", []
+        text = "\n\n".join(texts(summarize(server, url)))
+        model = ChatGoogleGenerativeAI(model=MODEL, api_key="test-key", base_url=server.url, vertexai=False)
+
+        def plain() -> Iterator[bool]:
+            return (
+                bool(piece.text) for piece in model.stream(f"Summarize this.\n\n{reread.read(url).markdown}")
+            )
+
+        def ours() -> Iterator[bool]:
+            events = reread.stream(url, model=MODEL, cache=False, **server.settings)
+            return (event.kind == "text" for event in events)
+
+        base = streamed(server, text, plain)
+        for name, writer in {"Clean": Faithful(), "One fix": Careless(1), "Eight fixes": Careless()}.items():
+            run = streamed(server, writer, ours)
+            lines.append([name, server.calls, *(f"{own / base[key]:.2f}×" for key, own in run.items())])
+    print_table(
+        ["Draft", "Calls", *base], [["One plain call", 1, *(f"{v:,.5g}" for v in base.values())], *lines]
+    )
+
+
+def streamed(server: Gemini, reply: object, contender: Callable[[], Iterator[bool]]) -> dict[str, float]:
+    """Medians of three runs. The contender yields whether each thing that comes has words for a reader."""
+    server.reply, server.delay, server.speed = reply, 0, float("inf")
+    list(contender())  # warms the imports
+    server.delay, server.speed, runs = DELAY, SPEED, []
+    for _ in range(3):
+        server.requests.clear()
+        server.prompts.clear()
+        server.input_tokens, began = 0, time.perf_counter()
+        times = [time.perf_counter() - began for has_words in contender() if has_words]
+        runs.append((times[0], time.perf_counter() - began))
+    shared = count_tokens(os.path.commonprefix(server.prompts)) if server.prompts[1:] else 0
+    outside = server.input_tokens - server.calls * shared
+    return {
+        "First words": round(median(first for first, _ in runs), 2),
+        "Finished": round(median(last for _, last in runs), 2),
+        "Tokens in, outside the shared prefix": outside,
+        "With the prefix once": outside + shared,
+        "In all": server.input_tokens,
+    }
 
 
 def measure(server: Gemini, reply: object, contender: Callable[[], str]) -> Measured:
@@ -179,7 +228,7 @@ def _through_server(request: dict, context: dict) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, growth, overlap)}
+    parts = {part.__name__: part for part in (against_plain, speed, growth, overlap)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=list(parts), help="default: all")
     chosen = parser.parse_args().part

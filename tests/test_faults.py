@@ -36,7 +36,7 @@ from tests.doubles.provider import (
     Status,
 )
 from tests.doubles.thinker import player_of_24
-from tests.doubles.writer import Careless, Faithful, stage
+from tests.doubles.writer import Careless, Faithful, asked, stage
 
 POST = str(Path(__file__).parents[1] / "examples" / "retries.md")
 FLASH, LITE = "gemini-3.8-flash", "gemini-3.5-flash-lite"
@@ -184,7 +184,11 @@ def test_a_budget_ends_with_the_best_so_far_and_exit_3(server, command):
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_a_part_that_cannot_be_written_is_quoted_or_left_as_a_gap(server, language):
     def reply(prompt):
-        return OVERFLOW if stage(prompt) == "write" and '"tldr"' not in prompt else Faithful()(prompt)
+        return (
+            OVERFLOW
+            if stage(prompt) == "write" and {"tldr", "s1"}.isdisjoint(asked(prompt))
+            else Faithful()(prompt)
+        )
 
     server.reply = reply
     summary = reread.summarize(POST, parallel=2, language=language)

@@ -14,7 +14,7 @@ from rich.text import Text
 import reread
 from reread.cli.console import say, shown, usage_line
 from reread.cli.output import SHORTFALL, SUFFIXES, Output
-from reread.cli.terminal import Page, open_terminal
+from reread.cli.terminal import Typeset, open_terminal
 
 _ROWS = 30
 
@@ -56,7 +56,7 @@ def show_batch(posts: Sequence[Any], output: Output, **settings: Any) -> None:
 
 def _page(markdown: str) -> str:
     with (terminal := open_terminal()).capture() as captured:
-        terminal.print(Page(shown(markdown)))
+        terminal.print(Typeset(shown(markdown)))
     return captured.get()
 
 

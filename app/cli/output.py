@@ -87,9 +87,9 @@ class Output:
             result = result.but(markdown=f"{result.markdown}\n{reread.dumps(result, 'tree')}")
         format, warnings, facts = self.format or "md", result.warnings, []
         if self.is_read and isinstance(result, reread.Summary | reread.Answer | reread.Digest):
-            from reread.cli.terminal import Page, open_terminal
+            from reread.cli.terminal import Typeset, open_terminal
 
-            open_terminal().print(Page(shown(result.markdown)))
+            open_terminal().print(Typeset(shown(result.markdown)))
         elif self.path is None:
             click.echo(reread.dumps(result, format), nl=False)
         else:

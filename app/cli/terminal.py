@@ -18,7 +18,7 @@ class _Heading(Heading):
         yield self.text  # at the margin, where the text under it is
 
 
-class Page(Markdown):
+class Typeset(Markdown):
     elements = Markdown.elements | {"heading_open": _Heading}
 
     def __init__(self, markdown: str) -> None:

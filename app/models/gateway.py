@@ -81,9 +81,12 @@ class Gateway:
                 text = text.partition(marker)[0].rstrip()
             if not text:
                 raise Fault(Cause.EMPTY)
+            if not request.is_usable(text):
+                raise Fault(Cause.MALFORMED, "not what was asked for")
             return text
 
-        return self._call(ModelRequest([HumanMessage(prompt)], **call), read)
+        request = ModelRequest([HumanMessage(prompt)], **call)
+        return self._call(request, read)
 
     def structured(self, prompt: str, schema: type[ReplyT], **call: Unpack[Call]) -> ReplyT:
         request = ModelRequest([HumanMessage(prompt)], schema, **call)

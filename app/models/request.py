@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -26,6 +26,7 @@ class ModelRequest:
     stop: Sequence[str] = ()
     limit: int | None = None
     sample: int = 0
+    is_usable: Callable[[str], bool] = bool
     watch: Watcher | None = None
 
     @property

@@ -55,6 +55,7 @@ def open_case(corpus: Corpus, text: str, language: str, cited: Sequence[str | Sp
         pinned += search.cover({passage: held[passage] for passage in own if passage.block.id not in spanned})
         if confirmed := _confirmed(pinned, held, text, corpus, search.is_translation):
             return Case(text, language, corpus, block_ids([p.block.id for p in confirmed]), confirmed)
+        return open_case(corpus, text, language, ())
 
     chosen, best = search.cover({passage: held[passage] for passage in own}), search.cover(held)
     mine, theirs = ({key for passage in found for key in held[passage]} for found in (chosen, best))
@@ -84,24 +85,29 @@ def block_ids(cited: Sequence[str | Span]) -> list[str]:
 def _confirmed(
     cited: list[Passage], held: dict[Passage, Keys], text: str, corpus: Corpus, is_translation: bool
 ) -> list[Passage]:
-    """The writer's sentences that bear on the text, and any that has a figure which they lack.
+    """The sentences that the writer cites, and any that has a figure which they lack.
 
     A writer knows what it meant better than shared words do, so only a plain mistake leaves none.
     """
-    kept = sorted((one for one in cited if is_translation or held[one]), key=lambda one: -len(held[one]))
+    # A table's header proves nothing by itself, and its rows are read with it anyway.
+    rows = {one.block.id for one in cited if one.block.kind == "table" and one.start}
+    kept = sorted(
+        (one for one in cited if one.start or one.block.id not in rows), key=lambda one: -len(held[one])
+    )
     covered = {key for passage in kept for key in held[passage]}
     most = max(map(len, held.values()))
-    if not kept or (not is_translation and most > 2 * len(covered) and 2 * most >= len(set(content(text)))):
+    if not is_translation and most > max(2, 2 * len(covered)) and 2 * most >= len(set(content(text))):
         return []
     blocks = {passage.block.id for passage in kept}
-    for passage in sorted(held, key=lambda one: (one.block.id not in blocks, -len(held[one]))):
-        lacking = [key for key in held[passage] - covered if isinstance(key, Figure)]
-        is_near = passage.block.id in blocks and any(figure.count is None for figure in lacking)
-        is_elsewhere = is_translation and any(_is_miscited(figure, cited, corpus) for figure in lacking)
-        if is_near or is_elsewhere or (lacking and len(held[passage]) > 3):
-            kept.append(passage)
-            covered |= held[passage]
-    return kept
+    lacking = {key for keys in held.values() for key in keys - covered if isinstance(key, Figure)}
+    for figure in sorted(lacking, key=lambda figure: figure.start):
+        sources = sorted((one for one in held if figure in held[one]), key=lambda one: -len(held[one]))
+        near = [one for one in sources if one.block.id in blocks]
+        # Elsewhere the same number may be about something else, unless words or its rarity say otherwise.
+        is_sure = len(held[sources[0]]) > 3 or (not sources[1:] and _is_miscited(figure, cited, corpus))
+        if figure.count is None and (near or is_sure):
+            kept.append((near or sources)[0])
+    return list(dict.fromkeys(kept))
 
 
 def _is_miscited(key: str | Figure, cited: list[Passage], corpus: Corpus) -> bool:

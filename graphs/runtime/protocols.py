@@ -22,6 +22,8 @@ class Call(TypedDict, total=False):
     """A generous bound on the reply's tokens, for small models that run on."""
     sample: int
     """Calls that differ only in this are sent and cached separately."""
+    is_usable: Callable[[str], bool]
+    """For a plain reply. One that fails it is malformed, and so is asked for again and not cached."""
     watch: Watcher
     """Makes the call stream. It gets the reply so far, which is unchecked and starts over on a retry.
     It runs on the calling thread, within the call's turn, so it must not call a model itself."""

@@ -145,7 +145,7 @@ class Assembly:
     def _heading(self, brief: Brief, section: Section, critiques: list[Critique]) -> str:
         """A heading is a claim too. One that fails gives way to the post's own, over the first sentence."""
         heading = section.heading
-        if not self.by_model or brief.number == TLDR:
+        if not self.by_model or brief.number == TLDR or self.outline.style == "brief":
             return heading
         cited = [claim.evidence[0] for claim in section.claims if set(claim.evidence[:1]) & set(brief.blocks)]
         above = brief.blocks[: brief.blocks.index(cited[0]) if cited else 1]

@@ -23,7 +23,7 @@ def words_of(output):
     return length(reread.Summary(**output["summary"]).claims)
 
 
-@pytest.mark.parametrize(("revisions", "calls"), [(0, 3), (1, 5)])
+@pytest.mark.parametrize(("revisions", "calls"), [(0, 3), (1, 4)])
 def test_the_published_call_runs_on_the_real_gemini_client(monkeypatch, revisions, calls):
     with Gemini(Careless()) as gemini:
         monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", gemini.url)

@@ -43,7 +43,7 @@ def numbered(prompt):
     """[(section, number, text, labels)] of the sentences that the critic is asked about."""
     lines, section = [], None
     for line in re.search(r"<draft>\n(.*)\n</draft>", prompt, re.DOTALL)[1].splitlines():
-        if found := re.match(r"[ -]*\((\d+)\) (?:\| )?(.*) \[(.*)\](?: \|)?$", line):
+        if found := re.match(r"[-. \d]*\((\d+)\) (?:\| )?(.*) \[(.*)\](?: \|)?$", line):
             lines.append((section, int(found[1]), found[2], found[3]))
         elif found := re.match(r"## (\w+)", line):
             section = found[1]

@@ -43,15 +43,12 @@ def test_a_template_is_whole():
 @pytest.mark.parametrize(
     ("passage", "folder"),
     [
-        (r"Rules for every sentence:.*", "summarizer"),
-        (r"<post>\nTitle: {{ title }}\n{% for section.*</post>", "summarizer"),
-        (r"<draft>.*</draft>", "summarizer"),
         (r"{% if post %}.*</earlier>", "agent"),
         (r"Answer only from what the tools show.*?in them\.", "agent"),
     ],
 )
 def test_what_templates_repeat_is_the_same_in_each(passage, folder):
-    """Each reads whole, so a rule for the writer is repeated for the critic, and must not drift."""
+    """Each reads whole, so what one method is told is repeated for another, and must not drift."""
     found = [re.search(passage, text, re.S) for name, text in TEMPLATES.items() if name.startswith(folder)]
     copies = [match[0] for match in found if match]
     assert len(copies) > 1
@@ -71,5 +68,5 @@ def test_the_double_needs_none_of_the_wording(monkeypatch):
     monkeypatch.setattr(prompts, "_template", prompts._template.__wrapped__)
     monkeypatch.setattr(prompts, "Path", type("Reworded", (type(ROOT),), {"read_text": reworded}))
     assert reread.summarize(post, model=model).markdown == expected.markdown
-    assert len(model.prompts) == 5
+    assert len(model.prompts) == 4
     assert "instruction" not in "".join(model.prompts)

@@ -43,6 +43,7 @@ class ModelWriter:
         return self.model.text(
             opening(self.window, outline, part.passages(self.window.article)) + task,
             limit=6 * part.words + 40 * len(briefs) + 200,
+            is_usable=self.reader.is_about_post,
             watch=watching(lambda reply: self.showing.show_draft(part, self._draft(reply))),
         )
 

@@ -30,7 +30,7 @@ _NO_FOCUS = re.compile(r"(?m)^\W*NOT COVERED\W*$")
 
 
 @dataclass
-class Sentence:
+class Wording:
     text: str
     labels: list[str]
     bold: list[str] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Piece:
     """An element, whose ids are still to come unless it is a material."""
 
     element: Element
-    sentences: list[Sentence]
+    sentences: list[Wording]
 
 
 @dataclass
@@ -98,7 +98,7 @@ def chapters(reply: str) -> list[Chapter]:
     return found
 
 
-def words_of(markdown: str) -> Sentence:
+def words_of(markdown: str) -> Wording:
     """Its plain text, apart from the labels that it cites and the terms that it sets in bold."""
     labels, bold = [], []
 
@@ -111,10 +111,10 @@ def words_of(markdown: str) -> Sentence:
         return found["term"] or found[0]
 
     text = " ".join(_BOLD.sub(unbold, _MARKUP.sub(plain, markdown)).split())
-    return Sentence(re.sub(r"(?<!\.)\.\.$", ".", text), [*filter(None, labels)], [*filter(None, bold)])
+    return Wording(re.sub(r"(?<!\.)\.\.$", ".", text), [*filter(None, labels)], [*filter(None, bold)])
 
 
-def sentences(markdown: str) -> list[Sentence]:
+def _sentences(markdown: str) -> list[Wording]:
     """Each with the labels that end it. A model may cite once for two, or open with a bold label."""
     markdown = " ".join(markdown.split())
     ends = [end.end() for end in _CITED_END.finditer(markdown)]
@@ -122,36 +122,46 @@ def sentences(markdown: str) -> list[Sentence]:
     for start, end in zip([0, *ends], [*ends, len(markdown)], strict=True):
         whole, texts = words_of(markdown[start:end]), list[str]()
         for text in split_sentences(whole.text):
-            texts.append(f"{texts.pop()} {text}" if texts and count_words(texts[-1]) < 5 else text)
+            is_label = texts and (count_words(texts[-1]) < 5 or texts[-1] in whole.bold)
+            texts.append(f"{texts.pop()} {text}" if is_label else text)
         found += [
-            Sentence(text, whole.labels, [term for term in whole.bold if term in text]) for text in texts
+            Wording(text, whole.labels, [term for term in whole.bold if term in text]) for text in texts
         ]
     return [sentence for sentence in found if count_words(sentence.text)]
 
 
-def row(header: list[str], markdown: str) -> list[Sentence]:
+def sentences(markdown: str) -> list[Wording]:
+    """Those of a fix, which may come with its bullet or its number."""
+    return _sentences(re.sub(r"^\s*(?:[-*] |\d+\. )?(?:\(\d+\) )?", "", markdown))
+
+
+def row(header: list[str], markdown: str) -> list[Wording]:
     """The one row that `markdown` holds, if it has that table's columns."""
-    lines = ["|" + " x |" * len(header), "|" + " - |" * len(header), markdown.strip()]
+    lines = [
+        "|" + " x |" * len(header),
+        "|" + " - |" * len(header),
+        re.sub(r"^\(\d+\) ", "", markdown.strip()),
+    ]
     found = [one for piece in chapters("\n".join(lines))[0].pieces for one in piece.sentences][:1]
     fits = found and len(found[0].cells) == len(header) and all(found[0].cells)
-    return [Sentence(row_text(header, one.cells), one.labels, one.bold, one.cells) for one in found if fits]
+    return [Wording(row_text(header, one.cells), one.labels, one.bold, one.cells) for one in found if fits]
 
 
 def _text(markdown: str, element: Element) -> Iterator[Piece]:
     """A paragraph or item, cut where it shows a material."""
     markdown, start = re.sub(r"(?m)^\|.*", "", markdown), 0
     for shown in [*_MATERIAL.finditer(markdown), None]:
-        if own := sentences(markdown[start : shown.start() if shown else None]):
+        if own := _sentences(markdown[start : shown.start() if shown else None]):
             yield Piece(element, [one for one in own if element.kind == "item" or _asserts(one)])
         if shown:
             yield Piece(Element(kind="material", ids=[(shown[1] or shown[2]).lower()]), [])
             start = shown.end()
 
 
-def _asserts(sentence: Sentence) -> bool:
+def _asserts(sentence: Wording) -> bool:
     """A label or an echo of the prompt states nothing that could be wrong, so no check would stop it."""
     is_finished = re.search(r"[.!?。！？다:]\W*$", sentence.text)
-    return count_words(sentence.text) >= (1 if is_finished else 8)
+    return count_words(sentence.text) >= (1 if sentence.text.endswith(":") else 2 if is_finished else 8)
 
 
 def _table(rows: list[list[str]]) -> Piece:
@@ -162,11 +172,11 @@ def _table(rows: list[list[str]]) -> Piece:
     for cells in body:
         texts = [cells[at].text for at in columns]
         labels, bold = [x for cell in cells for x in cell.labels], [x for cell in cells for x in cell.bold]
-        found += [Sentence(row_text(names, texts), labels, bold, texts)] if any(texts) else []
+        found += [Wording(row_text(names, texts), labels, bold, texts)] if any(texts) else []
     return Piece(Element(kind="table", ids=[], header=names), found)
 
 
-def _share_labels(own: list[Sentence]) -> None:
+def _share_labels(own: list[Wording]) -> None:
     """What introduces a list rests on what it introduces."""
     for sentence, after in zip(own[-2::-1], own[::-1], strict=False):
         if not sentence.labels and (sentence.text.endswith(":") or count_words(sentence.text) < 5):

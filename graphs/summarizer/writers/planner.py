@@ -110,8 +110,11 @@ class Planner:
             self.showing.show(TLDR, Section(heading="", claims=plan.tldr))
 
     def _ask(self, request: str, limit: int) -> str:
+        def is_usable(reply: str) -> bool:
+            return bool(_ENTRY.search(reply)) or self.reader.is_about_post(reply)
+
         if not self.window.whole:
-            return self.model.text(request, limit=limit)
+            return self.model.text(request, limit=limit, is_usable=is_usable)
 
         def show(reply: str) -> None:
             self.showing.show(
@@ -119,7 +122,7 @@ class Planner:
             )
 
         self.reader.prepare()
-        return self.model.text(request, limit=limit, watch=watching(show))
+        return self.model.text(request, limit=limit, is_usable=is_usable, watch=watching(show))
 
     def _sections(self, reply: str, blocks: list[Block], count: int) -> list[Planned]:
         entries = _ENTRY.findall(reply)

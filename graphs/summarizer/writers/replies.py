@@ -8,7 +8,7 @@ from reread.graphs.checking import Checker
 from reread.graphs.runtime import Judge, Watcher
 from reread.graphs.summarizer.division import TLDR, Part
 from reread.graphs.summarizer.writers.labels import cited
-from reread.graphs.summarizer.writers.notation import Chapter, Piece, Sentence, chapters, finished
+from reread.graphs.summarizer.writers.notation import Chapter, Piece, Wording, chapters, finished
 from reread.graphs.values import Article, Claim, Element, Section, distinct
 
 _KEY = re.compile(r"(?i)(?:(?P<tldr>tl;?dr)|s(?P<number>\d+))\b[\s:.|–—-]*")
@@ -29,7 +29,7 @@ class Reader:
             target=self.tldr, args=[f"{self.article.title}, in 99 Ways."], kwargs={"is_whole": False}
         ).start()
 
-    def claims(self, sentences: Sequence[Sentence], *, is_whole: bool = True) -> list[Claim]:
+    def claims(self, sentences: Sequence[Wording], *, is_whole: bool = True) -> list[Claim]:
         """The entailment model is too slow to keep up with a stream, so it waits for the whole reply."""
         keys = [(one.text, *one.labels) for one in sentences]
         is_judged = self.judge and is_whole
@@ -39,6 +39,11 @@ class Reader:
         self._known.update(zip(new, checked, strict=True))
         pairs = zip(keys, sentences, strict=True)
         return distinct([self._known[key].but(bold=one.bold, cells=one.cells) for key, one in pairs])
+
+    def is_about_post(self, reply: str) -> bool:
+        """As a refusal or an echo of the prompt is not."""
+        written = [one for chapter in chapters(reply) for piece in chapter.pieces for one in piece.sentences]
+        return any(claim.evidence for claim in self.claims(written, is_whole=False))
 
     def tldr(self, reply: str, *, is_whole: bool = True) -> list[Claim]:
         return self.claims(
@@ -112,7 +117,7 @@ def watching(read: Callable[[str], object]) -> Watcher:
     return watch
 
 
-def _as_tldr(pieces: list[Piece]) -> list[Sentence]:
+def _as_tldr(pieces: list[Piece]) -> list[Wording]:
     """It is one paragraph, whatever the model made of it."""
     own = [one for piece in pieces for one in piece.sentences if not (one.cells or one.text.endswith(":"))]
-    return [Sentence(_LABEL.sub("", one.text), one.labels, one.bold) for one in own]
+    return [Wording(_LABEL.sub("", one.text), one.labels, one.bold) for one in own]

@@ -65,7 +65,9 @@ def _element_lines(
         return
     if element.header:
         yield f"| {' | '.join(element.header)} |"
-    marker = "  " * element.depth + "- " * (element.kind == "item")
+    marker = "  " * element.depth + (
+        f"{element.number}. " if element.number else "- " * (element.kind == "item")
+    )
     for claim in section.claims_in(element):
         text = " | ".join(claim.cells) or claim.text
         for term in claim.bold:

@@ -214,8 +214,8 @@ class TestManyPosts:
             shown += os.read(screen, 4096)
         os.close(screen)
         os.close(terminal)
-        assert shown.startswith(b"# How retries")
-        assert ("# 캐시가".encode() in shown, b"format_version" in shown) == (True, False)
+        assert b"How retries" in shown.splitlines()[0]
+        assert ("캐시가".encode() in shown, b"format_version" in shown) == (True, False)
 
     def test_a_post_is_not_taken_for_a_list(self):
         result = run("summarize", "--from", ENGLISH)

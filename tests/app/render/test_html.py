@@ -264,7 +264,7 @@ def test_tabbing_to_a_sentence_scrolls_to_its_passage(visit):
     for _ in ("the address", "the first sentence", "the second"):
         page.keyboard.press("Tab")
     expect(page.locator("#b18")).to_be_in_viewport(ratio=1)
-    assert highlighted(page) == "A flush costs n2 calls to sync."
+    assert highlighted(page) == "A flush costs n2 calls to sync.,We began in May."
     expect(page.locator("#finding")).to_contain_text(COST.reason)
 
 

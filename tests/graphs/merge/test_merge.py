@@ -9,6 +9,7 @@ from reread import workflows
 from reread.graphs.merge import merge
 from reread.graphs.text import count_words, estimate_tokens
 from tests.doubles.scripted import Scripted
+from tests.doubles.writer import as_text, cite
 
 SHARED = "Random jitter spreads the retries of many clients over time."
 POSTS = {
@@ -50,10 +51,8 @@ def editor(arrange):
             return (
                 {"same": [], "conflicts": [], "themes": []} | answer if isinstance(answer, dict) else answer
             )
-        first, *rest = [
-            {"cites": [b], "text": text} for b, text in re.findall(r"^\[(b\d+)\] (.*)", prompt, re.M)
-        ]
-        return {"tldr": [first], "s1": rest, "show": []}
+        first, *rest = [cite(text, block) for block, text in re.findall(r"^\[(b\d+)\] (.*)", prompt, re.M)]
+        return as_text({"tldr": [first], "s1": rest})
 
     return Scripted(reply=reply)
 

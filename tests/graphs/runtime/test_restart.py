@@ -50,7 +50,7 @@ def post():
 
 class PlansBadly(Careless):
     def plan(self, prompt):
-        return {"sections": [{"start": "b999", "heading": "Nowhere", "point": ""}]}
+        return {"tldr": [], "sections": ["b999 | Nowhere | 50"]}
 
 
 @pytest.mark.parametrize("name", ["summarizer", "parent"])

@@ -70,7 +70,7 @@ def test_importance_decides_how_long_a_section_is_and_whether_it_is_written():
     summary, (_, write, _) = summarize(double, words=300)
     assert {key: words for key, (words, _, _) in asked(write).items()} == {"s2": 45, "s3": 180}
     assert [section.heading for section in summary.sections] == ["The outage", "The budget"]
-    assert "The shop" in [gap.heading for gap in summary.left_out]
+    assert "b1" in summary.left_out[0].blocks
     assert not summary.shortfalls
 
 
@@ -253,7 +253,7 @@ def test_a_part_that_cannot_be_written_falls_back_to_marked_quotes():
 
 
 def test_a_summary_that_is_all_quotes_is_not_credited_to_the_model_or_mislabelled():
-    summary, _ = summarize(changed(write="No."), words=100, depth="quick")
+    summary, _ = summarize(changed(write="Zorblat wrote it all [b1.1]."), words=100, depth="quick")
     assert "Written by" not in summary.markdown
     assert not {section.heading for section in summary.sections} & {gap.heading for gap in summary.left_out}
     assert all(section.claims for section in summary.sections)
@@ -266,8 +266,8 @@ def test_a_plan_that_names_the_posts_heading_starts_there():
 
 
 def test_if_no_call_succeeds_the_run_fails():
-    with pytest.raises(reread.RereadError, match="empty"):
-        summarize(lambda _: "")
+    with pytest.raises(reread.RereadError, match="malformed"):
+        summarize(lambda _: "Sorry, I cannot assist.")
 
 
 def test_a_post_without_prose_never_reaches_the_model():

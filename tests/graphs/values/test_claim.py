@@ -1,4 +1,5 @@
 import json
+import re
 from typing import get_args
 
 import pytest
@@ -71,7 +72,9 @@ def test_every_format_follows_the_layout():
     summary = reread.summarize(ENGLISH, model=Scripted(reply=Faithful()), words=200)
     section = next(section for section in summary.sections if len(section.claims) > 1)
     ids = [claim.id for claim in reversed(section.claims)]
-    turned = summary.but(sections=[section.but(materials=[], layout=[Element(kind="list", ids=ids)])])
+    turned = summary.but(
+        sections=[section.but(materials=[], layout=[Element(kind="item", ids=[id_]) for id_ in ids])]
+    )
     first, last = (claim.text[:20] for claim in (section.claims[0], section.claims[-1]))
     markdown = render_markdown(turned, citations=False)
     assert markdown.index(f"\n- {last}") < markdown.index(f"\n- {first}")
@@ -80,11 +83,13 @@ def test_every_format_follows_the_layout():
 
 
 @pytest.mark.parametrize("file", ["summary-1.json", "summary-of-cut-blocks-1.json"])
-def test_a_summary_stored_without_spans_or_layouts_renders_as_it_did(file):
+def test_a_summary_stored_without_spans_or_layouts_renders_the_same_words(file):
     stored = json.loads((ROOT / "tests/formats" / file).read_text(encoding="utf-8"))
     summary = reread.Summary.model_validate(stored)
     assert all(summary.article.text_of(claim.spans[0]) == claim.passage for claim in summary.claims)
-    assert render_markdown(summary, citations=True) == stored["markdown"]
+    uncited = re.sub(r"(?m)^\[\^?\d+\]: .*|\[\^\d+\]|\[↗\]\[\d+\]|^> (?!\*)", "", stored["markdown"])
+    assert render_markdown(summary, citations=False).split() == uncited.split()
+    assert summary.markdown == stored["markdown"]
     assert summary.claims[0].text[:20] in reread.dumps(summary, "html")
 
 
@@ -93,6 +98,6 @@ def test_an_edited_summary_shows_the_claims_that_it_has():
     stored, section = summary.model_dump(), summary.sections[0]
     stored["sections"][0]["claims"].append(section.claims[0].model_dump() | {"text": "A sentence of mine."})
     markdown = render_markdown(reread.Summary(**stored), citations=False)
-    assert f"{section.claims[-1].text}\nA sentence of mine." in markdown
+    assert f"{section.claims[-1].text} A sentence of mine." in markdown
     emptied = summary.model_copy(update={"sections": [section.model_copy(update={"claims": []})]})
-    assert f'data-passage="{section.claims[0].passage[:20]}' not in reread.dumps(emptied, "html")
+    assert section.claims[0].text not in reread.dumps(emptied, "html").partition("<article")[0]

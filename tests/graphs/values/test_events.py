@@ -5,7 +5,7 @@ import pytest
 import reread
 from reread import workflows
 from tests.doubles.scripted import Scripted
-from tests.doubles.writer import Careless, Faithful, Liar
+from tests.doubles.writer import Careless, Faithful, Liar, changed
 from tests.posts import ENGLISH, KOREAN, long_article
 from tests.runs import Events
 
@@ -37,7 +37,14 @@ def test_the_events_add_up_to_the_usage_and_the_shortfalls():
     summary, events = watched(Careless(), long_article(4), max_calls=3)
     assert events.usage == summary.usage.but(seconds=0)
     assert events.shortfalls == summary.shortfalls != []
-    assert [event.name for event in events.of("stage")] == ["read", "plan", "write", "check", "revise"]
+    assert [event.name for event in events.of("stage")] == [
+        "read",
+        "plan",
+        "write",
+        "check",
+        "revise",
+        "check",
+    ]
 
 
 def test_a_listener_is_called_on_the_callers_thread():
@@ -60,5 +67,5 @@ def test_an_answer_and_what_a_result_falls_short_of_are_reported_too():
     events = Events()
     answer = reread.ask("What is jitter?", ENGLISH, on_event=events)
     assert [event.text for event in events.of("text")] == [claim.text for claim in answer.claims]
-    summary, events = watched(lambda _: {"tldr": [], "s1": [], "show": []}, words=40, depth="quick")
+    summary, events = watched(changed(write=lambda _, reply: reply | {"s1": []}), words=40, depth="quick")
     assert events.shortfalls == summary.shortfalls != []
