@@ -50,9 +50,9 @@ def open_case(corpus: Corpus, text: str, language: str, cited: Sequence[str | Sp
     held = _holdings(corpus, set(content(text)), stated, [*own, *corpus.search(text, _CANDIDATES)])
 
     spans = [span for span in cited if isinstance(span, Span)]
-    if pinned := [passage for passage in own if any(map(passage.span.overlaps, spans))]:
+    if pinned := [passage for span in spans for passage in _meant(span, corpus, held)]:
         spanned = {span.block for span in spans}
-        pinned += search.cover({passage: held[passage] for passage in own if passage.block.id not in spanned})
+        pinned += search.cover({one: held[one] for one in own if one.block.id not in spanned})
         if confirmed := _confirmed(pinned, held, text, corpus, search.is_translation):
             return Case(text, language, corpus, block_ids([p.block.id for p in confirmed]), confirmed)
         return open_case(corpus, text, language, ())
@@ -80,6 +80,13 @@ def open_case(corpus: Corpus, text: str, language: str, cited: Sequence[str | Sp
 
 def block_ids(cited: Sequence[str | Span]) -> list[str]:
     return list(dict.fromkeys(one if isinstance(one, str) else one.block for one in cited))
+
+
+def _meant(span: Span, corpus: Corpus, held: dict[Passage, Keys]) -> list[Passage]:
+    """The passages in a span or, since a listing or formula is cited whole, its most telling line."""
+    passages = [passage for passage in corpus.by_block.get(span.block, []) if passage.span.overlaps(span)]
+    is_listing = passages and passages[0].block.kind in ("code", "math")
+    return [max(passages, key=lambda line: (len(held[line]), len(line.text) > 12))] if is_listing else passages
 
 
 def _confirmed(

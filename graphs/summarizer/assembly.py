@@ -24,7 +24,7 @@ from reread.graphs.values import (
 from reread.graphs.values.outline import Outline
 
 _SHORTEST_SENTENCE = 12  # words; a section with a smaller share may go unwritten
-_LEEWAY = 1.25  # over a length that nobody asked for, before whole sentences are cut
+_LEEWAY = 1.5  # over a length that nobody asked for, before whole sentences are cut
 
 
 class Written(Record):

@@ -30,10 +30,9 @@ def cited(article: Article, labels: Iterable[str]) -> list[str | Span]:
     for number, first, last in (label for text in labels for label in _LABEL.findall(text)):
         if block := article.by_id.get(f"b{number}"):
             sentences = _sentences(block)
-            named = (
-                sentences[int(first) - 1 : int(last or first)] if first else sentences[: len(sentences) == 1]
-            )
-            found += named or [block.id]
+            named = sentences[int(first) - 1 : int(last or first)] if first and sentences[1:] else sentences
+            is_clear = first or len(sentences) == 1
+            found += named if named and is_clear else [block.id]
     return found
 
 
@@ -47,9 +46,9 @@ def labels_of(article: Article, claim: Claim) -> list[str]:
 
 
 def _sentences(block: Block) -> list[Span]:
-    """None for a listing or formula, whose lines the checker finds more cheaply than labels would."""
+    """A listing or formula is one: the checker finds its lines more cheaply than labels would."""
     if block.kind in ("code", "math"):
-        return []
+        return [block.span]
     rows = [row.span() for row in re.finditer(r"\S(?:.*\S)?", block.text)]
     bounds = rows if block.kind in ("table", "heading") else sentence_bounds(block.text)
     return [Span(block=block.id, start=start, end=end) for start, end in bounds]
