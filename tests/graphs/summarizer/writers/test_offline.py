@@ -64,3 +64,83 @@ def test_cannot_translate_and_says_so():
 )
 def test_a_sentence_that_needs_its_neighbours_does_not_stand_alone(sentence):
     assert not stands_alone(sentence)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "This is why the queue never drains.",
+        "Most teams get around this problem with a second queue.",
+        "In practice, these limits are rarely reached.",
+        "The worker also writes a line to the log.",
+        "Yes, a queue can lose messages in a crash.",
+        "The company expects to ship in the spring.",
+        "A full disk, however, stops every worker at once.",
+        "왜냐하면 작업자가 큐를 비우지 못하기 때문입니다.",
+        "우리는 이러한 문제를 큐를 하나 더 두어 풀었습니다.",
+    ],
+)
+def test_a_pointer_need_not_be_the_first_word(sentence):
+    assert not stands_alone(sentence)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "This post compares three kinds of queue.",
+        "Prices rose this year for the first time in a decade.",
+        "The idea of a queue is older than computers.",
+        "Brokers such as Kafka keep every message on disk.",
+        "Latency stayed below 20 ms during the whole test.",
+        "이 글에서는 세 가지 큐를 비교합니다.",
+    ],
+)
+def test_what_only_looks_like_a_pointer_stands_alone(sentence):
+    assert stands_alone(sentence)
+
+
+def texts(claims):
+    return [claim.text for claim in claims]
+
+
+def test_the_example_has_its_point_its_result_and_the_definition_that_they_need():
+    summary = reread.summarize(ENGLISH)
+    assert "budget turned out to matter" in summary.tldr[0].text
+    definition, result = texts(next(s for s in summary.sections if s.heading == "A retry budget").claims)
+    assert definition.startswith("A retry budget limits")
+    assert "recovered in 12 seconds" in result
+
+
+@pytest.mark.parametrize(
+    "point",
+    [
+        "Slow builds turned out to come from a cold compiler cache on every runner.",
+        "A shared compiler cache cut our slow builds from 40 minutes to 6 minutes.",
+    ],
+)
+def test_the_tldr_is_the_point_not_the_hook_or_the_announcement(point):
+    hook = "If you have ever waited for slow builds, you probably know the feeling well."
+    announcement = "In this post we will look at our slow builds and at the compiler cache."
+    post = article(f"{hook} {announcement} {point}", prose(12), title="Slow builds")
+    assert texts(reread.summarize(post, words=60).tldr) == [point]
+
+
+@pytest.mark.parametrize("words", range(20, 140, 20))
+def test_a_quote_that_leans_comes_right_after_what_it_leans_on(words):
+    cause = "Every runner starts with an empty disk."
+    effect = "This is why a warm compiler cache cut our builds by 80%."
+    blocks = prose(3), "## At work", f"{prose(2, 1)} {cause} {effect}", prose(9, 2)
+    post = article(*blocks, title="A warm compiler cache")
+    said = texts(reread.summarize(post, words=words).claims)
+    assert effect in said or words < 100
+    assert effect not in said or said[said.index(effect) - 1] == cause
+
+
+def test_nothing_leans_on_the_tldr_or_on_another_paragraph():
+    point = "Slow builds turned out to come from a cold cache on every runner."
+    post = article(
+        f"{point} This made each release late.", "That cost us two customers last spring.", prose(4)
+    )
+    said = texts(reread.summarize(post, words=200).claims)
+    assert said[0] == point
+    assert all(map(stands_alone, said))
