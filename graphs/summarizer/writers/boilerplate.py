@@ -41,7 +41,7 @@ _SENTENCE = re.compile(
           | not\ [\w ]{0,40}(?:legal|financial|medical)\ advice )\b
     | \b(?:file\ photo|(?:is|are)\ (?:pictured|(?:seen|displayed)\ outside))\b
     | ^this\ (?:post\ |article\ )?is\ (?:part\ (?:\w+\ )?of|the\ \w+\ (?:\w+\ )?(?:in|of))\ .*\bseries\b
-    | ^이\ ?글은\ .*(?:번째\ 글|번역한\ (?:글|것))
+    | ^이\ ?(?:글은|포스트는)\ .*(?:번째\ 글|번역한\ (?:글|것)|시리즈의)
     | [©ⓒ]|무단\ ?(?:전재|복제)|파트너스\ 활동|수수료를\ 제공|원고료|제공\ ?받아\ 작성""",
     re.IGNORECASE | re.VERBOSE,
 )

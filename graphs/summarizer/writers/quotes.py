@@ -38,8 +38,9 @@ _CHATS = re.compile(
     _FLAGS,
 )
 _AMOUNT = re.compile(
-    r"""[$€£]\d|\d\ ?(?:[%×배초분건]|퍼센트
-        | (?:x|ms|[kmgt]b|percent|times|points?|(?:milli)?seconds?|minutes?|hours?|[mb]illion)(?![a-z]))""",
+    r"""[$€£]\d|\d\ ?(?:[%배초분건]|퍼센트
+        | (?:[x×](?!\ ?\d)|ms|[kmgt]b|percent|times|points?|[mb]illion
+            |(?:milli)?seconds?|minutes?|hours?)(?![a-z]))""",
     _FLAGS,
 )
 _OUTCOME = re.compile(

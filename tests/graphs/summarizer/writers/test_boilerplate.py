@@ -20,6 +20,7 @@ LINKED = "Seven queues that every engineer should know."
         ["Ada Lindqvist is the head of queues at Fjord, where she leads a team of nine."],
         ["This post is the third part of a series on queues."],
         ["저는 큐를 10년째 만들고 있는 백엔드 개발자입니다."],
+        ["이 포스트는 큐를 하나씩 살펴보는 시리즈의 일부이다."],
         ["## About the author", "Ada Lindqvist builds queues in Oslo for a living."],
         ["Queues are lines of waiting work. A worker takes the...", "queues.example.org"],
         [{"kind": "paragraph", "text": LINKED, "markdown": LINKED, "links": [{"text": LINKED, "url": "x"}]}],

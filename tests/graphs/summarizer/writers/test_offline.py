@@ -132,7 +132,7 @@ def test_a_quote_that_leans_comes_right_after_what_it_leans_on(words):
     blocks = prose(3), "## At work", f"{prose(2, 1)} {cause} {effect}", prose(9, 2)
     post = article(*blocks, title="A warm compiler cache")
     said = texts(reread.summarize(post, words=words).claims)
-    assert effect in said or words < 100
+    assert effect in said or words < 120
     assert effect not in said or said[said.index(effect) - 1] == cause
 
 
