@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from reread.graphs.values import Answer, Claim
+from reread.graphs.values import Answer, Article, Block, Claim, Source
 from reread.render.citations import Citations
 from reread.render.text import escape, link
 from reread.render.wording import labels
@@ -17,10 +17,8 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
 
     def mark(claim: Claim) -> str:
         best = {span.block: span for span in reversed(claim.spans)}
-        places = [(sources[id_], best[id_]) for id_ in _cited(claim)]
-        return "".join(
-            cited.cite(claim, one.text[at.start : at.end], one.url, one.page) for one, at in places
-        )
+        marks = (cited.cite(claim, _as_article(sources[id_]), best[id_]) for id_ in _cited(claim))
+        return "".join(dict.fromkeys(marks))
 
     def sentence(claim: Claim) -> str:
         # The closing line speaks for the sentences that nothing could judge.
@@ -40,6 +38,12 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
         blocks += [say["list"], "\n".join(entries)]
     blocks += [f"*{_closing_line(answer, say)}*", cited.definitions()]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _as_article(source: Source) -> Article:
+    """All that an answer knows of the page."""
+    block = Block(id=source.id, kind="paragraph", text=source.text, markdown="", page=source.page)
+    return Article(title=source.title, url=source.url, blocks=[block])
 
 
 def _closing_line(answer: Answer, say: dict[str, str]) -> str:

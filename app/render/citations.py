@@ -3,11 +3,12 @@
 import re
 
 from reread.graphs.text import CODE, TEX, URL, count_words, destination, one_line, terms
-from reread.graphs.values import Article, Block, Claim
-from reread.render.text import escape, passage_url
+from reread.graphs.values import Article, Block, Claim, Span
 from reread.render.emphasis import escape_runs, with_bold
+from reread.render.fragments import passage_url
 from reread.render.wording import labels
 
+_MOST_SOURCES = 3
 _GENERIC = frozenset(
     terms("link post article blog paper page site website previous last read 여기 링크 참고 문서")
 )
@@ -17,11 +18,11 @@ _STARTS, _ENDS = r"(?<![A-Za-z0-9_])(?<![A-Za-z0-9][.,/-])", r"(?![.,/-]?[A-Za-z
 
 
 class Citations:
-    """The citations of one document, numbered as they are first used."""
+    """The citations of one document. Footnotes are numbered as they are first used."""
 
     def __init__(self, language: str, enabled: bool = True) -> None:
         self._say, self._enabled = labels(language), enabled
-        self._numbers: dict[tuple[str, str], int] = {}
+        self._notes: dict[str, int] = {}
         self._linked: set[str] = set()
 
     def sentence(self, claim: Claim, article: Article, quotation_marks: bool = False) -> str:
@@ -44,31 +45,28 @@ class Citations:
         return f" *({self._say['doubtful']})*" * is_doubted + self.mark(claim, article)
 
     def mark(self, claim: Claim, article: Article) -> str:
-        if not claim.spans:
-            return ""
-        span = claim.spans[0]
-        return self.cite(claim, article.text_of(span), article.url, article.by_id[span.block].page)
+        """A citation for each of the claim's best sources, in the post's order."""
+        places = list(article.by_id)
+        best = _sources(claim.spans, article)[:_MOST_SOURCES]
+        best.sort(key=lambda span: (places.index(span.block), span.start))
+        # Two passages on one page of a PDF have one link.
+        return "".join(dict.fromkeys(self.cite(claim, article, span) for span in best))
 
-    def cite(self, claim: Claim, passage: str, url: str, page: int | None) -> str:
+    def cite(self, claim: Claim, article: Article, span: Span) -> str:
         """A small link to the passage, or a footnote that quotes it when its source is not on the web."""
         if not self._enabled:
             return ""
-        if address := destination(url.partition("#")[0]):
-            target = f"{address}#page={page}" if page else passage_url(address, passage)
-            return f" [↗][{self._number('', target)}]"
-        # A quotation's footnote need only let the reader find it.
-        note = f"“{escape(_opening(passage, 6 if claim.quoted else 50))}”"
-        if page:
+        if url := passage_url(article, span):
+            return f" [↗]({url})"
+        # A footnote need only let the reader find the passage, and a quotation shows the rest itself.
+        note = f"“{escape(_opening(article.text_of(span), 6 if claim.quoted else 12))}”"
+        if page := article.by_id[span.block].page:
             note += f" ({self._say['page'].format(page=page)})"
-        return f"[^{self._number('^', note)}]"
+        return f"[^{self._notes.setdefault(note, len(self._notes) + 1)}]"
 
     def definitions(self) -> str:
-        """What goes at the end of the document."""
-        ordered = sorted(self._numbers.items(), key=lambda entry: entry[0][0])
-        return "\n".join(f"[{kind}{number}]: {target}" for (kind, target), number in ordered)
-
-    def _number(self, kind: str, target: str) -> int:
-        return self._numbers.setdefault((kind, target), len(self._numbers) + 1)
+        """The footnotes, which go at the end of the document."""
+        return "\n".join(f"[^{number}]: {note}" for note, number in self._notes.items())
 
     def _with_links(self, markdown: str, blocks: list[Block]) -> str:
         """Where the sentence names a link of its passage, such as a paper or a repository, link it, once."""
@@ -83,6 +81,19 @@ class Citations:
                 markdown = f"{markdown[: found.start()]}[{found[0]}]({target}){markdown[found.end() :]}"
                 self._linked.add(target)
         return markdown
+
+
+def _sources(spans: list[Span], article: Article) -> list[Span]:
+    """`spans` with consecutive sentences joined, each in the place of its best one."""
+    joined: list[tuple[int, Span]] = []
+    for rank, span in sorted(enumerate(spans), key=lambda each: (each[1].block, each[1].start)):
+        if joined and joined[-1][1].block == span.block:
+            best, last = joined[-1]
+            if not article.by_id[span.block].text[last.end : span.start].strip():
+                joined[-1] = min(best, rank), last.but(end=max(last.end, span.end))
+                continue
+        joined.append((rank, span))
+    return [span for _, span in sorted(joined, key=lambda each: each[0])]
 
 
 def _is_name(anchor: str) -> bool:

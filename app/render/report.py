@@ -3,8 +3,9 @@
 from collections import Counter
 
 from reread.graphs.values import Report
+from reread.render.fragments import passage_url
 from reread.render.summary import byline
-from reread.render.text import escape, link, passage_url
+from reread.render.text import escape
 from reread.render.wording import how_checked
 
 _SIGNS = {"unsupported": "✗", "doubtful": "?", "supported": "✓"}
@@ -22,7 +23,7 @@ def render_report(report: Report) -> str:
         for span in claim.spans[:1]:
             block, passage = article.by_id[span.block], article.text_of(span)
             place = f"p. {block.page}" if block.page else block.id
-            where = link(place, passage_url(article.url, passage))
+            where = f"[{place}]({url})" if (url := passage_url(article, span)) else place
             lines.append(f"- Closest passage ({where}): “{escape(passage)}”")
         marker = f"{number}. "
         blocks.append(marker + f"\n{' ' * len(marker)}".join(lines))

@@ -1,9 +1,8 @@
 """Text from pages and models stays text: in Markdown, in a link and on a terminal."""
 
 import re
-from urllib.parse import quote
 
-from reread.graphs.text import CODE, TEX, URL, destination, one_line, printable
+from reread.graphs.text import CODE, TEX, URL, destination, one_line
 
 _VERBATIM = re.compile(rf"(?P<code>{CODE.pattern})|(?P<tex>{TEX.pattern})|(?P<url>(?i:{URL.pattern}))")
 _SYNTAX = re.compile(r"[\\`*\[\]]|<(?=[A-Za-z/!?])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|~(?=.*~)")
@@ -37,17 +36,3 @@ def _inline(text: str) -> str:
 def link(text: str, url: str) -> str:
     target = destination(url)
     return f"[{escape(text)}]({target})" if target else escape(text)
-
-
-def passage_url(url: str, passage: str) -> str:
-    """An address that opens the page scrolled to `passage`, which the browser highlights."""
-    # A browser typesets formulas and a table's cells, so only the longest stretch of plain words can match.
-    stretch = max((cell for text in TEX.split(passage) for cell in text.split(" | ")), key=len).strip(" ,;:")
-    words = stretch.split()
-    if len(words) > 8:
-        ends = [" ".join(words[:4]), " ".join(words[-3:])]
-    else:
-        ends = [" ".join(words)] if words else []
-    fragment = ",".join(quote(printable(end), safe="").replace("-", "%2D") for end in ends)
-    page = destination(url.partition("#")[0])
-    return f"{page}#:~:text={fragment}" if page and fragment else page

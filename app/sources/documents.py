@@ -28,6 +28,7 @@ def read_documents(source: Any) -> Article:
     extractions = [_extraction(document) for document in documents]
     whole, metadata = extractions[0], documents[0].metadata
     whole.blocks = [block for extraction in extractions for block in extraction.blocks]
+    whole.page_text = "" if extractions[1:] else whole.page_text
     whole.title = whole.title or str(metadata.get("title") or "")
     whole.author = whole.author or str(metadata.get("author") or "")
     whole.language = whole.language or str(metadata.get("language") or "")

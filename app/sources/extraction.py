@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from reread.graphs.text import detect_language, one_line, printable
 from reread.graphs.values import Article, Block, RereadError
+from reread.sources.surroundings import compare
 
 
 @dataclass
@@ -20,6 +21,8 @@ class Extraction:
     date: str = ""
     language: str = ""
     warnings: list[str] = field(default_factory=list)
+    page_text: str = ""
+    """All the text of the web page that shows the blocks, if there is one."""
 
     def finish(self, *, url: str = "", file: str = "") -> Article:
         title, blocks = self._split_title()
@@ -28,6 +31,7 @@ class Extraction:
         prose = " ".join(block.text for block in blocks[:300] if block.is_prose or block.kind == "heading")
         declared = re.match(r"[a-z]{2}\b", self.language.lower().replace("_", "-"))
         name = PurePath(file).stem or unquote(url).rstrip("/").rpartition("/")[2]
+        repeats, seams = compare(blocks, self.page_text) if url and self.page_text else ([], [])
         return Article(
             title=(one_line(title) or one_line(name) or "Untitled")[:300],
             url=printable(url),
@@ -38,6 +42,8 @@ class Extraction:
             language=detect_language(prose[:6000] or title, declared[0] if declared else "en"),
             blocks=[block.but(id=f"b{number}") for number, block in enumerate(blocks, 1)],
             warnings=self.warnings,
+            repeats=repeats,
+            seams=seams,
         )
 
     def _split_title(self) -> tuple[str, list[Block]]:

@@ -101,6 +101,12 @@ class Article(Record):
     """The title is not among them."""
     warnings: list[str] = []
     """What a reader should know about how it was read."""
+    repeats: list[str] = []
+    """Its phrases that the rest of the page also has, without case, accents or punctuation. A link that
+    starts with one may open the page at a menu or a teaser."""
+    seams: list[str] = []
+    """Its pairs of words that the page divides otherwise, as with a line break, an icon or a footnote's
+    number. A browser finds no text that runs across one."""
 
     @property
     def markdown(self) -> str:

@@ -9,6 +9,7 @@ from reread.sources.markup.trees import drop, text_of
 from reread.sources.page import obstacles, platforms
 from reread.sources.page.embedded import embedded_article
 from reread.sources.page.metadata import describe
+from reread.sources.page.text import page_text
 
 _SHORT = 120
 """A page with fewer words may be standing in for the real one."""
@@ -18,6 +19,7 @@ def read_page(html: str, url: str) -> Extraction:
     page = markup.parse(html)
     platform = platforms.recognize(html, page)
     extraction, base = describe(page, platform, url)
+    extraction.page_text = page_text(page) if url else ""
     platforms.normalize(platform, page)
     markup.tidy(page, base)
     extraction.blocks = _blocks(page, platform)
@@ -28,7 +30,7 @@ def read_page(html: str, url: str) -> Extraction:
     if not platform.is_exact:
         obstacles.follow_shell(page, base, words)
     if prose_words(blocks := embedded_article(page, base, extraction.title)) > max(20, 2 * words):
-        extraction.blocks = blocks
+        extraction.blocks, extraction.page_text = blocks, ""
         extraction.warnings.append(
             "The page is drawn by scripts, so it was read from the article data in it."
         )

@@ -1,6 +1,5 @@
 import html
 import re
-from urllib.parse import unquote
 
 import pytest
 import yaml
@@ -9,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from reread.graphs.values import Claim, Section, Summary, WebResult
 from reread.render.summary import front_matter, render_summary
-from reread.render.text import escape, passage_url
+from reread.render.text import escape
 from tests.posts import article
 
 URL = "https://blog.example/post"
@@ -40,13 +39,13 @@ def targets(markdown):
 
 def test_a_sentence_links_to_its_passage_and_carries_the_links_it_names():
     markdown = render_summary(summary(article(BLOCK, url=f"{URL}#intro")))
-    fragment = "The%20well%2Dknown%20FlashAttention%20paper%2C,fit%20the%20cache."
+    fragment = "The%20well%2Dknown%20FlashAttention%20paper%2C,the%20cache."
     assert targets(markdown) == [
         f"{URL}#intro",
         "https://papers.example/f%281%29",
         f"{URL}#:~:text={fragment}",
     ]
-    assert "`block_size` to fit the cache. [↗][1]\n" in markdown
+    assert f"`block_size` to fit the cache. [↗]({URL}#:~:text={fragment})\n" in markdown
 
 
 @pytest.mark.parametrize(
@@ -76,11 +75,6 @@ def test_background_stands_apart_with_its_own_link():
     found = WebResult(title="Tiling", url="https://web.example/t", text="Tiles fit caches.")
     markdown = render_summary(summary(article(BLOCK), background=[found]))
     assert "not from the post" in markdown.partition("- [Tiling](https://web.example/t): Tiles")[0]
-
-
-def test_the_fragment_avoids_formulas_which_a_browser_shows_typeset():
-    url = passage_url(URL, "With $n$ layers the worst case is $a^n$ queries.")
-    assert unquote(url) == f"{URL}#:~:text=layers the worst case is"
 
 
 def test_front_matter_holds_any_title():

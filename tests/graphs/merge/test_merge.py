@@ -109,9 +109,9 @@ def test_a_negated_sentence_is_not_the_same_point():
 
 def test_each_source_of_a_shared_point_links_to_its_own_post(posts):
     markdown = digest(posts).markdown
-    numbers = re.search(r"over time\. \(post 1 \[↗\]\[(\d+)\], post 2 \[↗\]\[(\d+)\]\)", markdown).groups()
-    for number, title in zip(numbers, POSTS, strict=True):
-        assert f"[{number}]: https://blog.example/{title}#:~:text=Random" in markdown
+    urls = re.search(r"over time\. \(post 1 \[↗\]\((\S+)\), post 2 \[↗\]\((\S+)\)\)", markdown).groups()
+    for url, title in zip(urls, POSTS, strict=True):
+        assert url.startswith(f"https://blog.example/{title}#:~:text=Random")
     assert "↗" not in digest(posts, citations=False).markdown
 
 
