@@ -26,6 +26,6 @@ def _phrases(words: list[str]) -> list[tuple[str, ...]]:
 
 
 def _seams(text: str, page: str) -> list[str]:
-    shown = {pair for pair, _, _ in neighbours(page)}
-    pairs = dict.fromkeys(pair for pair, _, _ in neighbours(text))
-    return [pair for pair in pairs if pair not in shown and TYPESET not in pair]
+    """The pairs of words that the page has less often than the article."""
+    ours, shown = (Counter(pair for pair, _, _ in neighbours(each)) for each in (text, page))
+    return [pair for pair in ours - shown if TYPESET not in pair]

@@ -7,7 +7,8 @@ from lxml.html import HtmlElement
 
 from reread.sources.markup.trees import BLOCKS
 
-_UNSEARCHED = frozenset({"title", "script", "style", "template", "rt", "rp"})
+# Not `rt`: Chromium matches a fragment against ruby with its readings in line.
+_UNSEARCHED = frozenset({"title", "script", "style", "template", "rp"})
 _BREAKS = BLOCKS | {"br", "button", "input", "select", "textarea", "svg", "math", "iframe", "video", "audio"}
 _COLLAPSED = re.compile(r"[ \t\r\n]+")
 _SPACES = re.compile(r"[^\S\n\t]")

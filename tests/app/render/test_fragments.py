@@ -62,8 +62,8 @@ def test_an_article_stored_without_what_its_page_repeats_gets_a_longer_start():
 
 
 def test_reading_records_what_the_page_repeats_and_where_it_divides_the_text():
-    _, post = on_a_page("<p>A lock lets&nbsp; one request in.</p>", "So a LOCK lets one go")
-    assert post.repeats == ["a lock lets one"]
+    _, post = on_a_page("<p>A lock lets&nbsp; one request in.</p>", "So a LOCK lets go")
+    assert post.repeats == ["a lock lets"]
     assert post.seams == ["lets one"]
 
 
@@ -133,6 +133,7 @@ BODY = """
 <pre>for attempt in tries:\n    wait(attempt)\nfor attempt in tries:\n    call(attempt)</pre>
 <p>캐시는 인기 상품의 목록을 보관한다. 캐시는 인기 상품의 가격도 보관한다.</p>
 <p>缓存保存热门商品，六十秒后过期。缓存保存热门商品，然后重新填充。</p>
+<p>このため、<ruby>法律<rt>ほうりつ</rt></ruby>では、そのようにしました。</p>
 """
 
 
