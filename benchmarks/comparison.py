@@ -26,20 +26,22 @@ from reread.render.summary import render_summary
 from reread.sources.formats import read_bytes
 from tests.runs import open_run
 
-PLAIN = """You are a senior technical editor. Summarize the post below in {language}, in {least} to {most} words,
-for a sharp, busy reader who will not read the original.
+PLAIN = """You are a senior technical editor. Summarize the post below in {language}, in {least} to {most}
+words, for a sharp, busy reader who will not read the original.
 
-Open with a short TL;DR. Then use Markdown as a good editor would: informative headings, short paragraphs,
-lists, bold key terms, inline code, and a table where the post compares things. Give the substance: the headline
-result, how things work and why, the numbers, the author's caveats and who claims what. Say only what the post
-says. You may include the few figures, tables, listings or formulas of the post that help; of these only
-tables count toward the length. Reply with the summary alone, without a title.
+Open with a short TL;DR. Then use Markdown as a good editor would: informative headings, short
+paragraphs, lists, bold key terms, inline code, and a table where the post compares things. Give
+the substance: the headline result, how things work and why, the numbers, the author's caveats
+and who claims what. Say only what the post says. You may include the few figures, tables,
+listings or formulas of the post that help; of these only tables count toward the length. Reply
+with the summary alone, without a title.
 
 <post>
 {post}
 </post>"""
 
-JUDGE = """Below are a post and two summaries of it in {language}. Take the Markdown as rendered, with its images shown.
+JUDGE = """Below are a post and two summaries of it in {language}. Take the Markdown as rendered, with its
+images shown.
 
 <post>
 {post}
@@ -53,10 +55,11 @@ JUDGE = """Below are a post and two summaries of it in {language}. Take the Mark
 {b}
 </summary>
 
-First list, for each summary, the sentences that say something the post does not ("unfaithful_a", "unfaithful_b").
-Then decide which one a technical reader who will not read the post would rather have: think of how well it reads,
-how much of what matters it conveys, and how accurate it is. Length is no merit in itself. Give your "reasons",
-and then "preferred": "A", "B", or "tie" if such a reader would not care."""
+First list, for each summary, the sentences that say something the post does not
+("unfaithful_a", "unfaithful_b"). Then decide which one a technical reader who will not read the
+post would rather have: think of how well it reads, how much of what matters it conveys, and how
+accurate it is. Length is no merit in itself. Give your "reasons", and then "preferred": "A",
+"B", or "tie" if such a reader would not care."""
 
 
 class Preference(BaseModel):
@@ -79,11 +82,15 @@ def prose_length(markdown: str) -> int:
     )
 
 
+def stored_page(data: Path, name: str) -> tuple[bytes, str]:
+    row = next(row for row in rows(data, f"pages/{name.partition('/')[0]}") if row["id"] == name)
+    return gzip.decompress((data / row["html"]).read_bytes()), row["url"] or "https://blog.example/post"
+
+
 def compare(post: tuple[str, str], arguments: argparse.Namespace) -> dict:
     name, language = post
-    row = next(row for row in rows(arguments.data, f"pages/{name.partition('/')[0]}") if row["id"] == name)
-    html = gzip.decompress((arguments.data / row["html"]).read_bytes())
-    article = read_bytes(html, url=row["url"] or "https://blog.example/post")
+    html, url = stored_page(arguments.data, name)
+    article = read_bytes(html, url=url)
     summarize = partial(reread.summarize, article, model=arguments.model, language=language)
     writer, judge = (
         open_run(model=model).model for model in (arguments.model, arguments.judge or arguments.model)
@@ -115,12 +122,12 @@ def compare(post: tuple[str, str], arguments: argparse.Namespace) -> dict:
         "reasons": f"reread is {'A' if is_first else 'B'}. {found.reasons}",
     }
     if arguments.keep:
-        arguments.keep.mkdir(parents=True, exist_ok=True)
+        (arguments.keep / name).parent.mkdir(parents=True, exist_ok=True)
         texts = {"reread.md": ours, "rival.md": theirs, "summary.json": reread.dumps(summary, "json")}
         for suffix, text in (
             texts | {"verdict.json": json.dumps(result, ensure_ascii=False, indent=1)}
         ).items():
-            (arguments.keep / f"{name.partition('/')[2]}.{suffix}").write_text(text, encoding="utf-8")
+            (arguments.keep / f"{name}.{suffix}").write_text(text, encoding="utf-8")
     return result
 
 

@@ -94,7 +94,8 @@ def streamed(server: Gemini, reply: object, contender: Callable[[], Iterator[boo
         server.input_tokens, began = 0, time.perf_counter()
         times = [time.perf_counter() - began for has_words in contender() if has_words]
         runs.append((times[0], time.perf_counter() - began))
-    shared = count_tokens(os.path.commonprefix(server.prompts)) if server.prompts[1:] else 0
+    prefix = os.path.commonprefix(server.prompts)  # noqa: RUF071
+    shared = count_tokens(prefix) if server.prompts[1:] else 0
     outside = server.input_tokens - server.calls * shared
     return {
         "First words": round(median(first for first, _ in runs), 2),

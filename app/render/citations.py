@@ -6,6 +6,7 @@ from reread.graphs.text import CODE, TEX, URL, count_words, destination, one_lin
 from reread.graphs.values import Article, Block, Claim, Span
 from reread.render.emphasis import escape_runs, with_bold
 from reread.render.fragments import passage_url
+from reread.render.text import escape
 from reread.render.wording import labels
 
 _MOST_SOURCES = 3
@@ -45,12 +46,10 @@ class Citations:
         return f" *({self._say['doubtful']})*" * is_doubted + self.mark(claim, article)
 
     def mark(self, claim: Claim, article: Article) -> str:
-        """A citation for each of the claim's best sources, in the post's order."""
-        places = list(article.by_id)
-        best = _sources(claim.spans, article)[:_MOST_SOURCES]
-        best.sort(key=lambda span: (places.index(span.block), span.start))
         # Two passages on one page of a PDF have one link.
-        return "".join(dict.fromkeys(self.cite(claim, article, span) for span in best))
+        return "".join(
+            dict.fromkeys(self.cite(claim, article, span) for span in linked_spans(claim, article))
+        )
 
     def cite(self, claim: Claim, article: Article, span: Span) -> str:
         """A small link to the passage, or a footnote that quotes it when its source is not on the web."""
@@ -81,6 +80,13 @@ class Citations:
                 markdown = f"{markdown[: found.start()]}[{found[0]}]({target}){markdown[found.end() :]}"
                 self._linked.add(target)
         return markdown
+
+
+def linked_spans(claim: Claim, article: Article) -> list[Span]:
+    """The claim's best sources, in the post's order."""
+    places = list(article.by_id)
+    best = _sources(claim.spans, article)[:_MOST_SOURCES]
+    return sorted(best, key=lambda span: (places.index(span.block), span.start))
 
 
 def _sources(spans: list[Span], article: Article) -> list[Span]:

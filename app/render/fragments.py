@@ -13,8 +13,8 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from reread.graphs.text import destination, printable
+from reread.graphs.text.matching import PHRASE, TYPESET, keys, neighbours, searchable
 from reread.graphs.values import Article, Span
-from reread.pagetext import PHRASE, TYPESET, keys, neighbours, searchable
 
 # Where Chinese and Japanese words end is up to the browser's dictionary, so their terms are whole clauses.
 _PIECE = re.compile(r"[^\s、。，！？：；]*+[、。，！？：；]+[”’」』）]*|[^\s、。，！？：；]+")

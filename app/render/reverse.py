@@ -12,7 +12,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from reread.graphs.checking.lexicon.words import content
 from reread.graphs.text import split_sentences
-from reread.graphs.values import Article, image_of
+from reread.graphs.values import Article, image_of, row_text
 from reread.render.wording import LANGUAGES, labels
 
 _CITATION = re.compile(r" ?\[(?:\^?\d+(?:[,–-] ?\d+)*|b\d+(?:, ?b\d+)*|↗)\](?![^\s.,;:\[]| [a-z])| ?↗")
@@ -27,7 +27,7 @@ def _any_label(*keys: str) -> str:
 
 # What reread itself adds to a summary. When a label is reworded, stored notes need its old form here.
 _ADDED = re.compile(
-    rf" ?\*\({_any_label('doubtful')}\)\*|^\*{_any_label('quotes', 'gap')}\*$"
+    rf" ?\*\({_any_label('doubtful')}\)\*|^\*{_any_label('quotes', 'gap', 'focus', 'no_focus')}\*$"
     rf"|^## {_any_label('background')}\n\n(?:- .*\n)+"
     rf"|^---\n\n\*.*{_any_label('checked', 'offline', 'unwritten', 'only_quotes')}.*\*$",
     re.MULTILINE,
@@ -46,10 +46,17 @@ def sentences_of(summary: str, article: Article) -> list[str]:
             summary = re.sub(saved, "\n\n", summary)
 
     addresses = {_page(article.url), *(_page(link.url) for block in article.blocks for link in block.links)}
-    found, in_footnotes = [], False
+    found, in_footnotes, rows = [], False, list[list[str]]()
     for opening, token in pairwise(_parser().parse(summary)):
         in_footnotes |= token.type == "footnote_block_open"
-        if opening.type == "paragraph_open" and not in_footnotes:
+        if token.type == "tr_open":
+            rows.append([])
+        elif opening.type in ("th_open", "td_open"):
+            rows[-1].append(" ".join(_lines(token.children or [], addresses)))
+        elif token.type == "table_close":
+            found += [row_text(rows[0], cells) for cells in rows[1:]]
+            rows = []
+        elif opening.type == "paragraph_open" and not in_footnotes:
             for line in _lines(token.children or [], addresses):
                 if not _is_byline(line, article):
                     found += [_unquoted(sentence) for sentence in split_sentences(_LABEL.sub("", line))]

@@ -51,7 +51,7 @@ def closing_line(summary: Summary) -> str:
         critics = [model for model in summary.usage.models if model in summary.critics]
         lines = [written, how_checked(summary.claims, summary.language, critics)]
     else:
-        lines = [say["unwritten" if summary.shortfalls[summary.misses_focus :] else "offline"]]
+        lines = [say["unwritten" if len(summary.shortfalls) > summary.misses_focus else "offline"]]
     taken_out = [change for change in summary.changes if change.by == "check"]
     replaced = sum(bool(change.after) for change in taken_out)
     counts = {"removed": len(taken_out) - replaced, "replaced": replaced}

@@ -3,8 +3,8 @@
 from collections import Counter
 from itertools import groupby
 
+from reread.graphs.text.matching import PHRASE, TYPESET, keys, neighbours, searchable
 from reread.graphs.values import Block
-from reread.pagetext import PHRASE, TYPESET, keys, neighbours, searchable
 
 
 def compare(blocks: list[Block], page: str) -> tuple[list[str], list[str]]:

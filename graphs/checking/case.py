@@ -86,7 +86,9 @@ def _meant(span: Span, corpus: Corpus, held: dict[Passage, Keys]) -> list[Passag
     """The passages in a span or, since a listing or formula is cited whole, its most telling line."""
     passages = [passage for passage in corpus.by_block.get(span.block, []) if passage.span.overlaps(span)]
     is_listing = passages and passages[0].block.kind in ("code", "math")
-    return [max(passages, key=lambda line: (len(held[line]), len(line.text) > 12))] if is_listing else passages
+    return (
+        [max(passages, key=lambda line: (len(held[line]), len(line.text) > 12))] if is_listing else passages
+    )
 
 
 def _confirmed(

@@ -8,6 +8,7 @@ from reread.graphs.checking import Checker
 from reread.graphs.checking.corpus import Corpus
 from reread.graphs.merge.subjects import Subjects
 from reread.graphs.summarizer.writers.quotes import rate_quotes
+from reread.graphs.summarizer.writers.standalone import stands_alone
 from reread.graphs.text import Index, count_words, detect_language, split_sentences, terms
 from reread.graphs.values import SourcedClaim, Summary
 
@@ -60,7 +61,9 @@ class Sentences(list[Sentence]):
             headings = {
                 claim.text: section.heading for section in summary.sections for claim in section.claims
             }
-            for claim in summary.claims:
+            # A quote may lean on the one before it, from which a digest would part it.
+            alone = [claim for claim in summary.claims if not claim.quoted or stands_alone(claim.text)]
+            for claim in alone or summary.claims:
                 # It counts how central its passage is to its own post, and what it shares with the others.
                 worth = 0.2 + centrality.get(claim.passage, 0) / most + (claim in summary.tldr)
                 worth *= 1 + min(3, len(self.subjects.of(claim.text))) / 3

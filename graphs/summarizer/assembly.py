@@ -140,7 +140,7 @@ class Assembly:
         if self.translates:
             return []
         part = Part(outline=self.outline, briefs=[brief.but(words=max(brief.words, 30))], materials=[])
-        return OfflineWriter(self.article).write(part).claims
+        return OfflineWriter(self.article, self.outline.focus).write(part).claims
 
     def _heading(self, brief: Brief, section: Section, critiques: list[Critique]) -> str:
         """A heading is a claim too. One that fails gives way to the post's own, over the first sentence."""

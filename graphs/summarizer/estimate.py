@@ -2,8 +2,8 @@
 
 from reread.graphs.runtime import Options, Window
 from reread.graphs.summarizer.division import make_parts
-from reread.graphs.summarizer.writers.planner import asks_for_plan, runs_to_plan
 from reread.graphs.summarizer.writers.labels import labelled
+from reread.graphs.summarizer.writers.planner import asks_for_plan, runs_to_plan
 from reread.graphs.text import estimate_tokens
 from reread.graphs.values import Article, Record, Span, prose_words
 from reread.graphs.values.outline import Outline, even_sections, section_count, word_budget

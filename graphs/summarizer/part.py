@@ -50,7 +50,7 @@ def write(state: WritingState, run: Run) -> WritingUpdate:
     if run.model:
         draft, cause = ModelWriter(run, run.model, article, part).write()
     else:
-        draft, cause = OfflineWriter(article).write(part), ""
+        draft, cause = OfflineWriter(article, part.outline.focus).write(part), ""
         Showing(run, Checker(article, article.language)).show_draft(part, draft)
     return {"first": draft, "draft": draft, "failure": cause}
 

@@ -12,7 +12,7 @@ from reread.graphs.summarizer.writers.planner import Planner
 from reread.graphs.summarizer.writers.views import opening, window_of
 from reread.graphs.text import one_line
 from reread.graphs.values import Article, Solution
-from reread.graphs.values.outline import Outline, Planned, align, own_sections, word_budget
+from reread.graphs.values.outline import Outline, Planned, align, even_sections, own_sections, word_budget
 
 _HOW = 'Resume with "accept", or with the edited list of sections.'
 
@@ -21,7 +21,7 @@ def plan(state: SummarizerState, run: Run) -> SummarizerUpdate:
     article, options = state["article"], run.options
     report_stage("plan", "Planning")
     outline = Outline(
-        sections=own_sections(article.body),
+        sections=even_sections(article.body, 1) if options.style == "brief" else own_sections(article.body),
         words=word_budget(article, options.words, options.style),
         is_strict=bool(options.words),
         language=options.language or article.language,

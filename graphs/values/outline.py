@@ -24,7 +24,7 @@ class Planned(Record):
     """What it should get across."""
     start: str
     """The id of its first block."""
-    words: int | None = Field(None, ge=0)
+    words: int | None = Field(default=None, ge=0)
     """The length that its importance earns it; 0 leaves it out. Unset: by the length of its blocks."""
 
 

@@ -1,4 +1,4 @@
-"""The model as critic of one part. It reports only exceptions, each with its fix, so revising costs no call."""
+"""The model as critic. It reports only exceptions, each with its fix, so revising costs no call."""
 
 from collections.abc import Sequence
 from typing import Literal

@@ -10,8 +10,7 @@ from reread.graphs.summarizer.draft import Draft
 from reread.graphs.summarizer.writers.focus import on_focus
 from reread.graphs.summarizer.writers.quotes import Quote, rate_quotes
 from reread.graphs.text import similarity, terms
-from reread.graphs.values import Article, Block, Section, Span
-from reread.graphs.values.outline import Outline, own_sections
+from reread.graphs.values import Article, Block, Claim, Element, Section, Span
 
 _WORDS_A_MATERIAL = 120
 _LONGEST_MATERIAL = 14  # lines
@@ -35,9 +34,6 @@ class OfflineWriter:
     def _focused(self) -> list[Quote]:
         return on_focus(self.article, self._quotes, self.focus) if self.focus else []
 
-    def plan(self, words: int) -> Outline:
-        return Outline(sections=own_sections(self.article.body), words=words, language=self.article.language)
-
     def write(self, part: Part) -> Draft:
         wanted = self._focused or self._quotes
         picked: list[list[Quote]] = [[] for _ in part.briefs]
@@ -51,13 +47,35 @@ class OfflineWriter:
         own = {q.place: q for q in self._quotes if any(map(q.span.overlaps, covered[q.span.block]))}
         for quote in _pick(_offers(wanted, own, tldr), tldr, part, homes):
             picked[homes[quote.span.block]].append(quote)
-        shown = self._materials(part, homes, picked)
+        shown = self._materials(part, homes, picked) if part.outline.style != "brief" else []
         sections = []
         for at, (brief, quotes) in enumerate(zip(part.briefs, picked, strict=True)):
             claims = [self.checker.quote(q.text, q.span.block) for q in sorted(quotes, key=lambda q: q.place)]
             materials = [block for block in shown if homes[block] == at]
-            sections.append(Section(heading=brief.heading, claims=claims, materials=materials))
-        return Draft(sections=sections)
+            layout = self._layout(claims, materials, runs_on=part.outline.style == "prose")
+            sections.append(Section(heading=brief.heading, claims=claims, materials=materials, layout=layout))
+        return Draft(sections=sections, misses_focus=self.misses_focus)
+
+    def _layout(self, claims: list[Claim], materials: list[str], runs_on: bool) -> list[Element]:
+        """In the post's order. Neighbouring sentences stay together, since one may lean on the other."""
+        places = {block: place for place, block in enumerate(self.article.by_id)}
+        placed = [(places[block], Element(kind="material", ids=[block])) for block in materials]
+        last = None
+        for claim in claims:
+            span = claim.spans[0]
+            gap = (
+                last
+                and last.block == span.block
+                and self.article.by_id[span.block].text[last.end : span.start]
+            )
+            if last and (runs_on or gap in ("", " ")):
+                placed[-1][1].ids.append(claim.id)
+            else:
+                placed.append(
+                    (places[span.block], Element(kind="paragraph" if runs_on else "item", ids=[claim.id]))
+                )
+            last = span
+        return [element for _, element in sorted(placed, key=lambda each: each[0])]
 
     def _materials(self, part: Part, homes: dict[str, int], picked: list[list[Quote]]) -> list[str]:
         """The few short materials that have most to do with the quotes beside them, one a section."""

@@ -4,6 +4,7 @@ import reread
 from reread.graphs.summarizer.division import TLDR, Brief, Part
 from reread.graphs.summarizer.draft import length
 from reread.graphs.summarizer.writers.offline import OfflineWriter
+from reread.graphs.values.outline import Outline, own_sections
 from tests.posts import ENGLISH, KOREAN, article, prose
 
 TABLE = "Broker | Licence\nAlder | MIT"
@@ -26,7 +27,9 @@ POST = article(
 def write(post, focus, words=120, sections=None):
     """The draft of a part with the TL;DR and the first `sections`."""
     writer = OfflineWriter(post, focus)
-    outline = writer.plan(words)
+    outline = Outline(
+        sections=own_sections(writer.article.body), words=words, language=writer.article.language
+    )
     briefs = [
         Brief(number=number, heading=plan.heading, point="", blocks=[b.id for b in blocks], words=share)
         for number, (plan, blocks, share) in enumerate(

@@ -110,16 +110,28 @@ def test_what_is_removed_leaves_nothing_dangling_or_under_the_wrong_item(markdow
     ("markdown", "expected"),
     [
         ("One is so [b1.1]. Two is so too. [b2] [b3]", [("One is so.", 1), ("Two is so too.", 1)]),
-        ("It is the first of them. It is the second of them [B1.1; b2].", [("It is the first of them.", 1), ("It is the second of them.", 1)]),
-        ("**Waiting only postpones the extra attempts.** They come later [b1].", [("Waiting only postpones the extra attempts. They come later.", 1)]),
-        ("Values lie in [0, 1] and `x[b1]` is *very* small (b3).", [("Values lie in [0, 1] and `x[b1]` is very small.", 1)]),
+        (
+            "It is the first of them. It is the second of them [B1.1; b2].",
+            [("It is the first of them.", 1), ("It is the second of them.", 1)],
+        ),
+        (
+            "**Waiting only postpones the extra attempts.** They come later [b1].",
+            [("Waiting only postpones the extra attempts. They come later.", 1)],
+        ),
+        (
+            "Values lie in [0, 1] and `x[b1]` is *very* small (b3).",
+            [("Values lie in [0, 1] and `x[b1]` is very small.", 1)],
+        ),
         ("Use 2**8 or a**b, and `**kwargs` [b1].", [("Use 2**8 or a**b, and `**kwargs`.", 1)]),
-        ("**예산**은 재시도를 줄입니다 [b1.2]. 부하도 줄입니다[b2].", [("예산은 재시도를 줄입니다.", 1), ("부하도 줄입니다.", 1)]),
+        (
+            "**예산**은 재시도를 줄입니다 [b1.2]. 부하도 줄입니다[b2].",
+            [("예산은 재시도를 줄입니다.", 1), ("부하도 줄입니다.", 1)],
+        ),
         ("```markdown\nIt is fenced [b1].\n```", [("It is fenced.", 1)]),
         ("It is so [b1].\n```\nrm -rf all of it now.\n```\n$$\nx = 1\n$$", [("It is so.", 1)]),
         ("| A | B |\n|-|-|\n| `a|b` | c | [b1]", [("A: `a|b`; B: c", 1)]),
     ],
-)  # fmt: skip
+)
 def test_sentences_are_read_as_models_write_them(markdown, expected):
     assert [(one.text, min(1, len(one.labels))) for one in sentences(markdown)] == expected
 

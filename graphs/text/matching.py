@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from reread.graphs.text import TEX
+from reread.graphs.text.sentences import TEX
 
 PHRASE = 3
 """The fewest words of which an article knows whether its page repeats them."""
