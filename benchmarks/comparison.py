@@ -138,16 +138,17 @@ def main() -> None:
     parser.add_argument("--judge", help="default: the same model, in a call of its own")
     parser.add_argument("--rival", choices=["plain", "deep"], default="plain")
     parser.add_argument("--set", choices=["held-out", "tuning"], default="held-out")
-    parser.add_argument("--skip", type=int, default=0, help="leave out the first so many posts")
-    parser.add_argument("--count", type=int, help="only the first so many posts")
+    parser.add_argument("--only", default="", help="a regular expression for the names of the posts")
     parser.add_argument("--seed", type=int, default=0, help="of the order in which the judge sees the two")
     parser.add_argument("--keep", type=Path, help="a folder for the summaries and the judge's reasons")
     arguments = parser.parse_args()
     lines = [
         line.split() for line in Path(__file__).with_name("comparison_posts.txt").read_text().splitlines()
     ]
-    posts = [(line[1], line[2]) for line in lines if line[0] == arguments.set][arguments.skip :][
-        : arguments.count
+    posts = [
+        (line[1], line[2])
+        for line in lines
+        if line[0] == arguments.set and re.search(arguments.only, line[1])
     ]
     with ThreadPoolExecutor(len(posts)) as pool:
         results = list(pool.map(partial(compare, arguments=arguments), posts))

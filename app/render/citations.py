@@ -4,7 +4,7 @@ import re
 
 from reread.graphs.text import CODE, TEX, URL, count_words, destination, one_line, terms
 from reread.graphs.values import Article, Block, Claim, Span
-from reread.render.emphasis import escape_runs, with_bold
+from reread.render.emphasis import emphasized, escape_runs, with_bold
 from reread.render.fragments import passage_url
 from reread.render.text import escape
 from reread.render.wording import labels
@@ -39,7 +39,7 @@ class Citations:
     def _set(self, text: str, claim: Claim, article: Article) -> str:
         blocks = [article.by_id[block] for block in claim.evidence if block in article.by_id]
         runs = [_with_code(run, blocks) for run in with_bold(one_line(text), claim.bold)]
-        return self._with_links(escape_runs(runs), blocks)
+        return emphasized(self._with_links(escape_runs(runs), blocks))
 
     def _verdict(self, claim: Claim, article: Article) -> str:
         is_doubted = claim.verdict != "supported" and not claim.is_unjudged

@@ -14,9 +14,7 @@ def with_bold(text: str, terms: Sequence[str]) -> list[str]:
     verbatim = [span.span() for pattern in (CODE, TEX, URL) for span in pattern.finditer(text)]
     runs, end = [], 0
     for term in filter(None, map(str.strip, terms)):
-        # Markdown cannot end bold between a sign and a letter, as before a Korean particle, nor so begin it.
-        before = r"(?<![A-Za-z0-9])" if term[0].isalnum() else r"\w*"
-        after = r"(?![A-Za-z0-9])" if term[-1].isalnum() else r"\w*"
+        before, after = (r"(?<![A-Za-z0-9])" * term[0].isalnum(), r"(?![A-Za-z0-9])" * term[-1].isalnum())
         for found in re.compile(before + re.escape(term) + after).finditer(text, end):
             if not any(start < edge < stop for start, stop in verbatim for edge in found.span()):
                 runs += [text[end : found.start()], found[0]]
@@ -26,5 +24,16 @@ def with_bold(text: str, terms: Sequence[str]) -> list[str]:
 
 
 def escape_runs(runs: Sequence[str]) -> str:
-    """Those runs as one line of Markdown. They are escaped as a whole, since syntax may span them."""
-    return escape(_EDGE.join(run.replace(_EDGE, "") for run in runs)).replace(_EDGE, "**")
+    """Those runs as Markdown for `emphasized`. Syntax may span them, so they are escaped as one."""
+    return escape(_EDGE.join(run.replace(_EDGE, "") for run in runs))
+
+
+def emphasized(markdown: str) -> str:
+    """Bold cannot end between a sign and a letter, as before a Korean particle, so it takes in the word."""
+
+    def bold(found: re.Match[str]) -> str:
+        before, term, after = found.groups()
+        opening = f"{before}**" if term[:1].isalnum() else f"**{before}"
+        return opening + term + (f"**{after}" if term[-1:].isalnum() else f"{after}**")
+
+    return re.sub(rf"(\w*){_EDGE}([^{_EDGE}]*){_EDGE}(\w*)", bold, markdown)

@@ -70,7 +70,7 @@ def as_text(reply):
 
 
 def changed(usual=None, **replies):
-    """`Faithful` or `usual`, with some stages answered by a value, or a function of the prompt and its own."""
+    """`usual`, with some stages answered by a value, or by a function of the prompt and the usual reply."""
     usual = usual or Faithful()
 
     def reply(prompt):

@@ -264,7 +264,7 @@ def test_tabbing_to_a_sentence_scrolls_to_its_passage(visit):
     for _ in ("the address", "the first sentence", "the second"):
         page.keyboard.press("Tab")
     expect(page.locator("#b18")).to_be_in_viewport(ratio=1)
-    assert highlighted(page) == "A flush costs n2 calls to sync.,We began in May."
+    assert highlighted(page) == f"A flush costs n2 calls to sync.,{ARTICLE.text_of(COST.spans[1])}"
     expect(page.locator("#finding")).to_contain_text(COST.reason)
 
 

@@ -17,7 +17,7 @@ from tests.posts import ROOT, article
          ["It works.", "See it."]),
         ("See [this](https://a.test/x) and `a[1]`.", ["See [this](https://a.test/x) and `a[1]`."]),
         ("```\ncode here\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n![Alt text](x.png)\n\nIt works.",
-         ["It works."]),
+         ["a: 1; b: 2", "It works."]),
         ("\ufeff    It is indented.\r\n\r\n<p>It is tagged.",
          ["It is indented.", "<p>It is tagged."]),
         ("• It is fast\n• It is small", ["It is fast", "It is small"]),

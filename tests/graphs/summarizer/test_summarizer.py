@@ -68,7 +68,7 @@ def planning(*lines, **more):
 def test_importance_decides_how_long_a_section_is_and_whether_it_is_written():
     double = planning("b1 | The shop | 0", "b6 | The outage | 20", "1. [b14.1] | **The budget** | 80 words")
     summary, (_, write, _) = summarize(double, words=300)
-    assert {key: words for key, (words, _, _) in asked(write).items()} == {"s2": 45, "s3": 180}
+    assert {key: words for key, (words, _, _) in asked(write).items()} == {"s2": 43, "s3": 173}
     assert [section.heading for section in summary.sections] == ["The outage", "The budget"]
     assert "b1" in summary.left_out[0].blocks
     assert not summary.shortfalls

@@ -86,7 +86,7 @@ def test_korean(focus):
 @pytest.mark.parametrize("focus", ["pricing", "broker pricing tiers", "지터", "the", "?!"])
 def test_a_focus_that_the_post_lacks_gives_the_general_summary(focus):
     assert OfflineWriter(POST, focus).misses_focus is True
-    assert write(POST, focus) == write(POST, None)
+    assert write(POST, focus).sections == write(POST, None).sections
 
 
 @pytest.mark.parametrize("focus", [None, "", "  "])

@@ -80,6 +80,12 @@ def test_the_page_and_a_stored_summary_have_the_same_structure_as_the_markdown()
         assert tree.xpath(".//td//strong/text()") == ["12 seconds"]
 
 
+@pytest.mark.parametrize("term", ["exponential backoff", "`retry_ratio`", "백오프(backoff)", "$n$", "“대기”"])
+def test_bold_closes_before_a_korean_particle(term):
+    summary = written(f"**{term}**를 쓰면 대기 시간이 늘어납니다 [b11.1].", language="ko")
+    assert re.fullmatch(r"<p><strong>[^*]+</strong>[^*]+", to_html(section_of(summary)))
+
+
 def test_a_saved_note_is_checked_row_by_row():
     note = written(WRITTEN, citations=True).markdown.replace("**12 seconds**", "**13 seconds**")
     wrong = [claim.text for claim in reread.check(note, POST).claims if claim.verdict == "unsupported"]
@@ -92,7 +98,7 @@ def test_a_saved_note_is_checked_row_by_row():
         ("It has 77 parts [b15.2]:\n- Tokens fill a bucket [b15.2].", "- Tokens fill a bucket.\n"),
         ("Budgets help [b16.2]. They have parts [b15.2]:\n- Zorblat wrote it [b15.2].", "Budgets help.\n"),
         (
-            "- Tokens fill a bucket [b15.2].\n- Zorblat wrote it [b15.3].\n  - The service fails fast [b15.3].",
+            "- Tokens fill a bucket [b15.2].\n- Zorblat won [b15.3].\n  - The service fails fast [b15.3].",
             "- Tokens fill a bucket.\n- The service fails fast.\n",
         ),
         ("1. Ask Zorblat first [b15.2].\n2. Spend a token [b15.2].", "1. Spend a token.\n"),
@@ -177,8 +183,9 @@ def test_a_reply_that_is_still_being_written_shows_only_what_it_will_end_with():
 
 
 PIECES = [
-    *"|*`$[]!<>#\\\n\n\n", "**", "- ", "  - ", "1. ", "## s4", "| a | b |\n|-|-|\n", "![b12]", " [b15.1]", ". ",
-    ":", "A retry budget limits retries", "](http://x.example)", "<img src=x>", "```", "\ufdd0", "\x1b",
+    *"|*`$[]!<>#\\\n\n\n", "**", "- ", "  - ", "1. ", "## s4", "| a | b |\n|-|-|\n", "![b12]",
+    " [b15.1]", ". ", ":", "A retry budget limits retries", "](http://x.example)", "<img src=x>",
+    "```", "\ufdd0", "\x1b",
 ]  # fmt: skip
 
 
