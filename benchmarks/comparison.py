@@ -102,8 +102,8 @@ def compare(post: tuple[str, str], arguments: argparse.Namespace) -> dict:
     if arguments.rival == "deep":
         theirs = stripped(summarize())
     else:
-        words = prose_length(ours)  # a model falls a little short of what it is asked for
-        theirs = writer.text(PLAIN.format(**given, least=words, most=round(1.1 * words)))
+        words = prose_length(ours)
+        theirs = writer.text(PLAIN.format(**given, least=round(0.97 * words), most=round(1.05 * words)))
     is_first = random.Random(f"{arguments.seed} {name}").random() < 0.5
     a, b = (ours, theirs) if is_first else (theirs, ours)
     found = judge.structured(JUDGE.format(**given, a=a, b=b), Preference)

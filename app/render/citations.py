@@ -47,9 +47,8 @@ class Citations:
 
     def mark(self, claim: Claim, article: Article) -> str:
         # Two passages on one page of a PDF have one link.
-        return "".join(
-            dict.fromkeys(self.cite(claim, article, span) for span in linked_spans(claim, article))
-        )
+        marks = dict.fromkeys(self.cite(claim, article, span) for span in linked_spans(claim, article))
+        return "".join(mark.lstrip() if at else mark for at, mark in enumerate(marks))
 
     def cite(self, claim: Claim, article: Article, span: Span) -> str:
         """A small link to the passage, or a footnote that quotes it when its source is not on the web."""

@@ -105,7 +105,9 @@ def _confirmed(
     )
     covered = {key for passage in kept for key in held[passage]}
     most = max(map(len, held.values()))
-    if not is_translation and most > max(2, 2 * len(covered)) and 2 * most >= len(set(content(text))):
+    is_outdone = most > max(2, 2 * len(covered)) and 2 * most >= len(set(content(text)))
+    has_figure = any(isinstance(key, Figure) and key.count is None for key in covered)
+    if is_outdone and not (is_translation or has_figure):
         return []
     blocks = {passage.block.id for passage in kept}
     lacking = {key for keys in held.values() for key in keys - covered if isinstance(key, Figure)}

@@ -10,7 +10,7 @@ from reread.graphs.values.article import Article, Block, prose_words
 from reread.graphs.values.claim import Claim
 from reread.graphs.values.records import Record
 
-_WORDS_A_SECTION = 80
+_WORDS_A_SECTION = 65
 _WORDS_OF_A_BRIEF = 150
 _MOST_SECTIONS = 12
 
@@ -52,7 +52,7 @@ class Outline(Record):
 
     @property
     def tldr_words(self) -> int:
-        return min(self.words, max(25, min(65, self.words // 5)))
+        return min(self.words, max(25, min(60, self.words // 5)))
 
     @property
     def is_weighed(self) -> bool:

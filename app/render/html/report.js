@@ -63,7 +63,7 @@ function select(claim, block = evidenceOf(claim)[0]) {
 for (const claim of claims) {
   // A press is left to the click: moving the page under a pointer that is still down would lose it.
   claim.addEventListener("focus", () => claim.matches(":focus-visible") && select(claim));
-  claim.addEventListener("click", (event) => {
+  (claim.closest("tr") ?? claim).addEventListener("click", (event) => {
     event.preventDefault();
     const number = event.target.closest("a");
     select(claim, number ? document.getElementById(number.hash.slice(1)) : undefined);

@@ -30,8 +30,9 @@ class ModelWriter:
     def _ask(self) -> str:
         part, outline = self.part, self.part.outline
         briefs = [brief for brief in part.briefs if brief.number != TLDR or part.writes_tldr]
-        # Code meets a ceiling by cutting sentences, so the writer aims below one.
-        aims = [round(brief.words * (0.9 if outline.is_strict else 1)) for brief in briefs]
+        # Code meets a ceiling by cutting sentences, so the writer aims below one. Otherwise it gets room for
+        # the rows of its tables.
+        aims = [round(brief.words * (0.9 if outline.is_strict else 1.15)) for brief in briefs]
         task = prompt(
             "summarizer/write",
             outline=outline,

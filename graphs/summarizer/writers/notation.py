@@ -94,7 +94,7 @@ def chapters(reply: str) -> list[Chapter]:
                     element = Element(kind="item", ids=[], depth=depth, number=number)
                 pieces += _text(token.content, element)
     for chapter in found:
-        _share_labels([sentence for piece in chapter.pieces for sentence in piece.sentences])
+        _share_labels(chapter.pieces)
     return found
 
 
@@ -176,11 +176,12 @@ def _table(rows: list[list[str]]) -> Piece:
     return Piece(Element(kind="table", ids=[], header=names), found)
 
 
-def _share_labels(own: list[Wording]) -> None:
-    """What introduces a list rests on what it introduces."""
-    for sentence, after in zip(own[-2::-1], own[::-1], strict=False):
-        if not sentence.labels and (sentence.text.endswith(":") or count_words(sentence.text) < 5):
-            sentence.labels = after.labels
+def _share_labels(pieces: list[Piece]) -> None:
+    """What introduces a list or a table, and cites nothing, rests on what it introduces."""
+    for piece, after in zip(pieces[-2::-1], pieces[::-1], strict=False):
+        introduces = after.element.kind != "paragraph" and after.element != piece.element
+        if introduces and piece.sentences and after.sentences and not piece.sentences[-1].labels:
+            piece.sentences[-1].labels = after.sentences[0].labels
 
 
 def _prepared(reply: str) -> str:
