@@ -24,7 +24,7 @@ from reread.graphs.values import (
 from reread.graphs.values.outline import Outline
 
 _SHORTEST_SENTENCE = 12  # words; a section with a smaller share may go unwritten
-_LEEWAY = 1.5  # over a length that nobody asked for, before whole sentences are cut
+_LEEWAY = 2  # a cut spoils more than length does, so one that nobody asked for only stops a model running on
 
 
 class Written(Record):
@@ -181,6 +181,7 @@ class Assembly:
         while sum(length(section.claims) for _, section in pieces) > most:
             at = max((at for at, (_, section) in enumerate(pieces) if section.claims), key=excess)
             brief, section = pieces[at]
+            self.changes.append(Change(before=section.claims[-1].text, by="length"))
             pieces[at] = brief, section.edited({section.claims[-1].id: []})
         return pieces
 

@@ -18,9 +18,9 @@ class Change(Record):
     after: str = ""
     """Empty for a sentence that was removed."""
     reason: str = ""
-    by: Literal["revision", "check", "heading"] = "revision"
-    """`check` took out a sentence that was still unsupported after the last revision, and `heading`
-    a heading."""
+    by: Literal["revision", "check", "heading", "length"] = "revision"
+    """`check` took out a sentence that was still unsupported after the last revision, `heading` a heading,
+    and `length` a sentence for which there was no room."""
 
 
 class Gap(Record):

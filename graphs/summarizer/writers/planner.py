@@ -92,7 +92,9 @@ class Planner:
         )
         plan = blank
         try:
-            reply = self._ask(opening(self.window, blank, spans) + task, limit=120 * count + 900)
+            reply = self._ask(
+                opening(self.window, blank, spans) + task, limit=60 * count + 400 + 400 * in_parts
+            )
             terms = [
                 Term(source=source, translation=own.strip())
                 for source, own in _TERM.findall(_after_tldr(reply))

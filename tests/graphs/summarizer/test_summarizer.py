@@ -176,10 +176,11 @@ def verbose(prompt):
 def test_words_is_a_ceiling_for_a_model_that_runs_on(words):
     summary, _ = summarize(verbose, words=words)
     assert 0.6 * words <= length(summary.claims) <= words
+    assert {change.by for change in summary.changes} == {"length"}
 
 
 def test_a_length_that_nobody_asked_for_may_be_passed_within_bounds():
-    assert 250 < length(summarize(verbose, long_article(6))[0].claims) <= 1.5 * 250
+    assert 250 < length(summarize(verbose, long_article(6))[0].claims) <= 2 * 250
 
 
 def test_sections_do_not_repeat_each_other():
