@@ -51,7 +51,10 @@ class Audit(BaseModel):
 def highlights(browser, summary: reread.Summary, html: str) -> list[list[str]]:
     """For each sentence, what each of its links highlights."""
     article = summary.article
-    urls = [[passage_url(article, span) for span in linked_spans(one, article)] for one in summary.claims]
+    urls = [
+        dict.fromkeys(passage_url(article, span) for span in linked_spans(one, article))
+        for one in summary.claims
+    ]
     landings = iter(follow(browser, html, [url for own in urls for url in own]))
     return [[next(landings).text for _ in own] for own in urls]
 

@@ -72,17 +72,26 @@ class _Page:
     def fragment(self, start: int, end: int) -> str:
         first = bisect_right(self._pieces, start, key=lambda piece: piece.end)
         last = bisect_left(self._pieces, end, key=lambda piece: piece.start)
-        lines: list[range] = []
-        while first < last:
-            lines.append(line := self._line(first, last - first))
-            first = line.stop
-        if not (lines := [line for line in lines if self._count(line)]):
+        if not (lines := self._lines(first, last) or self._around(first, last)):
             return ""
         terms = self._opening(lines)
         if rest := range(max(terms.start.stop, lines[-1].start), lines[-1].stop):
             terms = self._closed(terms, rest)
         prefix, opening, closing, suffix = map(self._encoded, terms)
         return ",".join(filter(None, [prefix and f"{prefix}-", opening, closing, suffix and f"-{suffix}"]))
+
+    def _lines(self, first: int, last: int) -> list[range]:
+        lines = []
+        while first < last:
+            lines.append(line := self._line(first, last - first))
+            first = line.stop
+        return [line for line in lines if self._count(line)]
+
+    def _around(self, first: int, last: int) -> list[range]:
+        """No search matches a formula, but a highlight runs across one from the words that lead into it."""
+        before = self._lines(max(0, first - _LONGEST_TERM), first)
+        after = self._lines(last, min(last + PHRASE, len(self._pieces)))
+        return before[-1:] + after[:1]
 
     def _opening(self, lines: list[range]) -> _Terms:
         """The first way to start that occurs nowhere else, or failing that the least likely to go astray."""

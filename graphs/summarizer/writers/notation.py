@@ -26,6 +26,9 @@ _MARKUP = re.compile(
     r"|(?<![\w*])\*(?P<italic>[^\W_][^*]*)(?<! )\*(?![*A-Za-z0-9])"
 )
 _BOLD = re.compile(rf"{_VERBATIM}|(?<![A-Za-z0-9])\*\*(?! )(?P<term>(?:{_VERBATIM}|[^*])+)\*\*")
+# Models turn to HTML where they doubt that Markdown will close, as before a Korean particle.
+_TAG_MARKS = {"strong": "**", "b": "**", "code": "`", "em": "", "i": ""}
+_TAGGED = re.compile(rf"{_VERBATIM}|<(?P<tag>{'|'.join(_TAG_MARKS)})>(?P<text>.+?)</(?P=tag)>")
 _NO_FOCUS = re.compile(r"(?m)^\W*NOT COVERED\W*$")
 
 
@@ -110,8 +113,19 @@ def words_of(markdown: str) -> Wording:
         bold.append(found["term"])
         return found["term"] or found[0]
 
-    text = " ".join(_BOLD.sub(unbold, _MARKUP.sub(plain, markdown)).split())
+    text = " ".join(_BOLD.sub(unbold, _MARKUP.sub(plain, _untagged(markdown))).split())
     return Wording(re.sub(r"(?<!\.)\.\.$", ".", text), [*filter(None, labels)], [*filter(None, bold)])
+
+
+def _untagged(markdown: str) -> str:
+    def marked(found: re.Match[str]) -> str:
+        if not (tag := found["tag"]):
+            return found[0]
+        return (
+            _TAG_MARKS[tag] + (found["text"] if tag == "code" else _untagged(found["text"])) + _TAG_MARKS[tag]
+        )
+
+    return _TAGGED.sub(marked, markdown)
 
 
 def _sentences(markdown: str) -> list[Wording]:

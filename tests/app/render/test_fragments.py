@@ -48,6 +48,8 @@ def on_a_page(body, around=""):
         (["캐시는 인기 상품의 목록을 60초 동안 보관한다."], None, "캐시는 인기 상품의…동안 보관한다."),
         (["缓存保存热门商品，六十秒后过期，然后重新填充。"], None, "缓存保存热门商品，…然后重新填充。"),
         (["$$a^n$$"], None, ""),
+        (["The worst case is", "$$a^n$$", "for a chain of services."], "$$a^n$$", "The worst case…a chain"),
+        (["The worst case is", "$$a^n$$", "$$b^n$$"], None, "The worst case…is"),
     ],
 )
 def test_a_fragment_is_as_short_as_leaves_no_doubt(blocks, passage, expected):
@@ -80,7 +82,9 @@ def test_a_claim_links_its_three_best_sources_in_the_posts_order():
     )
     sources = ("One is here. Two is here.", "Four is here.", "Five.")
     cited = Citations("en")
-    assert cited.mark(claim, post) == "".join(f" [↗]({passage_url(post, span_of(post, s))})" for s in sources)
+    assert cited.mark(claim, post) == " " + "".join(
+        f"[↗]({passage_url(post, span_of(post, s))})" for s in sources
+    )
     assert cited.definitions() == ""
     for each in (post, post.but(url="")):
         note = "\n".join([cited.sentence(claim, each)] * 2) + f"\n\n{cited.definitions()}"
@@ -161,3 +165,11 @@ def test_chromium_opens_each_link_at_its_passage_and_a_wrong_place_is_noticed():
     assert not copy.is_on(post, span_of(post, copy.text))
     assert not overrun.is_on(post, spans[0])
     assert not nowhere.is_on(post, spans[0])
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH")
+def test_chromium_highlights_a_display_formula_from_the_words_that_lead_into_it():
+    html, post = on_a_page("<p>The worst case is:</p><p>$$a^n + b$$</p><p>That is a lot of queries.</p>")
+    with chromium() as browser:
+        [landing] = follow(browser, html, [passage_url(post, post.blocks[1].span)])
+    assert landing.text == "The worst case is: $$a^n + b$$ That is a"

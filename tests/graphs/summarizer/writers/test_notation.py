@@ -133,6 +133,11 @@ def test_what_is_removed_leaves_nothing_dangling_or_under_the_wrong_item(markdow
             "**예산**은 재시도를 줄입니다 [b1.2]. 부하도 줄입니다[b2].",
             [("예산은 재시도를 줄입니다.", 1), ("부하도 줄입니다.", 1)],
         ),
+        (
+            "<strong>작은 <code>step</code></strong>으로 <em>자주</em> 나눕니다 [b1].",
+            [("작은 `step`으로 자주 나눕니다.", 1)],
+        ),
+        ("Write `<b>x</b>` or a lone <b> tag [b1].", [("Write `<b>x</b>` or a lone <b> tag.", 1)]),
         ("```markdown\nIt is fenced [b1].\n```", [("It is fenced.", 1)]),
         ("It is so [b1].\n```\nrm -rf all of it now.\n```\n$$\nx = 1\n$$", [("It is so.", 1)]),
         ("| A | B |\n|-|-|\n| `a|b` | c | [b1]", [("A: `a|b`; B: c", 1)]),
