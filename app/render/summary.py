@@ -35,7 +35,7 @@ def render_summary(summary: Summary, citations: bool = True) -> str:
             elif element.kind == "table":
                 text += table(element, claims)
             else:
-                text += " ".join(sentences(claims)) or article.by_id[element.ids[0]].markdown
+                text += " ".join(sentences(claims)) or element.material_in(article).markdown
         return text.lstrip("\n")
 
     def section_blocks(section: Section) -> list[str]:

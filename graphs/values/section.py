@@ -1,10 +1,12 @@
 """A section holds claims, and a layout that sets them as paragraphs, lists and tables among materials."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import dedent
 from typing import Any, Literal, Self
 
 from pydantic import field_validator
 
+from reread.graphs.values.article import Article, Block
 from reread.graphs.values.claim import Claim
 from reread.graphs.values.records import Record
 
@@ -21,6 +23,16 @@ class Element(Record):
     """Of a step in a numbered list; 0 for a bullet."""
     header: list[str] = []
     """The names of a table's columns."""
+    lines: list[int] = []
+    """The first and last line, from 1, of a listing that is shown only in part."""
+
+    def material_in(self, article: Article) -> Block:
+        block = article.by_id[self.ids[0]]
+        if not self.lines:
+            return block
+        (first, last), (opening, *_, closing) = self.lines, block.markdown.split("\n")
+        code = dedent("\n".join(block.text.split("\n")[first - 1 : last]))
+        return block.but(text=code, markdown=f"{opening}\n{code}\n{closing}")
 
 
 class Section(Record):

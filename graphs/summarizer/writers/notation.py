@@ -46,6 +46,8 @@ class Piece:
 
     element: Element
     sentences: list[Wording]
+    copied: str = ""
+    """The text of a code block, which counts only if a listing of the post has it."""
 
 
 @dataclass
@@ -69,7 +71,7 @@ def denies_focus(reply: str) -> bool:
 
 
 def chapters(reply: str) -> list[Chapter]:
-    """Listings and display formulas are passed over, since only the post's own are shown."""
+    """Display formulas are passed over, since only the post's own are shown."""
     found, lists = [Chapter("", 0)], list[bool]()
     rows: list[list[str]] = []
     tokens = _parser().parse(_prepared(reply))
@@ -80,6 +82,8 @@ def chapters(reply: str) -> list[Chapter]:
                 lists.append(token.type == "ordered_list_open")
             case "bullet_list_close" | "ordered_list_close":
                 lists.pop()
+            case "fence":
+                pieces.append(Piece(Element(kind="material", ids=[]), [], copied=token.content))
             case "tr_open":
                 rows.append([])
             case "table_close":

@@ -86,6 +86,7 @@ class Planner:
             first=blocks[0].id,
             size=size(round(share * (blank.words - blank.tldr_words)), blank.language),
             focus=blank.focus,
+            compares=is_whole and blank.style == "notes",
             # One writer of the whole needs neither, and every line of a plan delays the summary.
             with_points=in_parts or options.review_plan or options.depth == "deep",
             with_glossary=in_parts and self.translates,

@@ -7,6 +7,7 @@ from threading import Thread
 from reread.graphs.checking import Checker
 from reread.graphs.runtime import Judge, Watcher
 from reread.graphs.summarizer.division import TLDR, Part
+from reread.graphs.summarizer.writers.excerpts import excerpt
 from reread.graphs.summarizer.writers.labels import cited
 from reread.graphs.summarizer.writers.notation import Chapter, Piece, Wording, chapters, finished
 from reread.graphs.values import Article, Claim, Element, Section, distinct
@@ -56,17 +57,18 @@ class Reader:
         if TLDR in pieces:
             pieces[TLDR] = [Piece(Element(kind="paragraph", ids=[]), _as_tldr(pieces[TLDR]))]
         written = [one for own in pieces.values() for piece in own for one in piece.sentences]
-        claims, unshown = iter(self.claims(written, is_whole=is_whole)), set(part.materials)
+        claims = iter(self.claims(written, is_whole=is_whole))
+        unshown = {id_: self.article.by_id[id_] for id_ in part.materials}
         sections = []
         for brief in part.briefs:
             own, layout, materials = list[Claim](), [], []
             for piece in pieces[brief.number]:
                 new = [next(claims) for _ in piece.sentences]
-                if new or unshown.issuperset(piece.element.ids or [""]):
+                element = excerpt(piece.copied, unshown.values()) or piece.element
+                if new or any(unshown.pop(id_, None) for id_ in element.ids):
                     own += new
-                    materials += piece.element.ids
-                    unshown.difference_update(piece.element.ids)
-                    layout.append(piece.element.but(ids=piece.element.ids or [claim.id for claim in new]))
+                    materials += element.ids
+                    layout.append(element.but(ids=element.ids or [claim.id for claim in new]))
             heading = brief.heading or headings.get(brief.number, "") * part.wants_heading(brief)
             sections.append(
                 Section(heading=heading, claims=own, materials=materials, layout=layout).edited({})

@@ -57,6 +57,30 @@ def test_paragraphs_steps_nested_items_materials_and_tables_keep_their_places():
     )
 
 
+LISTED = "```py\nimport time\n\ndef call():\n    if tokens < 1:\n\n        fail()  # fast\n    retry()\n```"
+
+
+@pytest.mark.parametrize(
+    ("copied", "shown"),
+    [
+        ("if tokens < 1:\n\tfail() # fast", "if tokens < 1:\n\n    fail()  # fast"),
+        ("if tokens < 2:\n    fail()  # fast", ""),
+        ("if tokens < 1:\n    retry()", ""),
+        ("", ""),
+    ],
+)
+def test_copied_lines_are_shown_only_as_a_listing_of_the_post_has_them(copied, shown, tmp_path):
+    (post := tmp_path / "post.md").write_text(f"{POST.markdown}\n\n{LISTED}\n")
+    markdown = f"With the bucket empty, fail fast [b15.3].\n\n```js\n{copied}\n```"
+    summary = written(markdown, source=post)
+    assert section_of(summary).partition("\n\n")[2] == (shown and f"```py\n{shown}\n```\n")
+    stored = reread.Summary.model_validate_json(reread.dumps(summary, "json"))
+    listings = [
+        pre.text_content().strip() for pre in lxml.html.fromstring(reread.dumps(stored, "html")).iter("pre")
+    ]
+    assert [code for code in listings if "tokens <" in code and "import" not in code] == [shown] * bool(shown)
+
+
 def test_every_sentence_item_and_row_is_a_plain_claim_with_its_own_span():
     claims = written(WRITTEN).sections[3].claims
     assert [(claim.text, claim.passage[:22]) for claim in claims[3:]] == [
