@@ -117,9 +117,8 @@ def _confirmed(
         near = [one for one in sources if one.block.id in blocks]
         # Elsewhere the same number may be about something else, unless words or its rarity say otherwise.
         is_sure = len(held[sources[0]]) > 3 or (not sources[1:] and _is_miscited(figure, cited, corpus))
-        is_in_name = figure.is_version or re.search(
-            r"[A-Za-z][\w.-]*$", text[: figure.start]
-        )  # as in Llama3-70b
+        # As in Llama3-70b.
+        is_in_name = figure.is_version or re.search(r"[A-Za-z][\w.-]*$", text[: figure.start])
         if figure.count is None and not is_in_name and (near or is_sure):
             kept.append((near or sources)[0])
     return list(dict.fromkeys(kept))

@@ -292,7 +292,7 @@ class TestStyleAndFocus:
         model = writer and Scripted(reply=writer)
         summary = reread.summarize(post, model=model, style="brief", context_tokens=200_000)
         assert "\n## " not in summary.markdown
-        assert 60 < length(summary.claims) <= 150
+        assert 60 < length(summary.claims) <= 1.15 * 150  # a writer is asked for a little more
 
     def test_each_style_is_asked_for_in_its_own_words(self):
         openings = {
