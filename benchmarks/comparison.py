@@ -87,6 +87,11 @@ def stored_page(data: Path, name: str) -> tuple[bytes, str]:
     return gzip.decompress((data / row["html"]).read_bytes()), row["url"] or "https://blog.example/post"
 
 
+def with_byline(article: reread.Article) -> str:
+    """reread's writer is told the author, so its rival and the judge must be too."""
+    return (f"Author: {article.author}\n\n" if article.author else "") + article.markdown
+
+
 def compare(post: tuple[str, str], arguments: argparse.Namespace) -> dict:
     name, language = post
     html, url = stored_page(arguments.data, name)
@@ -95,7 +100,7 @@ def compare(post: tuple[str, str], arguments: argparse.Namespace) -> dict:
     writer, judge = (
         open_run(model=model).model for model in (arguments.model, arguments.judge or arguments.model)
     )
-    given = {"post": article.markdown, "language": language_name(language)}
+    given = {"post": with_byline(article), "language": language_name(language)}
 
     summary = summarize(depth="deep" if arguments.rival == "deep" else "standard")
     ours = stripped(summary)

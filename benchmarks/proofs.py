@@ -14,7 +14,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 import reread
-from benchmarks.comparison import stored_page
+from benchmarks.comparison import stored_page, with_byline
 from benchmarks.data import print_table
 from benchmarks.links import chromium, follow
 from reread.render.citations import linked_spans
@@ -71,7 +71,7 @@ def audit(summary: reread.Summary, shown: list[list[str]], judge: str) -> list[i
     aside = dict(enumerate(gone, len(summary.claims) + 1))
     found = open_run(model=judge).model.structured(
         AUDIT.format(
-            post=summary.article.markdown,
+            post=with_byline(summary.article),
             sentences="\n".join(lines),
             doubted="\n".join(f"Sentence {number}: {text}" for number, text in aside.items()) or "(none)",
         ),
