@@ -5,7 +5,7 @@ from reread.graphs.summarizer.division import TLDR, Part
 from reread.graphs.summarizer.draft import Draft
 from reread.graphs.summarizer.showing import Showing
 from reread.graphs.summarizer.writers.notation import denies_focus
-from reread.graphs.summarizer.writers.replies import Reader, watching
+from reread.graphs.summarizer.writers.replies import Reader, echoes, watching
 from reread.graphs.summarizer.writers.views import opening, size, window_of
 from reread.graphs.values import Article, CallFailed, Section
 from reread.prompts import prompt
@@ -40,11 +40,12 @@ class ModelWriter:
             sizes=[(brief, size(aim, outline.language)) for brief, aim in zip(briefs, aims, strict=True)],
             total=size(sum(aims), outline.language),
         )
+        request = opening(self.window, outline, part.passages(self.window.article)) + task
         self.reader.prepare()
         return self.model.text(
-            opening(self.window, outline, part.passages(self.window.article)) + task,
+            request,
             limit=6 * part.words + 40 * len(briefs) + 200,
-            is_usable=self.reader.is_about_post,
+            is_usable=lambda reply: self.reader.is_about_post(reply) and not echoes(reply, request),
             watch=watching(lambda reply: self.showing.show_draft(part, self._draft(reply))),
         )
 

@@ -6,7 +6,7 @@ from reread.graphs.runtime import Model, Options, Run, Window
 from reread.graphs.summarizer.division import TLDR
 from reread.graphs.summarizer.showing import Showing
 from reread.graphs.summarizer.writers.notation import denies_focus, words_of
-from reread.graphs.summarizer.writers.replies import Reader, watching
+from reread.graphs.summarizer.writers.replies import Reader, echoes, watching
 from reread.graphs.summarizer.writers.views import opening, size, window_of
 from reread.graphs.values import Article, Block, CallFailed, Section, Span, prose_words
 from reread.graphs.values.outline import (
@@ -114,7 +114,8 @@ class Planner:
 
     def _ask(self, request: str, limit: int) -> str:
         def is_usable(reply: str) -> bool:
-            return bool(_ENTRY.search(reply)) or self.reader.is_about_post(reply)
+            is_plan = bool(_ENTRY.search(reply)) or self.reader.is_about_post(reply)
+            return is_plan and not echoes(reply, request)
 
         if not self.window.whole:
             return self.model.text(request, limit=limit, is_usable=is_usable)

@@ -13,6 +13,7 @@ from reread.graphs.summarizer.writers.notation import Chapter, Piece, Wording, c
 from reread.graphs.values import Article, Claim, Element, Section, distinct
 
 _KEY = re.compile(r"(?i)(?:(?P<tldr>tl;?dr)|s(?P<number>\d+))\b[\s:.|–—-]*")
+_DATA = re.compile(r"(?ms)^<(post|focus|tldr|glossary)>$.*^</\1>$")
 _LABEL = re.compile(r"(?i)^(?:tl;?dr|요약)\s*:\s*")
 
 
@@ -42,9 +43,10 @@ class Reader:
         return distinct([self._known[key].but(bold=one.bold, cells=one.cells) for key, one in pairs])
 
     def is_about_post(self, reply: str) -> bool:
-        """As a refusal or an echo of the prompt is not."""
+        """As a refusal is not, nor talk about the task."""
         written = [one for chapter in chapters(reply) for piece in chapter.pieces for one in piece.sentences]
-        return any(claim.evidence for claim in self.claims(written, is_whole=False))
+        pairs = zip(written, self.claims(written, is_whole=False), strict=True)
+        return any(claim.evidence and (one.labels or claim.verdict != "doubtful") for one, claim in pairs)
 
     def tldr(self, reply: str, *, is_whole: bool = True) -> list[Claim]:
         return self.claims(
@@ -105,6 +107,12 @@ class Reader:
                 if home in pieces and (home != TLDR or part.writes_tldr):
                     pieces[home].append(piece)
         return headings, pieces
+
+
+def echoes(reply: str, request: str) -> bool:
+    """Small models repeat their instructions, and as critics would not object to that."""
+    instructions = _DATA.sub("", request).splitlines()
+    return any(line in reply for line in instructions if len(line) > 100)
 
 
 def watching(read: Callable[[str], object]) -> Watcher:

@@ -8,7 +8,7 @@ import reread
 from reread.graphs.summarizer.draft import length
 from reread.graphs.text import estimate_tokens, split_sentences
 from tests.doubles.scripted import Scripted
-from tests.doubles.writer import Careless, Faithful, Liar, asked, blocks, changed, fault, stage
+from tests.doubles.writer import Careless, Faithful, Liar, asked, blocks, changed, fault, stage, task
 from tests.posts import ENGLISH, article, long_article, prose
 from tests.runs import stages, summarize
 
@@ -269,6 +269,21 @@ def test_a_plan_that_names_the_posts_heading_starts_there():
 def test_if_no_call_succeeds_the_run_fails():
     with pytest.raises(reread.RereadError, match="malformed"):
         summarize(lambda _: "Sorry, I cannot assist.")
+
+
+@pytest.mark.parametrize("step", ["plan", "write"])
+@pytest.mark.parametrize(
+    "babble",
+    [
+        lambda prompt, reply: f"{task(prompt)}\n\n{reply}",
+        lambda *_: "The summary is easy to read, with a single sentence that states the usual advice.",
+    ],
+    ids=["an echo", "talk about the task"],
+)
+def test_a_reply_about_the_task_is_not_used_even_if_the_critic_would_pass_it(step, babble):
+    summary, _ = summarize(changed(**{step: babble}))
+    assert "summary" not in " ".join(claim.text for claim in summary.claims)
+    assert "malformed" in " ".join(summary.warnings + summary.shortfalls)
 
 
 def test_a_post_without_prose_never_reaches_the_model():
