@@ -5,7 +5,8 @@ from reread.graphs.checking.rules.literals import check_addresses, check_code, c
 from reread.graphs.checking.rules.names import check_names
 from reread.graphs.checking.rules.numbers import check_changes, check_numbers
 from reread.graphs.checking.rules.polarity import check_direction, check_negation
+from reread.graphs.checking.rules.tables import check_rows
 from reread.graphs.checking.rules.wording import check_anchoring
 
-ACROSS_LANGUAGES = (check_addresses, check_code, check_numbers, check_changes, check_names)
+ACROSS_LANGUAGES = (check_addresses, check_code, check_numbers, check_changes, check_rows, check_names)
 WITHIN_A_LANGUAGE = (check_quotations, check_edits, check_negation, check_direction, check_anchoring)

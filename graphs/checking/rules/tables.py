@@ -1,0 +1,40 @@
+"""The rule that a figure from one of the post's tables stays with its own row."""
+
+import re
+from collections.abc import Iterator
+
+from reread.graphs.checking.case import Case
+from reread.graphs.checking.lexicon.figures import Figure, figures
+from reread.graphs.checking.lexicon.words import content
+from reread.graphs.values import Finding, found
+
+
+def check_rows(case: Case) -> Iterator[Finding]:
+    """Naming one row and giving another's figure takes only the post's words, so no other rule sees it."""
+    corpus, said = case.corpus, set(content(case.text))
+    stated = [f for f in figures(case.text, case.language) if f.count is None and not f.is_implied]
+    for table in (block for block in corpus.blocks if stated and block.kind == "table"):
+        rows = [line.split(" | ") for line in table.text.splitlines()[1:]]
+        named = [row for row in rows if re.search(r"[^\W\d]", row[0]) and set() < _label(row) <= said]
+        if len(named) != 1:
+            continue
+        own, label = named[0], _label(named[0])
+        for other in (row for row in rows if said.isdisjoint(_label(row) - label)):
+            for right, cell in zip(own[1:], other[1:], strict=False):
+                for figure in stated if corpus.figures_in(right) else ():
+                    if any(map(figure.equals, corpus.figures_in(cell))) and not _is_said_of(
+                        label, figure, case
+                    ):
+                        yield found("changed", figure.text, right)
+
+
+def _label(row: list[str]) -> set[str]:
+    return set(content(row[0]))
+
+
+def _is_said_of(label: set[str], figure: Figure, case: Case) -> bool:
+    """Whether any sentence or row of the post has the two together."""
+    return any(
+        (figure.equals(given) or figure.rounds(given)) and label.issubset(content(passage.text))
+        for given, passage in case.corpus.figures
+    )
