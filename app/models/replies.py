@@ -79,6 +79,8 @@ def check_finish(message: AIMessage, says_when_done: bool) -> None:
         raise Fault(Cause.MALFORMED, "a tool call that is not JSON")
     if not (answer(message) or message.tool_calls):
         raise Fault(Cause.EMPTY)
+    if reason not in ("", "STOP") and metadata.get("model_provider") == "google_genai":
+        raise Fault(Cause.STREAM, reason)  # such as OTHER, in the middle of a sentence
     has_ended = reason or any(sign in metadata for sign in _SIGNS_OF_AN_END)
     if not has_ended and (says_when_done or metadata.get("model_provider") in _SAY_WHEN_DONE):
         raise Fault(Cause.STREAM, ENDED_EARLY)

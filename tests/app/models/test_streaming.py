@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import pytest
 from langchain_core.language_models import GenericFakeChatModel
+from langchain_core.messages import AIMessage
 from pydantic import BaseModel
 
 from reread.graphs.values import CallFailed, ContextOverflow, RereadError
@@ -161,6 +162,14 @@ def test_errors_before_and_inside_a_stream_are_told_apart(connect, double):
             with pytest.raises(RereadError, match=words) as caught:
                 gateway.text("Hello", watch=ignore)
             assert (caught.type, server.calls) == (error, calls), server.reply
+
+
+@pytest.mark.parametrize("watch", [None, ignore], ids=["whole", "streamed"])
+@pytest.mark.parametrize("reason", ["OTHER", "FINISH_REASON_UNSPECIFIED", "LANGUAGE", "RECITATION"])
+def test_a_gemini_reply_is_whole_only_if_it_says_stop(connect, reason, watch):
+    half = AIMessage("It cut the load and the", response_metadata={"finish_reason": reason})
+    with Gemini(half) as server, pytest.raises(CallFailed, match=reason):
+        connect(server).text("Hello", watch=watch)
 
 
 def test_a_repeated_finish_reason_and_usage_count_once(connect):
