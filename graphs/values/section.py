@@ -108,7 +108,9 @@ def _without_gaps(layout: list[Element]) -> list[Element]:
     for element in layout:
         above = [item for item in above if item.depth < element.depth]
         if element.ids:
-            kept.append(element.but(depth=sum(bool(item.ids) for item in above)))
+            depth = sum(bool(item.ids) for item in above)
+            # It takes the marker of the list that it joins, or it would cut a run of steps in two.
+            kept.append(element.but(depth=depth, number=[*above, element][depth].number))
         if element.kind == "item":
             above.append(element)
     return kept
