@@ -14,7 +14,7 @@ _OPENS_LEANING = re.compile(
         | similarly|likewise|meanwhile|besides|still|again|now|next|first(?:ly)?,|second(?:ly)?|third(?:ly)?
         | lastly|finally|another|both|where|which|nevertheless|nonetheless|consequently|specifically
         | conversely|alternatively|namely|note|rather|for\ (?:example|instance|one)|as\ (?:a\ result|such)
-        | (?:yes|no|well|sure|ok(?:ay)?|oh|uh),(?=\ )
+        | (?:yes|no|well|sure|ok(?:ay)?|oh|uh),(?=\ )|(?:very\ )?soon
         | plus|later|afterwards?|accordingly|indeed|others?|either\ way|even\ so|doing\ so|if\ (?:so|not)
         | (?:in|by)\ (?:other\ words|addition|contrast|comparison|particular|that|both|fact|turn)
         | (?:after|with|for|since|beyond|despite|given)\ (?:that|then|which)|at\ (?:that|the\ same\ time)
@@ -27,7 +27,7 @@ _OPENS_LEANING = re.compile(
     | (?: 그|이(?!\ (?:글|포스트|포스팅|문서))|하지만|또한?|즉|따라서|대신|다만|반면\S*|여기\S*|거기\S*
         | 위\S?|아래\S?|예를|게다가|결국|물론|근데|이제|다음\S*|해당|마지막으로|한편|이?라고|먼저|특히
         | 단|왜냐하면|마찬가지로|반대로|어쨌든\S*|아무튼|암튼|참고로|덕분에|때문에|나머지|역시|더불어|아울러
-        | [둘셋넷]째|[두세네]\ ?번째\S*|둘\ 다|이상으로|전자는|후자는
+        | [둘셋넷]째|[두세네2-9]\ ?번째\S*|둘\ 다|이상으로|전자는|후자는
       ),?\s
     | これ|それ|この|その|しかし|また|そして|但是|因此|这|而
     )""",
@@ -50,7 +50,8 @@ _POINTS_AWAY = re.compile(
     r"""\b(?: (?:below|above)(?!\ \$?\d)|as\ follows|the\ following|let['’]?s|let\ us|click|check\ out
         | (?:fig(?:ure)?|table|eq(?:uation)?|section)\.?\ ?\(?\d+
         | here\ are|here['’]s|(?:he|she|they)\ (?:said|says|added)
-        | as\ (?:mentioned|noted|discussed|we\ saw|you\ can\ see)|the\ (?:previous|next)\ section
+        | as\ (?:mentioned|noted|discussed|seen|shown|described|explained|we\ saw|you\ can\ see)
+        | the\ (?:previous|next)\ section|in\ part\ \d+
       )\b
     | (?:다음|아래|위)[과와]\ ?(?:같|동일)|(?:아래|위)(?:의|에서)?\ ?(?:그림|코드|표|예|사진)
     | 했듯이|위에서|앞서|^앞에서|(?:좀|방금|바로)\ ?전에|봅시다|[보하]자\W*$""",
@@ -78,7 +79,7 @@ def is_statement(sentence: str) -> bool:
         5 <= count_words(sentence) <= 60
         and _ENDS_WELL.search(sentence)
         and not sentence.endswith(("..", "…"))
-        and not re.match(r"[a-z]+[ ,][a-z]|[^\w\"'“‘$「`]|\d+[.)] ", sentence)
+        and not re.match(r"[a-z]+[ ,][a-z]|[^\w\"'“‘$「`]|\d+[.)] |\$[^$]+\$:", sentence)
         and not (_POINTS_AWAY.search(sentence) or URL.search(sentence))
         and all(sentence.count(a) == sentence.count(b) for a, b in ("()", "“”"))
         and sentence.count('"') % 2 == 0

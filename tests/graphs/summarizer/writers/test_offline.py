@@ -70,6 +70,11 @@ def test_a_sentence_that_needs_its_neighbours_does_not_stand_alone(sentence):
     "sentence",
     [
         "This is why the queue never drains.",
+        "As seen before, the queue never drains.",
+        "In Part 3, we reviewed the older queues.",
+        "Very soon the extended algorithm was released.",
+        "$c$: The predicted confidence score of a cell.",
+        "3번째 실행할 컨테이너는 캐시 서버로 쓰는 레디스입니다.",
         "Most teams get around this problem with a second queue.",
         "In practice, these limits are rarely reached.",
         "The worker also writes a line to the log.",
