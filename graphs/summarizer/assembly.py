@@ -49,16 +49,19 @@ class Assembly:
         self.changes: list[Change] = []
         self.unwritten: dict[str, list[str]] = {}
         self.said: list[set[str]] = []
+        self.altered: list[tuple[Brief, Section]] = []
+        """The pieces that end otherwise than they were drafted."""
 
     def summary(self, written: list[Written]) -> Summary:
-        pieces = []
+        pieces, drafted = [], [section for one in written for section in one.draft.sections]
         for one in written:
             self.changes += one.draft.changes
             for brief, section in zip(one.part.briefs, one.draft.sections, strict=True):
                 pieces.append((brief, self._sound(brief, section, one)))
+        pieces = self._trimmed(pieces)
+        self.altered = [piece for piece, draft in zip(pieces, drafted, strict=True) if piece[1] != draft]
         tldr, *sections = [
-            self._joined([*group])
-            for _, group in groupby(self._trimmed(pieces), key=lambda piece: piece[0].number)
+            self._joined([*group]) for _, group in groupby(pieces, key=lambda piece: piece[0].number)
         ]
         language, notes = self.outline.language, [one.notes for one in written]
         shortfalls = [shortfall for note in notes for shortfall in note.shortfalls]

@@ -15,6 +15,7 @@ from reread.graphs.summarizer.assembly import Assembly
 from reread.graphs.summarizer.division import make_parts
 from reread.graphs.summarizer.part import writing
 from reread.graphs.summarizer.planning import plan, review, search_outlines
+from reread.graphs.summarizer.showing import Showing
 from reread.graphs.summarizer.state import (
     SummarizerInput,
     SummarizerOutput,
@@ -81,11 +82,14 @@ def assemble(state: SummarizerState, run: Run) -> SummarizerUpdate:
         run.warn("The entailment model was skipped: it does not know this language.")
     if run.options.on_search and not any(one.critiques for one in written):
         run.warn("Nothing was searched for: the queries come from a model's critique.")
-    summary = Assembly(state["article"], state["outline"], bool(run.model)).summary(written)
+    assembly = Assembly(state["article"], state["outline"], bool(run.model))
+    summary = assembly.summary(written)
     if run.model and run.critic:
         summary = summary.but(critics=[name for name in run.critic.names if name not in run.model.names])
     summary = run.finish(summary)
     report_claims(summary.claims, before=[claim for one in written for claim in one.draft.claims])
+    for brief, section in assembly.altered:
+        Showing(run, assembly.checker).draw(brief.number, section, brief.piece, brief.blocks)
     return {
         "summary": summary,
         "final_doc": summary.markdown,

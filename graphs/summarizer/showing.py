@@ -31,6 +31,9 @@ class Showing:
         if (section.claims, section.materials) == (before.claims, before.materials):
             return
         report_claims(section.claims, before=before.claims)
+        self.draw(number, section, piece, blocks)
+
+    def draw(self, number: int, section: Section, piece: int, blocks: Sequence[str]) -> None:
         # The summaries that go into a digest are not the result, and their numbers would collide.
         if not self._run.subject:
             report(SectionEvent(number=number, piece=piece, section=self._visible(section, blocks)))

@@ -47,10 +47,12 @@ def test_the_events_end_with_the_result_and_add_up_to_it(writer, settings):
     assert [event for event in events if event.kind == "result"] == []
 
 
-def test_the_last_event_of_each_section_is_that_section_of_the_result():
+@pytest.mark.parametrize("settings", [{}, {"words": 40}, {"parallel": 3}, {"max_calls": 1}], ids=str)
+def test_the_last_event_of_each_section_is_that_section_of_the_result(settings):
     with Gemini(Careless()) as server:
-        *events, last = reread.stream(long_article(4), **server.settings)
-    tldr, *sections = {event.number: event.section for event in events if event.kind == "section"}.values()
+        *events, last = reread.stream(long_article(4), **server.settings, **settings)
+    latest = {event.number: event.section for event in events if event.kind == "section"}
+    tldr, *sections = [section for _, section in sorted(latest.items()) if section.claims]
     assert (tldr.claims, sections) == (last.result.tldr, last.result.sections)
 
 
