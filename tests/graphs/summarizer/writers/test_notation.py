@@ -58,7 +58,7 @@ def test_paragraphs_steps_nested_items_materials_and_tables_keep_their_places():
 
 
 def test_what_stood_under_a_removed_step_does_not_cut_the_steps_in_two():
-    section = next(one for one in written(WRITTEN).sections if one.materials)
+    section = next(one for one in written(WRITTEN).sections if one.heading == "A retry budget")
     step = next(element for element in section.layout if element.number == 1)
     layout = section.edited({step.ids[0]: []}).layout
     assert [(one.depth, one.number) for one in layout if one.kind == "item"] == [(0, 1), (0, 2)]
