@@ -100,8 +100,10 @@ class Planner:
                 Term(source=source, translation=own.strip())
                 for source, own in _TERM.findall(_after_tldr(reply))
             ]
+            # With no line of a plan to end it, a TL;DR is known only by being the one paragraph.
+            has_tldr = is_whole and (_ENTRY.search(reply) or "\n\n" not in reply)
             plan = blank.but(
-                tldr=self.reader.tldr(_tldr(reply)) if is_whole else [],
+                tldr=self.reader.tldr(_tldr(reply)) if has_tldr else [],
                 glossary=terms[:15],
                 misses_focus=bool(blank.focus) and denies_focus(reply),
             )

@@ -286,6 +286,13 @@ def test_a_reply_about_the_task_is_not_used_even_if_the_critic_would_pass_it(ste
     assert "malformed" in " ".join(summary.warnings + summary.shortfalls)
 
 
+def test_a_plan_in_free_prose_does_not_become_the_tldr():
+    plan = "Section 1 introduces the shop and its three services [b3].\n\nThen cover the retry budget [b15]."
+    summary, _ = summarize(changed(plan=plan))
+    assert summary.tldr
+    assert not any(claim.text[:10] in plan for claim in summary.tldr)
+
+
 def test_a_post_without_prose_never_reaches_the_model():
     model = Scripted(reply=Faithful())
     with pytest.raises(reread.RereadError, match="too little prose"):
