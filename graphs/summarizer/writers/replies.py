@@ -14,6 +14,7 @@ from reread.graphs.values import Article, Claim, Element, Section, distinct
 
 _KEY = re.compile(r"(?i)(?:(?P<tldr>tl;?dr)|s(?P<number>\d+))\b[\s:.|–—-]*")
 _DATA = re.compile(r"(?ms)^<(post|focus|tldr|glossary)>$.*^</\1>$")
+_STRAY_KEY = re.compile(r"^s\d+: ")
 _LABEL = re.compile(r"(?i)^(?:tl;?dr|요약)\s*:\s*")
 
 
@@ -33,7 +34,7 @@ class Reader:
 
     def claims(self, sentences: Sequence[Wording], *, is_whole: bool = True) -> list[Claim]:
         """The entailment model is too slow to keep up with a stream, so it waits for the whole reply."""
-        keys = [(one.text, *one.labels) for one in sentences]
+        keys = [(_STRAY_KEY.sub("", one.text), *one.labels) for one in sentences]
         is_judged = self.judge and is_whole
         checker = Checker(self.article, self.language, self.judge) if is_judged else self.rules
         new = [key for key in dict.fromkeys(keys) if is_judged or key not in self._known]

@@ -64,6 +64,10 @@ def test_what_stood_under_a_removed_step_does_not_cut_the_steps_in_two():
     assert [(one.depth, one.number) for one in layout if one.kind == "item"] == [(0, 1), (0, 2)]
 
 
+def test_a_key_written_before_a_sentence_is_no_part_of_it():
+    assert section_of(written("s4: A budget limits retries [b15.1].")) == "A budget limits retries.\n"
+
+
 LISTED = "```py\nimport time\n\ndef call():\n    if tokens < 1:\n\n        fail()  # fast\n    retry()\n```"
 
 
