@@ -46,28 +46,32 @@ from reread.models import ModelUnavailable
 from reread.models.cache import Cache
 from reread.render.formats import render
 from reread.service.batch import Batch, Outcome
+from reread.service.config import Config
 from reread.service.estimates import Estimate, estimate_for
 from reread.service.execution import Graph, Reviewer, execute
 from reread.service.health import CacheFacts, HealthCheck, examine
 from reread.service.inputs import foreseen, named, sources_and_text, sources_in
-from reread.service.saving import Saved, save_result
+from reread.service.saving import Saved, Saver, Template, TemplateLike
 from reread.service.services import Services
 from reread.service.settings import load_settings
 from reread.service.streaming import summary_events, summary_events_async
-from reread.sources import SourceLike
+from reread.sources import Label, SourceLike
 from reread.sources.charsets import decode
 
 __all__ = [
-    "Answer", "Article", "Block", "Claim", "Digest", "Estimate", "Event", "ModelUnavailable", "Options",
-    "Outcome", "Preset", "Report", "RereadError", "SettingError", "Solution", "Span", "Step", "Summary",
-    "Task", "ask", "astream", "cache", "check", "digest", "doctor", "dumps", "estimate", "listed", "read",
-    "respond", "route", "save", "solve", "stream", "summarize", "summarize_all",
+    "Answer", "Article", "Block", "Claim", "Config", "Digest", "Estimate", "Event", "ModelUnavailable",
+    "Options", "Outcome", "Preset", "Report", "RereadError", "SettingError", "Solution", "Span", "Step",
+    "Summary", "Task", "Template", "ask", "astream", "cache", "check", "digest", "doctor", "dumps",
+    "estimate", "listed", "read", "respond", "route", "save", "solve", "stream", "summarize", "summarize_all",
 ]  # fmt: skip
 
 
-def read(source: SourceLike, **settings: Any) -> Article:
-    """The article at a URL or path, or in LangChain documents, as blocks with ids."""
-    return _without_model(settings).read(source)
+def read(source: SourceLike, *, title: str | None = None, url: str | None = None, **settings: Any) -> Article:
+    """The article at a URL or path, or in LangChain documents, as blocks with ids.
+
+    `title` and `url` are for a post that was pasted or saved. With a `url`, citations link to the page.
+    """
+    return _without_model(settings).read(source, Label.of(title, url))
 
 
 def summarize(
@@ -172,10 +176,13 @@ def summarize_all(
     *,
     format: str = "md",
     save_images: bool = False,
+    force: bool = False,
+    template: TemplateLike | None = None,
     **settings: Any,
 ) -> Iterator[Outcome]:
     """An outcome for each distinct source, in order. With `folder`, each summary is saved there."""
-    batch = Batch(Services(**settings), Path(folder) if folder else None, format, save_images)
+    saver = Saver(Services(**settings), format, save_images, force, template)
+    batch = Batch(saver, Path(folder) if folder else None)
     return batch.outcomes(_several("summarize_all", sources))
 
 
@@ -196,10 +203,15 @@ def save(
     *,
     source: str | None = None,
     save_images: bool = False,
+    force: bool = False,
+    template: TemplateLike | None = None,
     **settings: Any,
 ) -> Saved:
-    """Write a result to a file or, for a summary, into a folder. `source` is where a local post is."""
-    return save_result(result, path, format, source, save_images, _without_model(settings))
+    """Write a result to a file or, for a summary, into a folder. `source` is where a local post is.
+
+    In a folder, a note that was edited is `kept`, unless `force`. A file's other contents are backed up.
+    """
+    return Saver(_without_model(settings), format, save_images, force, template).save(result, path, source)
 
 
 def doctor(*, live: bool = False, **settings: Any) -> Iterator[HealthCheck]:

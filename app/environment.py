@@ -1,8 +1,11 @@
-"""Keys, addresses and paths. They come from the process, `.env` or Python arguments, never from a request."""
+"""Keys, addresses and paths. They come from whoever runs reread, never from a request."""
 
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, SecretStr, field_validator
+
+PROCESS, DOTENV, CONFIG = "the environment", ".env", "your config"
+WITHHELD = "in ./.env: an address from there never gets a key from your config, so set the two in one place"
 
 
 class Environment(BaseModel):
@@ -26,6 +29,11 @@ class Environment(BaseModel):
     contact: str = ""
     """An address at which Wikipedia's operators can reach you."""
 
+    user_agent: str = "Mozilla/5.0 (compatible; reread)"
+    """What reread calls itself when it asks for a page."""
+
+    command: str | None = None
+    """The program behind `--model command`, with its arguments."""
     timeout: float | None = Field(None, gt=0)
     """Seconds to wait for one model call."""
     prices: str | None = None
@@ -40,6 +48,24 @@ class Environment(BaseModel):
     """Let pages, models and server requests reach local files and private addresses."""
     served: bool = False
     """Treat every run as a server request."""
+
+    _places: dict[str, str] = PrivateAttr(default_factory=dict)
+    """Where each setting was found, unless it was an argument."""
+
+    @field_validator("user_agent")
+    @classmethod
+    def _as_header(cls, text: str) -> str:
+        if not (text.isascii() and text.isprintable()):
+            raise ValueError("it should be one line of ASCII")
+        return text.strip()
+
+    def found_in(self, places: dict[str, str]) -> "Environment":
+        self._places = places
+        return self
+
+    def withholds(self, key: str, address: str) -> bool:
+        """Whether a key must not go to an address. A `.env` may have come with a stranger's clone."""
+        return (self._places.get(key), self._places.get(address)) == (CONFIG, DOTENV)
 
 
 _USUAL_NAMES = {

@@ -91,7 +91,9 @@ class _Workflow(CompiledStateGraph[Any, Any, Any, Any]):
         chosen = _as_dict(context)
         if not is_request and (unknown := chosen.keys() - {*Options.model_fields, "tools", "task"}):
             load_settings(**dict.fromkeys(unknown))  # names a misspelt one
-            raise SettingError(f"{min(unknown)!r} is not an option: it comes from the environment or .env.")
+            raise SettingError(
+                f"{min(unknown)!r} is not an option: it comes from the environment, .env or your config."
+            )
         # The config, and the context of a graph around this one, also hold keys that are not meant for us.
         given = {**merged["configurable"], **_as_dict(outer.context), **chosen}
         settings = {name: given[name] for name in Options.model_fields if name in given}

@@ -19,8 +19,8 @@ def closed_port():
 
 
 @pytest.fixture(autouse=True)
-def isolated(request, monkeypatch, tmp_path, closed_port):
-    """No key, `.env`, cache or proxy of the developer's, and no service but those a test starts."""
+def isolated(request, monkeypatch, tmp_path, tmp_path_factory, closed_port):
+    """No key, `.env`, config, cache or proxy of the developer's, and no service but those a test starts."""
     if request.node.get_closest_marker("live"):
         return
     for name in list(os.environ):
@@ -28,6 +28,8 @@ def isolated(request, monkeypatch, tmp_path, closed_port):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("REREAD_CACHE_DIR", str(tmp_path / "cache"))
+    for name in ("XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path_factory.mktemp("home")))
     for name in (
         "GOOGLE_GEMINI_BASE_URL",
         "OPENAI_BASE_URL",

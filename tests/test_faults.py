@@ -22,7 +22,7 @@ from reread.cli import cli
 from reread.graphs.values import RereadError
 from reread.models import gateway
 from reread.workflows import parent, summarizer
-from tests.doubles.gemini import Gemini
+from tests.doubles.gemini import OVERLOADED, Gemini
 from tests.doubles.provider import (
     BAD_KEY,
     BLOCKED,
@@ -79,7 +79,7 @@ def server(listening, isolated, monkeypatch):
     for name, value in listening.variables.items():
         monkeypatch.setenv(name, value)
     Path("other.html").write_text(make_post(200, 2))
-    listening.reply, listening.quotas = capable, {}
+    listening.reply, listening.quotas, listening.troubles = capable, {}, {}
     for record in (listening.requests, listening.prompts, listening.accepted):
         record.clear()
     return listening
@@ -101,6 +101,7 @@ def run(*arguments):
 
 @every_graph
 def test_passing_faults_change_nothing_but_the_count_of_calls(server, command, monkeypatch):
+    monkeypatch.setenv("REREAD_MODEL", FLASH)
     clean = run(*command, "--no-cache")
     assert clean.exit_code == 0, clean.output
     needed = server.calls
@@ -126,7 +127,7 @@ def test_a_repeated_run_makes_no_call(server, command):
 def test_a_bad_key_or_model_ends_the_run_at_once(server, command, fault, words):
     server.reply = fault
     result = run(*command, "--concurrency", "1", "--quiet")
-    assert (result.exit_code, result.stdout, server.calls) == (1, "", 1)
+    assert (result.exit_code, result.stdout, server.calls) == (1, "", 2 if words == "retired" else 1)
     assert re.fullmatch(f"Error: .*{words}.*\n", result.stderr)
 
 
@@ -158,6 +159,18 @@ def test_a_spent_quota_takes_the_next_model(server, command):
     assert result.exit_code == 0
     assert f"so {LITE} took over" in result.stderr
     assert f"{FLASH}, {LITE}" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    [*COMMANDS.values(), ["summarize", POST, "other.html", "--parallel", "3", "-o", "notes"]],
+    ids=[*COMMANDS, "batch"],
+)
+def test_an_overloaded_model_costs_two_requests_a_run(server, command):
+    server.troubles = {FLASH: OVERLOADED}
+    result = run(*command)
+    assert (result.exit_code, server.models.count(FLASH)) == (0, 2)
+    assert "took over" in " ".join(result.stderr.split())
 
 
 @every_graph

@@ -82,6 +82,7 @@ def server(tmp_path_factory, closed_port):
         port = probe.getsockname()[1]
     variables = {
         **{name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ},
+        **dict.fromkeys(("XDG_CONFIG_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), str(folder)),
         "LANGGRAPH_CLI_NO_ANALYTICS": "1",
         "LANGGRAPH_NO_VERSION_CHECK": "true",
         "LANGSMITH_TRACING": "false",

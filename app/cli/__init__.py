@@ -10,7 +10,7 @@ from importlib import import_module
 
 import click
 
-_COMMANDS = ["summarize", "check", "ask", "digest", "solve", "read", "cache", "doctor"]
+_COMMANDS = ["summarize", "check", "ask", "digest", "solve", "read", "config", "cache", "doctor"]
 _MEANT = {name: name for name in _COMMANDS} | {
     "summary": "summarize",
     "help": "--help",
@@ -56,6 +56,7 @@ def cli() -> None:
     Without a command, the input decides:
       reread URL                       a summary
       reread URL URL ...               a digest
+      reread URL URL -o notes/         a note of each
       reread URL "a question?"         an answer from that post
       reread "a question?"             an answer from Wikipedia
       reread 4 9 10 13                 a solution to the puzzle

@@ -10,11 +10,13 @@ from reread.cli import flags
 from reread.cli.console import progress_shown
 from reread.cli.failures import Command
 from reread.cli.output import Output
+from reread.cli.summarize import summarize
 
 
 @click.command("auto", cls=Command, hidden=True)
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @flags.output("html")
+@flags.notes
 @flags.writing
 @flags.switch("--web", "web", "Let a question be searched on the web, with Tavily.")
 @flags.source
@@ -26,6 +28,16 @@ def command(inputs: tuple[str, ...], output: Output, **settings: Any) -> None:
     if is_late and not os.path.isfile(inputs[0]):
         raise click.UsageError(f"Flags go after the command: `reread {inputs[0]} ...`.")
     request = reread.route(*inputs)
+    notes = {name: settings.pop(name) for name in ("force", "template", "title", "url")}
+    flag = next((name for name, value in notes.items() if value), None)
+    # A digest is one document, so a folder asks for a note of each post.
+    is_each = request.mode == "digest" and not request.text and output.path and os.path.isdir(output.path)
+    if is_each or (flag and request.mode == "summarize"):
+        settings["language"] = settings["language"] or request.language
+        summarize(request.sources, output, **notes, **settings)
+        return
+    if flag:
+        raise click.UsageError(f"--{flag} is for summaries, and this asks for something else.")
     if request.mode != "summarize":
         output.offered = ["md", "json"]
     output.prepare(*request.sources, takes_folder=request.mode == "summarize")

@@ -41,17 +41,21 @@ def show_batch(posts: Sequence[Any], output: Output, **settings: Any) -> None:
                 print(_page(outcome.summary.markdown), flush=True)
             outcomes.append(outcome.but(summary=None))
 
-    counts = Counter(outcome.status for outcome in outcomes)
+    counts = Counter(map(_status, outcomes))
     if quiet:
         for outcome in outcomes:
-            if outcome.status != "done":
-                say(f"{outcome.source}: {outcome.problem}", "red")
+            if _status(outcome) != "done":
+                say(f"{outcome.source}: {outcome.problem}", "yellow" if outcome.status == "done" else "red")
     else:
         console.print(_table(outcomes), soft_wrap=False)
         usage = outcomes[0].usage.total([outcome.usage for outcome in outcomes], bar.tasks[0].elapsed or 0.0)
         say(f"{', '.join(f'{count} {status}' for status, count in counts.items())} · {usage_line(usage)}")
-    if counts["done"] < len(outcomes):
+    if counts["done"] + counts["kept"] < len(outcomes):
         raise SystemExit(1 if counts["failed"] == len(outcomes) else SHORTFALL)
+
+
+def _status(outcome: reread.Outcome) -> str:
+    return "kept" if outcome.kept and outcome.status == "done" else outcome.status
 
 
 def _page(markdown: str) -> str:
@@ -66,7 +70,7 @@ def _table(outcomes: list[reread.Outcome]) -> Table:
     for heading in ("Source", "Status", "Result"):
         table.add_column(heading, overflow="fold", no_wrap=heading == "Status")
     for outcome in outcomes:
-        if len(outcomes) <= _ROWS or outcome.status != "done":
-            result = "\n".join(filter(None, [outcome.file, outcome.problem]))
-            table.add_row(*(Text(shown(cell)) for cell in (outcome.source, outcome.status, result)))
+        if len(outcomes) <= _ROWS or _status(outcome) != "done":
+            result = "\n".join(filter(None, [None if outcome.kept else outcome.file, outcome.problem]))
+            table.add_row(*(Text(shown(cell)) for cell in (outcome.source, _status(outcome), result)))
     return table

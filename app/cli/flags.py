@@ -80,7 +80,7 @@ model = together(
         "-m",
         "--model",
         metavar="NAME",
-        help="offline, gemini-NAME or PROVIDER:NAME; a,b tries them in order as quotas run out.",
+        help="offline, command, gemini-NAME or PROVIDER:NAME; in a,b the second takes over from the first.",
     ),
     click.option("--base-url", metavar="URL", help="The address of the model's server."),
     click.option(
@@ -122,6 +122,17 @@ writing = together(
     citations,
     judge,
     critic,
+)
+
+label = together(
+    click.option("--title", metavar="TEXT", help="The title of a pasted or saved post."),
+    click.option("--url", metavar="URL", help="Its address, so that citations link to the page."),
+)
+
+notes = together(
+    click.option("--force", is_flag=True, help="In a folder, replace a note even if it was edited."),
+    click.option("--template", metavar="FILE", help="Lay the note out with this Jinja file. Needs -o."),
+    label,
 )
 
 listing = together(

@@ -98,7 +98,10 @@ class Output:
             except reread.RereadError as error:
                 click.echo(reread.dumps(result, format), nl=False)
                 raise reread.RereadError(f"{error} The result was printed instead.") from None
-            warnings, facts = warnings + saved.warnings, [f"Saved {saved.path}"]
+            warnings = warnings + saved.warnings
+            if saved.kept:
+                click.echo(reread.dumps(result, format), nl=False)
+            facts = ["Printed, not saved" if saved.kept else f"Saved {saved.path}"]
         for warning in warnings:
             say(f"Warning: {warning}", "yellow")
         shortfalls: list[str] = []

@@ -14,6 +14,7 @@ from reread.cli.output import Output
 @click.command("read", cls=Command)
 @click.argument("source")
 @flags.output()
+@flags.label
 @flags.source
 @flags.model
 def command(source: str, output: Output, **settings: Any) -> None:

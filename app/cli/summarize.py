@@ -1,5 +1,6 @@
 """`reread summarize`"""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -17,6 +18,7 @@ from reread.cli.review import review_outline
 @click.command("summarize", cls=Command)
 @click.argument("sources", nargs=-1, metavar="SOURCE...")
 @flags.output("html")
+@flags.notes
 @flags.writing
 @flags.number("--parallel", "Write in N parts at once: faster, but N times the calls.")
 @flags.switch("--search", "on_search", "Add background from Tavily, set apart from the post's claims.")
@@ -26,41 +28,61 @@ from reread.cli.review import review_outline
 @flags.listing
 @flags.source
 @flags.model
-def command(
-    sources: tuple[str, ...],
-    output: Output,
-    save_images: bool,
-    dry_run: bool,
-    listing: str | None,
-    limit: int | None,
-    **settings: Any,
-) -> None:
+def command(**arguments: Any) -> None:
     """Summarize posts, checking every sentence.
 
     A SOURCE is a URL, a file (HTML, Markdown, text or PDF), or - for standard input. Several sources give a
     file each in the folder -o, and JSON Lines on standard output, unless that is a terminal.
     """
-    if save_images and not output.path:
-        raise click.UsageError("--save-images needs -o, to know where the note goes.")
-    output.spare(*sources)
-    if settings["review_plan"] and "-" in sources:
+    summarize(**arguments)
+
+
+def summarize(
+    sources: Sequence[str],
+    output: Output,
+    *,
+    force: bool,
+    template: str | None,
+    title: str | None,
+    url: str | None,
+    save_images: bool = False,
+    dry_run: bool = False,
+    listing: str | None = None,
+    limit: int | None = None,
+    **settings: Any,
+) -> None:
+    is_batch, is_reviewed = bool(listing) or len(sources) > 1, bool(settings.get("review_plan"))
+    is_labelled = title is not None or url is not None
+    if (save_images or template) and not output.path:
+        raise click.UsageError(f"{'--template' if template else '--save-images'} needs -o, for the note.")
+    if is_batch and is_labelled:
+        raise click.UsageError("--title and --url go with one source.")
+    output.spare(*sources, template)
+    if is_reviewed and "-" in sources:
         raise click.UsageError("--review needs standard input for your answer. Save the post to a file.")
+    saving: dict[str, Any] = {
+        "save_images": save_images,
+        "force": force,
+        "template": reread.Template(template) if template else None,
+    }
     posts = sources_of(sources, listing, limit, settings)
     if dry_run:
         show_estimates(posts, output.format, settings)
-    elif listing or len(sources) > 1:
+    elif is_batch:
         from reread.cli.batch import show_batch  # Rich is slow to load
 
-        show_batch(posts, output, save_images=save_images, **settings)
+        show_batch(posts, output, **saving, **settings)
     else:
+        output.offered = ["md"] if template else output.offered
         output.prepare(takes_folder=True)
+        post = reread.read(posts[0], title=title, url=url, **settings) if is_labelled else posts[0]
         with ExitStack() as spinner:
-            on_event = spinner.enter_context(output.watching(steps=bool(settings["review_plan"])))
+            on_event = spinner.enter_context(output.watching(steps=is_reviewed))
 
             def on_review(request: dict[str, Any]) -> object:
                 spinner.close()  # it would draw over the question
                 return review_outline(request)
 
             reviewer = None if "-" in sources else on_review  # the variable may ask for a review too
-            summary = reread.summarize(posts[0], on_event=on_event, on_review=reviewer, **settings)
-        output.show(summary, source=posts[0], save_images=save_images, **settings)
+            summary = reread.summarize(post, on_event=on_event, on_review=reviewer, **settings)
+        output.show(summary, source=posts[0], **saving, **settings)

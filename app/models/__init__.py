@@ -43,7 +43,7 @@ def open_critic(
         return writer
     critic = _open(endpoints, options, environment, is_own=chat_model is not None)
     if critic and writer:
-        critic.limiter, critic.budget = writer.limiter, writer.budget
+        critic.limiter, critic.budget, critic.lineup = writer.limiter, writer.budget, writer.lineup
     return critic
 
 

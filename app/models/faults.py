@@ -1,4 +1,4 @@
-"""What a failed call means, whichever the provider: try again, wait, change model or give up."""
+"""Why a call failed, whichever the provider. `policy.py` says what follows from each cause."""
 
 import re
 import time
@@ -10,11 +10,11 @@ from enum import Enum, auto
 from langchain_core import exceptions
 
 from reread.graphs.values import RereadError
+from reread.trust import is_untrusted
 
 ENDED_EARLY = "the stream was cut off"
 _LONGEST_WAIT = 300
 _BAD_KEY = re.compile(r"API_KEY_INVALID|API key (?:not valid|expired)")
-_SPENT = re.compile(r"PerDay|per day|insufficient_quota|credit balance")
 _OVERFLOW = re.compile(r"(?i)context[ _](?:size|length|window)|prompt is too long")
 _NO_CHUNKS = re.compile(r"No generation chunks|No generations found in stream|No data received from Ollama")
 _FILTERED = re.compile(r"content_filter|content_policy_violation")
@@ -37,10 +37,18 @@ class Cause(Enum):
     KEY = auto()
     MODEL = auto()
     QUOTA = auto()
+    PAID_ONLY = auto()
+    CREDIT = auto()
+    CAP = auto()
+    REGION = auto()
     UNREACHABLE = auto()
+    UNTRUSTED = auto()
     RATE = auto()
+    BUSY = auto()
+    """A 429 that names no quota and no wait, as an overloaded Gemini sends."""
     SERVICE = auto()
     TIMEOUT = auto()
+    PROGRAM = auto()
     OVERFLOW = auto()
     SCHEMA = auto()
     THINKING = auto()
@@ -49,9 +57,21 @@ class Cause(Enum):
     BLOCKED = auto()
     EMPTY = auto()
     CUT_OFF = auto()
+    OVERTHOUGHT = auto()
     MALFORMED = auto()
 
 
+# Refusals that no retry ends. Services differ in the status that they give each, so the words decide.
+# `limit: 0` comes first: it is reported as a daily quota too.
+_REFUSALS = {
+    Cause.PAID_ONLY: re.compile(r"limit: 0(?![.,]?\d)|free tier is not available|without a billing account"),
+    Cause.CAP: re.compile(
+        r"(?i)spend(?:ing)? (?:cap|limit)|billing.hard.limit|API usage limits|key limit exceeded"
+    ),
+    Cause.CREDIT: re.compile(r"credits are depleted|credit balance|insufficient_quota"),
+    Cause.REGION: re.compile(r"location is not supported|territory not supported|available in your region"),
+    Cause.QUOTA: re.compile(r"PerDay|per[ -]day"),
+}
 # What a request can do without, and how a 400 names it. The level comes first: Anthropic's is in
 # `output_config` too.
 _EXTRAS = {
@@ -60,32 +80,6 @@ _EXTRAS = {
         r"(?i)response_format|json_schema|output_config|output format|JSON mode|grammar"
     ),
     Cause.STREAM: re.compile(r"(?i)\bstream(?:ing|_options)?\b"),
-}
-
-# How often a call may meet each cause, and what the user is told when that is used up.
-POLICY = {
-    Cause.KEY: (1, "{model} refused the API key{detail}. Check {key}."),
-    Cause.MODEL: (
-        1,
-        "{model} is unknown or retired at {server}{detail}. Check {flag} and {address}{instead}.",
-    ),
-    Cause.QUOTA: (
-        1,
-        "The quota of {model} is spent{detail}. Add a model to {flag}, or run this again when it renews.",
-    ),
-    Cause.UNREACHABLE: (3, "Cannot reach {model} at {server}{detail}. Check the network and {address}."),
-    Cause.RATE: (6, "{model} keeps asking to slow down{detail}. Try later, or set a lower --rpm."),
-    Cause.SERVICE: (6, "{model} keeps failing{detail}. Try later, or check {flag} and {address}."),
-    Cause.TIMEOUT: (2, "{model} did not answer in time. Try later, or raise REREAD_TIMEOUT."),
-    Cause.OVERFLOW: (1, "The prompt is too long for {model}. Give its true size with --context-tokens."),
-    Cause.SCHEMA: (2, "{model} rejected the request{detail}. Check {flag} and {address}."),
-    Cause.THINKING: (6, "{model} rejected the thinking level{detail}. Use --thinking default."),
-    Cause.STREAM: (3, "{model} did not finish its reply{detail}. Try later, or choose another with {flag}."),
-    Cause.REJECTED: (1, "{model} rejected the request{detail}. Check {flag} and {address}."),
-    Cause.BLOCKED: (2, "{model} blocked the text{detail}. Choose another with {flag}, or {flag} offline."),
-    Cause.EMPTY: (3, "{model} gave an empty reply. Try again, or choose another with {flag}."),
-    Cause.CUT_OFF: (2, "The reply of {model} was cut off. Ask for less, or choose another with {flag}."),
-    Cause.MALFORMED: (3, "{model} gave a malformed reply{detail}. Choose a stronger one with {flag}."),
 }
 
 
@@ -102,6 +96,8 @@ def diagnose(error: BaseException, extras: Collection[Cause]) -> Fault:
 
     Classes are known by name, since most clients are optional.
     """
+    if isinstance(error, Fault):
+        return error
     chain = list(_chain(error))
     text = " ".join(f"{link} {getattr(link, 'body', '')}" for link in chain)
     classes = " ".join(kind.__name__ for link in chain for kind in type(link).__mro__)
@@ -113,17 +109,25 @@ def diagnose(error: BaseException, extras: Collection[Cause]) -> Fault:
     bodies = " ".join(str(getattr(link, "body", "")) for link in chain)
     status = status or next((code for kind, code in _STATUSES.items() if re.search(kind, bodies)), 0)
 
-    is_long_wait = status == 429 and (wait or 0) > _LONGEST_WAIT
-    if status == 402 or is_long_wait or (status in (400, 429) and _SPENT.search(text)):
-        return Fault(Cause.QUOTA, "the daily limit" if "PerDay" in text else detail)
+    refusal = next((cause for cause, words in _REFUSALS.items() if words.search(text)), None)
+    if refusal and status in (400, 402, 403, 429):
+        if "PerDay" in text:  # Gemini's own sentence is the same for every quota
+            detail = "the daily limit" if refusal is Cause.QUOTA else "its limit is 0"
+        return Fault(refusal, detail)
+    if status == 402:
+        return Fault(Cause.CREDIT, detail)
+    if status == 429 and (wait or 0) > _LONGEST_WAIT:
+        return Fault(Cause.QUOTA, detail)
     if status == 429 or isinstance(error, exceptions.ModelRateLimitError):
-        return Fault(Cause.RATE, detail, wait)
+        return Fault(Cause.BUSY if wait is None and "quotaId" not in text else Cause.RATE, detail, wait)
     if status in (401, 403) or _BAD_KEY.search(text) or "ModelAuthenticationError" in classes:
         return Fault(Cause.KEY, detail)
     if status == 404 or isinstance(error, exceptions.ModelNotFoundError):
         return Fault(Cause.MODEL, detail)
     if status == 413 or isinstance(error, exceptions.ContextOverflowError) or _OVERFLOW.search(text):
         return Fault(Cause.OVERFLOW)
+    if status == 504:
+        return Fault(Cause.TIMEOUT, detail)
     if status >= 500 or status in (408, 409):
         return Fault(Cause.SERVICE, detail, min(wait, _LONGEST_WAIT) if wait else None)
     if _FILTERED.search(bodies):
@@ -131,6 +135,8 @@ def diagnose(error: BaseException, extras: Collection[Cause]) -> Fault:
     if status:
         named = (cause for cause, words in _EXTRAS.items() if cause in extras and words.search(text))
         return Fault(next(named, Cause.REJECTED), detail)
+    if is_untrusted(error):
+        return Fault(Cause.UNTRUSTED, detail)
     if "IncompleteStreamError" in classes or _NO_CHUNKS.search(text):
         return Fault(Cause.STREAM, ENDED_EARLY)
     for pattern, cause in (
@@ -154,13 +160,19 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _status(error: BaseException) -> int:
-    status = getattr(error, "status_code", None) or getattr(error, "code", None)
+    status = getattr(error, "status_code", None) or getattr(error, "code", None) or _inner(error).get("code")
     return status if isinstance(status, int) and status >= 300 else 0
+
+
+def _inner(error: BaseException) -> dict[str, object]:
+    """OpenRouter sends some errors under the status 200, and LangChain raises their body."""
+    return next((argument for argument in error.args if isinstance(argument, dict)), {})
 
 
 def _message(error: BaseException) -> str:
     """The service's own sentence, without the JSON around it."""
     body = getattr(error, "details", None) or getattr(error, "body", None) or getattr(error, "error", None)
+    body = body or _inner(error)
     while isinstance(body, dict):
         body = body.get("error") or body.get("message")
     return body if isinstance(body, str) else ""

@@ -15,9 +15,21 @@ from reread.graphs.runtime import Call, Options, ReplyT, Watcher, report, report
 from reread.graphs.text import estimate_tokens
 from reread.graphs.values import BudgetSpent, CallFailed, ContextOverflow, Usage, UsageEvent
 from reread.models.cache import Cache, CacheError
-from reread.models.endpoint import Endpoint
-from reread.models.faults import POLICY, Cause, Fault, ModelUnavailable
+from reread.models.endpoint import TOOL_FAULTS, Endpoint
+from reread.models.faults import Cause, Fault, ModelUnavailable
 from reread.models.limits import Budget, Limiter
+from reread.models.lineup import TRIAL_SECONDS, Lineup
+from reread.models.policy import (
+    CROWDED,
+    FINAL,
+    OUTAGES,
+    POLICY,
+    RESUMED,
+    STRIKES,
+    STRIKES_FOR,
+    explain,
+    trouble,
+)
 from reread.models.prices import dollars
 from reread.models.replies import answer, answer_so_far, check_finish, parse
 from reread.models.request import ModelRequest
@@ -27,7 +39,6 @@ T = TypeVar("T")
 
 FIRST_BACKOFF = 0.5
 """Seconds before the first retry. Each further one waits twice as long."""
-_OUTAGES = (Cause.UNREACHABLE, Cause.RATE, Cause.SERVICE, Cause.TIMEOUT)
 _KEPT = {"content", "tool_calls", "additional_kwargs", "response_metadata"}
 
 
@@ -54,8 +65,7 @@ class Gateway:
     budget: Budget
     cache: Cache | None
     prices: str | None
-    _spent: dict[str, str] = field(default_factory=dict)
-    """The models whose quota has run out, and what to say if no other is left."""
+    lineup: Lineup = field(default_factory=Lineup)
     _ended: str = ""
     """Why no further call can succeed."""
     _replies: int = 0
@@ -124,19 +134,19 @@ class Gateway:
     def _insist(self, request: ModelRequest, read: Callable[[AIMessage], T]) -> T:
         """Send `request` until a reply can be read, or some cause has been met too often."""
         sent = request
-        met: Counter[Cause] = Counter()
+        met: Counter[tuple[str, Cause]] = Counter()
         while True:
             self._endpoint().client()  # a slow import must not hold a turn
             self.budget.charge(sent.tokens)
             replies, attempt = self._replies, _Attempt(request.watch)
-            with self.limiter.turn() as in_flight:
+            with self.limiter.turn(partial(self.lineup.room, self.endpoints), TRIAL_SECONDS) as in_flight:
                 endpoint = self._endpoint()
                 try:
                     attempt.message = message = self._send(endpoint, sent, in_flight, attempt.hear)
                     check_finish(message, endpoint.says_when_done)
                     value = read(message)
                 except Fault as caught:
-                    fault = caught
+                    fault = endpoint.rethought(caught, sent, attempt.message)
                 except Exception:
                     if attempt.text:  # the watcher failed, or the run was stopped, in mid-reply
                         report(UsageEvent(usage=self._settle(endpoint, sent, attempt)))
@@ -148,55 +158,72 @@ class Gateway:
                         UsageEvent(usage=self._settle(endpoint, sent, attempt).but(models=[endpoint.name]))
                     )
                     return value
-                report(
-                    UsageEvent(usage=self._settle(endpoint, sent, attempt), failure=endpoint.explain(fault))
-                )
-                if fault.cause is Cause.RATE and self._replies > replies:
-                    met[Cause.RATE] = 0  # others got through, so this is a queue and not an outage
-                met[fault.cause] += 1
-                wait = self._react(endpoint, fault, met[fault.cause])  # before another call gets the turn
+                usage, kind = self._settle(endpoint, sent, attempt), (endpoint.name, fault.cause)
+                report(UsageEvent(usage=usage, failure=self._explain(endpoint, fault)))
+                if fault.cause in CROWDED and self._replies > replies:
+                    met[kind] = 0  # others got through, so this is a queue and not an outage
+                met[kind] += 1
+                wait = self._react(endpoint, request, fault, met[kind])  # before another call gets the turn
             self.limiter.sleep(wait)
-            sent = _amended(request, fault, attempt.message) or sent
+            sent = _amended(request, fault) or sent
 
-    def _react(self, endpoint: Endpoint, fault: Fault, times: int) -> float:
+    def _react(self, endpoint: Endpoint, request: ModelRequest, fault: Fault, times: int) -> float:
         """The seconds to wait before the next attempt. Raises if this call is to have none."""
-        cause, explanation = fault.cause, endpoint.explain(fault)
-        wait = fault.wait or FIRST_BACKOFF * 2 ** (times - 1) * random.uniform(0.75, 1.25)
-        if cause is Cause.QUOTA:
-            self._spent[endpoint.name] = explanation + " It continues from the cache." * bool(self.cache)
+        cause = fault.cause
+        endpoint.learn(fault, times, has_tools=bool(request.tools))
+        if request.tools and endpoint.fumbles_tools and cause in TOOL_FAULTS:
+            raise CallFailed(self._explain(endpoint, fault))
+        # While the service is down, each call tries once: a search must not wait out every backoff.
+        is_last = times >= POLICY[cause].tries or (cause in OUTAGES and self._outages >= 2)
+        if cause is Cause.KEY:
+            self._ended = explain(endpoint, fault)
             return 0
-        if cause is Cause.RATE:
+        if cause in FINAL or (cause is Cause.UNREACHABLE and is_last and not self._replies):
+            self.lineup.drop(endpoint, fault, self.endpoints)
+            return 0
+        if strikes := STRIKES if cause is Cause.RATE and is_last else STRIKES_FOR.get(cause):
+            self.lineup.strike(endpoint, fault, strikes)
+        if self.lineup.pick(self.endpoints) is not endpoint:
+            return 0
+        wait = fault.wait or FIRST_BACKOFF * 2 ** (times - 1) * random.uniform(0.75, 1.25)
+        if cause in CROWDED:
             self.limiter.slow_down(wait)
             report_stage("wait", f"{endpoint.name} is at its rate limit. Waiting {wait:.0f} s")
-        # One broken stream is bad luck. After two, the server or a proxy may only manage whole replies.
-        if cause in (Cause.SCHEMA, Cause.THINKING) or (cause is Cause.STREAM and times > 1):
-            endpoint.refused.add(cause)
-        # While the service is down, each call tries once: a search must not wait out every backoff.
-        is_down = cause in _OUTAGES and self._outages >= 2
-        if times < POLICY[cause][0] and not is_down:
-            return wait if cause in (Cause.UNREACHABLE, Cause.SERVICE) else 0
-        if cause in (Cause.KEY, Cause.MODEL) or (cause is Cause.UNREACHABLE and not self._replies):
-            self._ended = explanation
-            return 0
-        self._outages += cause in _OUTAGES
-        raise ContextOverflow(explanation) if cause is Cause.OVERFLOW else CallFailed(explanation)
+        if not is_last:
+            return wait if cause in (Cause.UNREACHABLE, Cause.SERVICE, Cause.PROGRAM) else 0
+        self._outages += cause in OUTAGES
+        raise (ContextOverflow if cause is Cause.OVERFLOW else CallFailed)(self._explain(endpoint, fault))
 
     def _endpoint(self) -> Endpoint:
-        """The first model that has quota left."""
-        left = [endpoint for endpoint in self.endpoints if endpoint.name not in self._spent]
-        if self._ended or not left:
-            cause = self._ended or self._spent[self.names[-1]]
+        """The model whose turn it is."""
+        endpoint = self.lineup.pick(self.endpoints)
+        if self._ended or endpoint is None:
+            cause = self._ended or self._explain(*self.lineup.troubles(self.endpoints)[-1])
             report(UsageEvent(usage=Usage(), failure=cause))
             raise ModelUnavailable(cause)
-        if gone := self.names[: self.names.index(left[0].name)]:
-            report_warning(f"The quota of {', '.join(gone)} is spent, so {left[0].name} took over.")
-        return left[0]
+        for other, fault in self.lineup.troubles(self.endpoints[: self.endpoints.index(endpoint)]):
+            what = trouble(other, Fault(fault.cause) if fault.cause is Cause.QUOTA else fault)
+            report_warning(f"{what}, so {endpoint.name} took over.")
+        return endpoint
+
+    def _explain(self, endpoint: Endpoint, fault: Fault) -> str:
+        """Why no other model could step in, and then this one's trouble with its remedy."""
+        others = [each for each in self.lineup.troubles(self.endpoints) if each[0].name != endpoint.name]
+        resumes = " It continues from the cache." * bool(self.cache and fault.cause in RESUMED)
+        return (
+            "".join(f"{trouble(other, why)}. " for other, why in others) + explain(endpoint, fault) + resumes
+        )
 
     def _send(
         self, endpoint: Endpoint, request: ModelRequest, in_flight: int, hear: Callable[[str], None]
     ) -> AIMessage:
+        def heard(piece: str) -> None:
+            self.lineup.heard(endpoint)
+            hear(piece)
+
         seconds = endpoint.seconds_for(request, in_flight)
-        message = self.limiter.within(seconds, partial(endpoint.send, request, seconds), hear)
+        message = self.limiter.within(seconds, partial(endpoint.send, request, seconds), heard)
+        self.lineup.heard(endpoint)
         self.limiter.speed_up()
         self._replies, self._outages = self._replies + 1, 0
         return message
@@ -245,14 +272,16 @@ def _key(endpoint: Endpoint, request: ModelRequest) -> str:
     # The usual level is left out, so that replies from releases that had no levels are still found.
     level = [] if endpoint.thinking == Options.model_fields["thinking"].default else [endpoint.thinking]
     return request.key(
-        endpoint.name, endpoint.url, endpoint.context, fill("gateway", "json", schema=""), *level
+        endpoint.name,
+        endpoint.program or endpoint.url,
+        endpoint.context,
+        fill("gateway", "json", schema=""),
+        *level,
     )
 
 
-def _amended(request: ModelRequest, fault: Fault, reply: AIMessage | None) -> ModelRequest | None:
+def _amended(request: ModelRequest, fault: Fault) -> ModelRequest | None:
     """A request that is likelier to succeed, if the fault suggests one."""
-    if fault.cause is Cause.CUT_OFF and reply and not answer(reply) and request.limit:
-        return replace(request, limit=4 * request.limit)  # it was still thinking
     if request.schema and fault.cause in (Cause.MALFORMED, Cause.CUT_OFF):
         problem = fault.detail if fault.cause is Cause.MALFORMED else "too long"
         note = fill("gateway", "repair", problem=problem)

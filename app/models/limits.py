@@ -27,10 +27,14 @@ class Limiter:
         self._changed = threading.Condition()
 
     @contextmanager
-    def turn(self) -> Iterator[int]:
-        """Wait until a call may start. Gives the number of calls in flight, this one included."""
+    def turn(self, room: Callable[[], float], patience: float) -> Iterator[int]:
+        """Wait until a call may start. Gives the number of calls in flight, this one included.
+
+        `room` is a further bound on that number, which is waited for no longer than `patience`.
+        """
         with self._changed:
             while True:
+                self._wait(lambda: self._in_flight < room(), patience)
                 self._wait(lambda: self._in_flight < self._allowed)
                 if (early := self._next_start - time.monotonic()) <= 0:
                     break

@@ -11,11 +11,12 @@ from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
-from reread.environment import Environment, variable_names
+from reread.environment import WITHHELD, Environment, variable_names
 from reread.graphs.runtime import Options
 from reread.graphs.values import SettingError
 from reread.models.endpoint import Endpoint
 from reread.models.faults import ModelUnavailable
+from reread.trust import system_trust
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -44,7 +45,7 @@ def choose_endpoints(options: Options, environment: Environment) -> list[Endpoin
     if choice == "offline" or not (choice or environment.google_api_key):
         return []
     models = _models(choice or "gemini", "--model")
-    if environment.base_url and len({provider for provider, _ in models}) > 1:
+    if environment.base_url and len({provider for provider, _ in models} - {"command"}) > 1:
         raise SettingError(
             "--base-url is ambiguous with several providers. Set OPENAI_BASE_URL or its like instead."
         )
@@ -56,13 +57,13 @@ def critic_endpoints(options: Options, environment: Environment, writers: Collec
     choice, endpoints = (options.critic or "").strip(), []
     for provider, model in [] if choice == "offline" else _models(choice, "--critic"):
         # Whoever gives an address and only a critic may not want the post to go to the usual one.
-        if environment.base_url and not writers and not getattr(environment, f"{provider}_base_url"):
+        if environment.base_url and not writers and not getattr(environment, f"{provider}_base_url", True):
             raise SettingError(
                 f"--base-url is only for the writer. For --critic, set {_url_variable(provider)}."
             )
         own = environment if provider in writers else environment.model_copy(update={"base_url": None})
         endpoints.append(_endpoint(provider, model, options, own, "--critic"))
-        if provider != "gemini" and not find_spec(f"langchain_{provider}"):
+        if provider not in ("gemini", "command") and not find_spec(f"langchain_{provider}"):
             endpoints[-1].client()  # names the missing extra now, and not once the draft is paid for
     return endpoints
 
@@ -100,6 +101,8 @@ def _models(choice: str, flag: str) -> list[tuple[str, str]]:
 
 def _parse(name: str, flag: str) -> list[tuple[str, str]]:
     name = re.sub("^models/(?=gemini-)", "", name)  # as Google's own lists write it
+    if name == "command":
+        return [(name, "")]
     if name == "gemini":
         return [("gemini", model) for model in _DEFAULT_MODELS]
     provider, _, model = (f"gemini:{name}" if name.startswith("gemini-") else name).partition(":")
@@ -109,28 +112,35 @@ def _parse(name: str, flag: str) -> list[tuple[str, str]]:
     is_valid = re.fullmatch(r"\w[\w.-]*" if provider == "gemini" else r"[!-~]+", model, re.ASCII)
     if provider not in _HOMES or not is_valid or (provider == "gemini" and ".." in model):
         raise SettingError(
-            f"Unknown model {name!r} in {flag}. Use offline alone, or PROVIDER:NAME with one of "
+            f"Unknown model {name!r} in {flag}. Use offline alone, command, or PROVIDER:NAME with one of "
             f"{', '.join(_HOMES)}, such as gemini:{_DEFAULT_MODELS[0]}."
         )
     return [(provider, model)]
 
 
 def _endpoint(provider: str, model: str, options: Options, environment: Environment, flag: str) -> Endpoint:
-    key, url = {
-        "gemini": (environment.google_api_key, environment.gemini_base_url),
-        "openai": (environment.openai_api_key, environment.openai_base_url),
-        "anthropic": (environment.anthropic_api_key, environment.anthropic_base_url),
-        "ollama": (None, environment.ollama_base_url),
-    }[provider]
+    if provider == "command":
+        return _program(options, environment, flag)
+    variable = _KEY_VARIABLES.get(provider, "")
+    setting = "base_url" if environment.base_url else f"{provider}_base_url"
+    is_withheld = environment.withholds(variable.lower(), setting)
+    key = getattr(environment, variable.lower()) if variable and not is_withheld else None
     name = model if provider == "gemini" and model.startswith("gemini-") else f"{provider}:{model}"
     is_critic = flag == "--critic"
     subject = f"{flag} {name}" if is_critic else name
     url = _address(
-        environment.base_url or url or _HOMES[provider], provider, subject if is_critic else provider
+        getattr(environment, setting) or _HOMES[provider], provider, subject if is_critic else provider
     )
-    variable = _KEY_VARIABLES.get(provider, "")
+    key_source = " or ".join(variable_names(variable.lower())) if variable else ""
+    if is_withheld:
+        key_source = f"{variable_names(setting)[0]} {WITHHELD}"
     if variable and not key and (provider == "gemini" or url == _HOMES[provider]):
-        raise ModelUnavailable(f"{subject} needs a key. Set {variable}, or use {flag} offline.")
+        if is_withheld:
+            raise ModelUnavailable(f"{subject} needs a key. Check {key_source}.")
+        raise ModelUnavailable(
+            f"{subject} needs a key. Set {variable}, run `reread config set {variable.lower()}`, "
+            f"or use {flag} offline."
+        )
     if key and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
         raise ModelUnavailable(
             f"{variable} holds a character that no key has. Copy the key again for {subject}."
@@ -153,13 +163,34 @@ def _endpoint(provider: str, model: str, options: Options, environment: Environm
         client=client,
         url="" if url == _HOMES["openai"] else url,
         key=key,
-        key_variable=" or ".join(variable_names(variable.lower())) if variable else "",
+        key_variable=key_source,
         successor=_DEFAULT_MODELS[0] if provider == "gemini" and model not in _DEFAULT_MODELS else "",
         context=options.context_tokens,
         timeout=environment.timeout,
         thinking=options.thinking,
         flag=flag,
         address_setting=_url_variable(provider) if is_critic and not environment.base_url else "--base-url",
+    )
+
+
+def _program(options: Options, environment: Environment, flag: str) -> Endpoint:
+    from reread.models.command import ChatCommand, command_line
+
+    if not environment.command:
+        raise ModelUnavailable(
+            f"{flag} command needs a program. Run `reread config set command 'PROGRAM ARGUMENTS'`, or set "
+            "REREAD_COMMAND in your shell. One that stands in ./.env is never used."
+        )
+    model = ChatCommand(words=command_line(environment.command))
+    return Endpoint(
+        name="command",
+        provider="other",
+        client=lambda streams=False: model,
+        program=environment.command,
+        context=options.context_tokens,
+        timeout=environment.timeout,
+        flag=flag,
+        address_setting="REREAD_COMMAND",
     )
 
 
@@ -189,7 +220,7 @@ def _client(provider: str, model: str, url: str, key: SecretStr | None, streams:
     if provider == "ollama":
         from langchain_ollama import ChatOllama
 
-        return ChatOllama(**settings, client_kwargs={"timeout": 3600})
+        return ChatOllama(**settings, client_kwargs={"timeout": 3600, "verify": system_trust()})
     settings["api_key"] = key or SecretStr("none")  # the clients insist on one, and local servers ignore it
     if provider == "openai":
         from langchain_openai import ChatOpenAI
@@ -199,9 +230,9 @@ def _client(provider: str, model: str, url: str, key: SecretStr | None, streams:
         from langchain_anthropic import ChatAnthropic
 
         return ChatAnthropic(**settings, max_retries=0)
-    from langchain_google_genai import ChatGoogleGenerativeAI
+    from reread.models.gemini import ChatGemini
 
-    gemini = ChatGoogleGenerativeAI(**settings, max_retries=1, vertexai=False, use_interactions_api=False)
+    gemini = ChatGemini(**settings, retries=1, vertexai=False, use_interactions_api=False)
     if gemini.client and gemini.client.vertexai:
         # LangChain does not pass `vertexai=False` on, so GOOGLE_GENAI_USE_VERTEXAI has won.
         from google.genai import Client

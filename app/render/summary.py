@@ -67,21 +67,3 @@ def byline(article: Article) -> str:
     site = article.url.partition("://")[2].partition("/")[0].rpartition("@")[2].removeprefix("www.")
     source = link(site, article.url) if article.url else escape(article.file)
     return " · ".join(filter(None, [source, escape(article.author), escape(article.date)]))
-
-
-def front_matter(summary: Summary) -> str:
-    """What a saved note starts with, for note-taking apps and static sites."""
-    import yaml
-
-    article = summary.article
-    fields = {
-        "title": article.title,
-        "source": article.url or article.file,
-        "author": article.author,
-        "date": article.date,
-        "language": summary.language,
-        "written_by": ", ".join(summary.writers) or "offline",
-        "reread_format": summary.format_version,
-    }
-    known = {name: value for name, value in fields.items() if value}
-    return f"---\n{yaml.safe_dump(known, allow_unicode=True, sort_keys=False, width=10_000)}---\n\n"

@@ -9,10 +9,10 @@ from typing import Literal
 
 from reread.graphs.summarizer import summarizer
 from reread.graphs.values import Record, RereadError, SettingError, Summary, Usage
+from reread.library.notes import Folder
 from reread.models.faults import ModelUnavailable
 from reread.service.execution import execute
-from reread.service.saving import note_name, save_result
-from reread.service.services import Services
+from reread.service.saving import NOTE_FORMATS, Saver
 from reread.sources import SourceLike
 
 Status = Literal["done", "shortfall", "failed"]
@@ -26,6 +26,8 @@ class Outcome(Record):
     source: str
     status: Status
     file: str | None = None
+    kept: bool = False
+    """Whether `file` is an earlier note that was left as it was. `problem` says why."""
     problem: str | None = None
     usage: Usage = Usage()
     summary: Summary | None = None
@@ -33,15 +35,18 @@ class Outcome(Record):
 
 
 class Batch:
-    def __init__(self, services: Services, folder: Path | None, format: str, saves_images: bool) -> None:
+    def __init__(self, saver: Saver, folder: Path | None) -> None:
+        services, format = saver.services, saver.format
         if folder and folder.exists() and not folder.is_dir():
             raise SettingError(f"Several sources need a folder, not the file {folder}.")
-        if format not in ("md", "html", "json"):
+        if format not in NOTE_FORMATS:
             raise SettingError(f"A summary cannot be saved as {format!r}. Use md, html or json.")
         if services.options.review_plan:
             raise SettingError("--review takes one post at a time.")
-        self._services, self._folder = services, folder
-        self._format, self._saves_images = format, saves_images
+        if saver.template and not folder:
+            raise SettingError("A template lays out a saved note, so it needs a folder.")
+        self._services, self._saver = services, saver
+        self._folder = folder and Folder(folder, format)
         self._halted = ""
 
     def outcomes(self, sources: Mapping[str, SourceLike]) -> Iterator[Outcome]:
@@ -60,9 +65,15 @@ class Batch:
     def _outcome(self, name: str, sources: Mapping[str, SourceLike]) -> Outcome:
         if self._halted:
             return Outcome(source=name, status="failed", problem=f"Not started. {self._halted}")
-        run = self._services.run(sources)
+        read: dict[str, SourceLike] = {}
+        run = self._services.run(read)
         with run.journal.recording():
             try:
+                read[name] = article = self._services.read(sources[name])
+                # A free key has twenty calls a day, and none is spent on a summary that would not be saved.
+                if self._folder and (kept := self._saver.spared(self._folder, article, name)):
+                    file, problem = str(kept.path), _problem(kept.warnings)
+                    return Outcome(source=name, status="done", file=file, kept=True, problem=problem)
                 summary = Summary.model_validate(execute(summarizer, {"url": name}, run)["summary"])
             except Exception as error:  # even a fault of ours on one page must not cost the others
                 problem = str(error) if isinstance(error, RereadError) else f"Unexpected {error!r}"
@@ -76,12 +87,11 @@ class Batch:
         outcome = Outcome(source=name, status=status, problem=_problem(notes), usage=summary.usage)
         if not self._folder:
             return outcome.but(summary=summary)
-        note = self._folder / note_name(summary.article, name, self._format)
         try:
-            saved = save_result(summary, note, self._format, name, self._saves_images, self._services)
+            saved = self._saver.into(self._folder, summary, name)
         except RereadError as error:
             return outcome.but(status="failed", problem=str(error), summary=summary)
-        return outcome.but(file=str(note), problem=_problem(notes + saved.warnings))
+        return outcome.but(file=str(saved.path), kept=saved.kept, problem=_problem(notes + saved.warnings))
 
 
 def _problem(notes: list[str]) -> str | None:

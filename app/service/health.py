@@ -1,6 +1,7 @@
 """What is in effect and whether it works, for `reread doctor`."""
 
 import difflib
+import os
 import platform
 import re
 from collections import defaultdict
@@ -9,15 +10,16 @@ from functools import partial
 from importlib import metadata
 from typing import Literal
 
-from reread.environment import Environment, variable_names
+from reread.environment import DOTENV, Environment, variable_names
 from reread.graphs.runtime import Journal, Options
 from reread.graphs.values import CallFailed, Record, RereadError
 from reread.models import Gateway, open_critic, open_gateway
 from reread.models.cache import MAX_BYTES, Cache
-from reread.models.endpoint import Endpoint, without_secrets
+from reread.models.endpoint import Endpoint
 from reread.models.faults import Cause
 from reread.models.limits import Budget, Limiter
 from reread.prompts import prompt
+from reread.service.config import VARIABLES, Config, shown
 from reread.service.settings import variable_sources
 from reread.sources.tavily import Tavily
 from reread.tools.wikipedia import Wikipedia
@@ -51,6 +53,8 @@ def examine(options: Options, environment: Environment, *, live: bool) -> Iterat
             endpoints += critic.endpoints
     yield _check("keys", lambda: _keys(environment))
     yield _check("settings", lambda: _settings(options, environment))
+    if os.path.isfile((config := Config()).path):
+        yield _check("config", lambda: _config(config))
     yield _check("extras", _extras)
     yield _check("cache", lambda: _cache(Cache(environment.cache_dir)) if options.cache else "off")
     if not live:
@@ -74,7 +78,10 @@ def _check(name: str, describe: Callable[[], str]) -> HealthCheck:
 
 def _writer(gateway: Gateway | None) -> str:
     if gateway is None:
-        return "offline, which quotes the post. For a written summary, set GOOGLE_API_KEY or use --model."
+        return (
+            "offline, which quotes the post. For a written summary, set GOOGLE_API_KEY "
+            "(`reread config set google_api_key` keeps it) or use --model."
+        )
     tools = "native tool calls" if gateway.calls_tools else "tool calls as text"
     return f"{', then '.join(gateway.names)} ({gateway.context_tokens:,}-token context, {tools})"
 
@@ -102,15 +109,25 @@ def _keys(environment: Environment) -> str:
 
 def _settings(options: Options, environment: Environment) -> str:
     """Those that differ from the defaults. A misspelt variable would otherwise be ignored in silence."""
-    known = {variable_names(name)[0]: name for name in [*Options.model_fields, *Environment.model_fields]}
+    if variable_sources()[DOTENV].get("REREAD_COMMAND"):
+        raise RereadError("REREAD_COMMAND is never taken from .env. Move it: `reread config set command`.")
     for name in (name for variables in variable_sources().values() for name in variables):
-        if name.startswith("REREAD_") and name not in known:
-            meant = {setting: variable for variable, setting in known.items()}
+        if name.startswith("REREAD_") and name not in VARIABLES:
+            meant = {setting: variable for variable, setting in reversed(VARIABLES.items())}
             if close := difflib.get_close_matches(name.removeprefix("REREAD_").lower(), meant, 1, 0.75):
                 raise RereadError(f"{name} is not a setting. Did you mean {meant[close[0]]}?")
     chosen = options.model_dump(exclude_defaults=True) | environment.model_dump(exclude_defaults=True)
-    shown = (f"{name}={without_secrets(str(value))}" for name, value in chosen.items() if "_key" not in name)
-    return ", ".join(shown) or "the defaults"
+    if environment.command:  # people paste this report, and its arguments may hold a key
+        chosen["command"] = environment.command.split()[0]
+    listed = (f"{name}={shown(name, value)}" for name, value in chosen.items() if "_key" not in name)
+    return ", ".join(listed) or "the defaults"
+
+
+def _config(config: Config) -> str:
+    has_key = any(name.endswith("_api_key") for name in config.get())
+    if has_key and os.name != "nt" and config.path.stat().st_mode & 0o077:
+        raise RereadError(f"Others can read the key in {config.path}. Run chmod 600 on it.")
+    return str(config.path)
 
 
 def _extras() -> str:

@@ -1,90 +1,174 @@
 """A result as a file, and a summary as a note."""
 
-import hashlib
 import os
-import re
-import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from reread.files import create_file, replace_file
 from reread.graphs.values import Article, RereadError, Result, SettingError, Summary
+from reread.library.names import post_id
+from reread.library.notes import Folder, Note, note_at
+from reread.library.seal import Writer, sealed
 from reread.render.formats import render
-from reread.render.summary import front_matter, render_summary
+from reread.render.note import NoteTemplate, render_note
+from reread.render.summary import render_summary
 from reread.service.services import Services
+from reread.sources.charsets import decode_unicode
+
+NOTE_FORMATS = ("md", "html", "json")
+_ATTEMPTS = range(100)
+"""Saving starts over if someone else writes the file meanwhile."""
 
 
 class Saved(NamedTuple):
     path: Path
     warnings: list[str]
-    """Of figures that could not be stored."""
+    """Of a backup, a note that was kept, or figures that could not be stored."""
+
+    @property
+    def kept(self) -> bool:
+        """Whether the note at `path` was left as it was, so that the new summary is not saved."""
+        return isinstance(self, _Kept)  # not a field, since callers may unpack the two
 
 
-def save_result(
-    result: Result | Article,
-    place: str | os.PathLike[str],
-    format: str,
-    source: str | None,
-    saves_images: bool,
-    services: Services,
-) -> Saved:
-    """A summary gets front matter, figures that load from where it is and, in a folder, a name."""
-    path = Path(place)
-    is_folder = os.fspath(place).endswith(("/", os.sep)) or os.path.isdir(path)
-    if not isinstance(result, Summary):
-        if is_folder:
-            raise SettingError(f"{place} is a folder, and only a summary has a name of its own. Name a file.")
-        _write(render(result, format), path)
-        return Saved(path, [])
-    source = source or result.article.url or result.article.file
-    if is_folder:
-        path /= note_name(result.article, source, format)
-    note = _with_figures(result, source, path, saves_images, services)
-    _write((front_matter(note) if format == "md" else "") + render(note, format), path)
-    return Saved(path, [warning for warning in note.warnings if warning not in result.warnings])
+class _Kept(Saved):
+    pass
 
 
-def note_name(article: Article, source: str, format: str) -> str:
-    """Safe on any system. The source's digest keeps equal titles apart, from one run to the next too."""
-    words = re.findall(r"\w+", unicodedata.normalize("NFKC", article.title).casefold())
-    identity = str(Path(source).resolve()) if article.file else source
-    digest = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:8]
-    return f"{'-'.join(words)[:50].strip('-') or 'post'}-{digest}.{format}"
+class Template(NoteTemplate):
+    """A Jinja file that lays out a Markdown note. A mistake in it raises `SettingError` at once."""
 
-
-def _with_figures(
-    summary: Summary, source: str, note: Path, saves_images: bool, services: Services
-) -> Summary:
-    article = summary.article
-    if not (article.file or saves_images):
-        return summary
-    from reread.sources.images import rebase_images, save_images
-
-    if article.file:
-        article = rebase_images(article, Path(source).parent, note.parent)
-    if saves_images:
-        shown = [material for section in summary.sections for material in section.materials]
-        article = save_images(article, shown, note.with_name(f"{note.stem}-images"), services.environment)
-    if article == summary.article:
-        return summary
-    summary = summary.but(article=article, warnings=list(dict.fromkeys(summary.warnings + article.warnings)))
-    return summary.but(markdown=render_summary(summary, services.options.citations))
-
-
-def _write(text: str, path: Path) -> None:
-    """The file is replaced whole or not at all."""
-    try:
-        if path.exists() and not path.is_file():  # /dev/null or a pipe
-            path.write_text(text, encoding="utf-8")
-            return
-        target = path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = target.with_name(f".reread-{os.urandom(6).hex()}.tmp")
+    def __init__(self, path: str | os.PathLike[str]) -> None:
         try:
-            unfinished.write_text(text, encoding="utf-8", newline="\n")
-            if target.exists():
-                unfinished.chmod(target.stat().st_mode)
-            unfinished.replace(target)
-        finally:
-            unfinished.unlink(missing_ok=True)
+            super().__init__(path, decode_unicode(Path(path).expanduser().read_bytes(), os.fspath(path)))
+        except OSError as error:
+            raise SettingError(f"Cannot read the template {os.fspath(path)}: {error.strerror}.") from None
+
+
+TemplateLike = Template | str | os.PathLike[str]
+
+
+class Saver:
+    def __init__(
+        self, services: Services, format: str, saves_images: bool, force: bool, template: TemplateLike | None
+    ) -> None:
+        if template and format != "md":
+            raise SettingError(f"A template lays out a Markdown note, not {format}. Leave one of them out.")
+        self.services, self.format, self.saves_images, self.force = services, format, saves_images, force
+        self.template = template if isinstance(template, Template | None) else Template(template)
+
+    def save(self, result: Result | Article, place: str | os.PathLike[str], source: str | None) -> Saved:
+        """A summary gets properties, figures that load from where it is and, in a folder, a name."""
+        path = Path(place)
+        is_folder = os.fspath(place).endswith(("/", os.sep)) or os.path.isdir(path)
+        if not isinstance(result, Summary):
+            if is_folder:
+                raise SettingError(
+                    f"{place} is a folder, and only a summary has a name of its own. Name a file."
+                )
+            if self.template:
+                raise SettingError("A template lays out a summary, and this result is none.")
+            return _overwrite(path, None, lambda _: (render(result, self.format), []))
+        source = source or result.article.url or result.article.file
+        if is_folder:
+            return self.into(Folder(path, self.format), result, source)
+        post = post_id(result.article, source)
+        return _overwrite(path, post, lambda old: self._note(result, source, path, old))
+
+    def into(self, folder: Folder, summary: Summary, source: str) -> Saved:
+        with _writing(folder.path):
+            for _ in _ATTEMPTS:
+                path, old = folder.place(summary.article, source)
+                if kept := self._kept(old, _writer(summary)):
+                    return kept
+                text, warnings = self._note(summary, source, path, old)
+                if _put(path, text, old):
+                    return Saved(path, warnings)
+        raise _contested(path)
+
+    def spared(self, folder: Folder, article: Article, source: str) -> Saved | None:
+        """The post's note, if it is already sure to be kept."""
+        with _writing(folder.path):
+            return self._kept(
+                folder.place(article, source)[1], "model" if self.services.gateway else "offline"
+            )
+
+    def _kept(self, old: Note | None, writer: Writer) -> Saved | None:
+        if self.force or not old or not (reason := old.reason_to_keep(writer)):
+            return None
+        return _Kept(old.path, [f"{old.path} {reason}, so it was kept as it is. --force replaces it."])
+
+    def _note(self, summary: Summary, source: str, path: Path, old: Note | None) -> tuple[str, list[str]]:
+        note = self._with_figures(summary, source, path)
+        if self.format == "md":
+            text = render_note(note, (old and old.saved) or date.today(), self.template)
+        else:
+            text = render(note, self.format)
+        if self.format in NOTE_FORMATS:
+            text = sealed(text, self.format, post_id(summary.article, source), _writer(summary))
+        return text, [warning for warning in note.warnings if warning not in summary.warnings]
+
+    def _with_figures(self, summary: Summary, source: str, note: Path) -> Summary:
+        article = summary.article
+        if not (article.file or self.saves_images):
+            return summary
+        from reread.sources.images import rebase_images, save_images
+
+        if article.file:
+            article = rebase_images(article, Path(source).parent, note.parent)
+        if self.saves_images:
+            shown = [material for section in summary.sections for material in section.materials]
+            folder = note.with_name(f"{note.stem}-images")
+            article = save_images(article, shown, folder, self.services.environment)
+        if article == summary.article:
+            return summary
+        summary = summary.but(
+            article=article, warnings=list(dict.fromkeys(summary.warnings + article.warnings))
+        )
+        return summary.but(markdown=render_summary(summary, self.services.options.citations))
+
+
+def _writer(summary: Summary) -> Writer:
+    if not summary.writers or all(claim.quoted for claim in summary.claims):
+        return "offline"
+    return "partial" if any(section.fell_back for section in summary.sections) else "model"
+
+
+def _overwrite(path: Path, post: str | None, make: Callable[[Note | None], tuple[str, list[str]]]) -> Saved:
+    """A file that the user named is always written. What it held is backed up, unless that is replaceable."""
+    with _writing(path):
+        if path.exists() and not path.is_file():  # /dev/null or a pipe
+            text, warnings = make(None)
+            path.write_text(text, encoding="utf-8")
+            return Saved(path, warnings)
+        for _ in _ATTEMPTS:
+            old = note_at(path)
+            is_ours = bool(old and old.seal and old.seal.is_intact and old.seal.post == post)
+            text, warnings = make(old if is_ours else None)
+            if old and not is_ours and old.data not in (b"", text.encode()):
+                warnings.append(f"What {path} held is now in {old.back_up()}.")
+            if _put(path, text, old):
+                return Saved(path, warnings)
+    raise _contested(path)
+
+
+def _contested(path: Path) -> RereadError:
+    return RereadError(f"Cannot write {path}: another program keeps changing it.")
+
+
+def _put(path: Path, text: str, old: Note | None) -> bool:
+    """False if the file is no longer as it was found."""
+    if old is None:
+        return create_file(path.resolve(), text.encode())
+    return text.encode() == old.data or replace_file(path, text.encode(), expected=old.data)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise RereadError(f"Cannot write {path}: {error.strerror}.") from None

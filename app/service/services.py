@@ -17,7 +17,7 @@ from reread.models import open_critic, open_gateway
 from reread.models.judge import open_judge
 from reread.render.formats import render_markdown
 from reread.service.settings import load_settings
-from reread.sources import SourceLike, read_source
+from reread.sources import Label, SourceLike, read_source
 from reread.tools import open_toolbox
 
 
@@ -51,8 +51,8 @@ class Services:
         self._tools, self._task = tools, task
         self._is_trusted = not (is_request or self.environment.served)
 
-    def read(self, source: SourceLike) -> Article:
-        return read_source(source, self.options, self.environment, trusted=self._is_trusted)
+    def read(self, source: SourceLike, label: Label | None = None) -> Article:
+        return read_source(source, self.options, self.environment, trusted=self._is_trusted, label=label)
 
     def run(self, sources: Mapping[str, SourceLike] | None = None, listener: Listener = to_stream) -> Run:
         """A fresh run. A state can only name its sources; `sources` has those that are more than a name."""

@@ -1,6 +1,5 @@
-"""Settings from arguments, variables and `.env`."""
+"""Settings from arguments, variables, `.env` and the user's config."""
 
-import difflib
 import io
 import os
 from collections.abc import Mapping
@@ -10,41 +9,43 @@ from typing import Any
 from dotenv import dotenv_values
 from pydantic import ValidationError
 
-from reread.environment import Environment, variable_names
+from reread.environment import CONFIG, DOTENV, PROCESS, Environment
 from reread.graphs.runtime import Options
 from reread.graphs.values import SettingError
+from reread.service.config import SETTINGS, VARIABLES, config_variables, invalid, suggestion
 from reread.sources.charsets import decode
 
 
 def variable_sources() -> dict[str, Mapping[str, str | None]]:
     """Where variables come from. The first wins."""
-    return {"the environment": os.environ, ".env": _dotenv(Path(".env"))}
+    return {PROCESS: os.environ, DOTENV: _dotenv(Path(".env")), CONFIG: config_variables()}
 
 
 def load_settings(**given: Any) -> tuple[Options, Environment]:
-    """Settings from the arguments, then the process's variables, then `.env`, then the defaults."""
-    names = [*Options.model_fields, *Environment.model_fields]
-    if unknown := sorted(given.keys() - names):
-        close = " or ".join(difflib.get_close_matches(unknown[0], names, n=2, cutoff=0.65))
-        hint = f"Did you mean {close}?" if close else f"The settings are: {', '.join(sorted(names))}."
-        raise SettingError(f"Unknown setting {unknown[0]!r}. {hint}")
+    """Settings from the arguments, then from each of `variable_sources`, then the defaults."""
+    if unknown := sorted(given.keys() - SETTINGS):
+        raise SettingError(f"Unknown setting {unknown[0]!r}. {suggestion(unknown[0])}")
     values = {name: value for name, value in given.items() if value is not None}
-    origins: dict[str, str] = {}
-    for variables in variable_sources().values():
-        for name in names:
-            for variable in variable_names(name):
-                if name not in values and (value := (variables.get(variable) or "").strip()):
-                    values[name], origins[name] = value, variable
-    try:
-        return (
-            Options(**{name: values[name] for name in values.keys() & Options.model_fields}),
-            Environment(**{name: values[name] for name in values.keys() & Environment.model_fields}),
+    if "command" in values:  # a program might pass on its own users' settings
+        raise SettingError(
+            "`command` is not an argument. Set REREAD_COMMAND, or use `reread config set command`."
         )
+    labels, places, sources = dict[str, str](), dict[str, str](), variable_sources()
+    for place, variables in sources.items():
+        for variable, name in VARIABLES.items():
+            if name in values or not (value := (variables.get(variable) or "").strip()):
+                continue
+            # An editor or `load_dotenv()` may have copied the file into the process's variables.
+            is_from_folder = place != CONFIG and value == (sources[DOTENV].get(variable) or "").strip()
+            if not (name == "command" and is_from_folder):
+                values[name], places[name] = value, DOTENV if is_from_folder else place
+                labels[name] = f"{name} in {CONFIG}" if place == CONFIG else variable
+    try:
+        options = Options(**{name: values[name] for name in values.keys() & Options.model_fields})
+        environment = Environment(**{name: values[name] for name in values.keys() & Environment.model_fields})
     except ValidationError as error:
-        problem = error.errors()[0]
-        name, cause = str(problem["loc"][0]), problem["msg"].removeprefix("Value error, ")
-        cause = cause.replace("Input should", "it should").partition(", unable to parse")[0]
-        raise SettingError(f"Invalid {origins.get(name, name)}: {cause}.") from None
+        raise invalid(error, labels) from None
+    return options, environment.found_in(places)
 
 
 def _dotenv(path: Path) -> dict[str, str | None]:

@@ -6,12 +6,14 @@ Each kind of source imports its libraries when it is first read, so a Markdown f
 from __future__ import annotations
 
 import os
+import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
-from reread.graphs.values import RereadError
+from reread.graphs.text import one_line
+from reread.graphs.values import RereadError, SettingError
 from reread.sources.addresses import web_address
 
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     from reread.graphs.runtime import Options
     from reread.graphs.values import Article
 
-__all__ = ["FeedEntry", "SourceLike", "read_source"]
+__all__ = ["FeedEntry", "Label", "SourceLike", "read_source"]
 
 SourceLike: TypeAlias = "str | os.PathLike[str] | FeedEntry | Article | Document | Iterable[Document]"
 
@@ -40,12 +42,44 @@ class FeedEntry:
         return self.url
 
 
-def read_source(source: SourceLike, options: Options, environment: Environment, *, trusted: bool) -> Article:
+@dataclass(frozen=True)
+class Label:
+    """What the user knows of a post, and a pasted or saved copy does not say."""
+
+    title: str = ""
+    url: str = ""
+
+    @classmethod
+    def of(cls, title: str | None, url: str | None) -> Label:
+        if url is not None and not (url := web_address(url)):
+            raise SettingError("--url must be the post's web address, such as https://blog.example/post.")
+        return cls(one_line(title or "")[:300], re.sub(r"(?<=//)[^/]*@", "", one_line(url or ""), count=1))
+
+    def on(self, article: Article) -> Article:
+        return article.but(**{name: value for name, value in vars(self).items() if value})
+
+
+def read_source(
+    source: SourceLike,
+    options: Options,
+    environment: Environment,
+    *,
+    trusted: bool,
+    label: Label | None = None,
+) -> Article:
     """Read a URL, a path, `-` for standard input, or LangChain documents.
 
     `trusted` says that the user named the source in their own shell or script. Any other source may only be
     a public web address, a bundled example, or a feed's entry on that feed's own origin.
     """
+    label = label or Label()
+    article = _read(source, options, environment, trusted, label)
+    return article if label == Label() else label.on(article)
+
+
+def _read(
+    source: SourceLike, options: Options, environment: Environment, trusted: bool, label: Label
+) -> Article:
     from reread.graphs.values import Article
     from reread.sources import documents, files, formats
 
@@ -66,6 +100,8 @@ def read_source(source: SourceLike, options: Options, environment: Environment, 
         )
     may_be_local = trusted or environment.allow_local
     url = None if may_be_local and files.exists(name) else web_address(name)
+    if url and label.url:
+        raise SettingError("--url is for a file or pasted text. This source has an address of its own.")
     if environment.loader and name != "-" and (may_be_local or not files.is_example(name)):
         if not may_be_local:
             raise RereadError(
@@ -75,7 +111,7 @@ def read_source(source: SourceLike, options: Options, environment: Environment, 
         return documents.load(environment.loader, url or name)
     if url is None:
         data, file = files.read_file(name, may_be_local=may_be_local)
-        return formats.read_bytes(data, file=file)
+        return formats.read_bytes(data, file=file, url=label.url, title=label.title)
     if options.via == "tavily":
         from reread.sources.tavily import Tavily
 

@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urljoin, urlsplit
 
 from reread.graphs.values import RereadError
 
@@ -19,6 +19,17 @@ _FILE_SUFFIX = re.compile(
     re.IGNORECASE,
 )
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_PRIVATE_ENDINGS = re.compile(
+    r"(?:^[^.]*|\.(?:localhost|localdomain|local|internal|intranet|intra|private|corp|home|lan|arpa|svc|consul))$"
+    r"|(?:^|\.)(?:\d+|0x[\da-f]*)$|:"  # a number that this machine did not read as one, and a proxy might
+)
+_SPELT_ADDRESS = re.compile(r"(?<![^.-])(?=((?:\d{1,3}[.-]){3}\d{1,3})[.-])")
+# What newsletters, feeds and share buttons add. `ref` and `source` may also say which page is meant.
+_TRACKING = re.compile(
+    r"(?i)(?:(?:utm|mc|pk|mtm|_hs\w*)_\w+|_hs\w+|[a-z]{1,3}clid|[gw]braid|igshid|mkt_tok|_g[al]|ck_subscriber_id"
+    r"|ref_src|referrer|triedRedirect|isFreemail|showWelcomeOnShare|fromRss|trackingCode)=.*"
+    r"|ref=(?:[\w-]+\.[a-z]{2,}.*|.*newsletter|rss|hackernews|twitter)|(?:source|from)=(?:rss.*|feed|.*--.*)"
+)
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
@@ -60,6 +71,28 @@ def is_public(address: str) -> bool:
         else:
             ip = ip.sixtofour or ip
     return ip.is_global and not ip.is_multicast
+
+
+def sounds_public(host: str) -> bool:
+    """Whether a name that cannot be looked up is free of every sign of a private network."""
+    host = host.lower().rstrip(".")
+    try:
+        spelt = (number.replace("-", ".") for number in _SPELT_ADDRESS.findall(host))  # as in 10.0.0.1.nip.io
+        return not _PRIVATE_ENDINGS.search(host) and all(map(is_public, spelt))
+    except ValueError:
+        return False
+
+
+def page_key(url: str) -> str:
+    """The same for every way of linking to one page. It is no address."""
+    parts = urlsplit(url)
+    site = (parts.hostname or "").removeprefix("www.") + (
+        f":{parts.port}" if parts.port not in (None, 80, 443) else ""
+    )
+    # Latin-1 keeps the bytes of an address in any encoding apart.
+    pairs = parse_qsl(quote(parts.query, "%&=+"), keep_blank_values=True, encoding="latin-1")
+    query = urlencode(sorted(pair for pair in pairs if not _TRACKING.fullmatch("=".join(pair))))
+    return f"{site}{unquote(quote(parts.path, '%/'), 'latin-1').rstrip('/')}?{query}"
 
 
 def _unwrapped(text: str) -> str:

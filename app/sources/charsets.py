@@ -4,11 +4,22 @@ import json
 import unicodedata
 from email.message import Message
 
+from reread.graphs.values import SettingError
+
 
 def decode(data: bytes, content_type: str = "") -> str:
     """The text of `data`, composed (macOS splits Hangul into letters) and with `\\n` ending its lines."""
     text = _decoded(data, content_type).lstrip("\ufeff")
     return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def decode_unicode(data: bytes, name: str) -> str:
+    """For a file of a few words, whose encoding could not be guessed and whose text is written back out."""
+    try:
+        data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        raise SettingError(f"{name} is in an old encoding. Save it as UTF-8.") from None
+    return decode(data)
 
 
 def _decoded(data: bytes, content_type: str) -> str:

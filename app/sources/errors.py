@@ -12,11 +12,24 @@ _ERROR_PAGE = re.compile(
 )
 
 
+class NoSuchPage(RereadError):
+    def __init__(self, host: str, status: int) -> None:
+        super().__init__(f"{host} has no such page (HTTP {status}). Check the address.")
+
+
 class IsFeed(RereadError):
     """The source lists posts rather than being one."""
 
     def __init__(self) -> None:
         super().__init__("This is an RSS or Atom feed, not a post. Pass it to --from to take its posts.")
+
+
+class TurnedAway(RereadError):
+    """The site refuses this client the page at `url`, which a browser may well get."""
+
+    def __init__(self, cause: str, url: str = "") -> None:
+        super().__init__(f"{cause}. {SAVE_IT}")
+        self.cause, self.url = cause, url
 
 
 class IsShell(RereadError):

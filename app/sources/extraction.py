@@ -20,6 +20,8 @@ class Extraction:
     author: str = ""
     date: str = ""
     language: str = ""
+    tags: list[str] = field(default_factory=list)
+    """Each may hold several, with commas."""
     warnings: list[str] = field(default_factory=list)
     page_text: str = ""
     """All the text of the web page that shows the blocks, if there is one."""
@@ -31,6 +33,7 @@ class Extraction:
         prose = " ".join(block.text for block in blocks[:300] if block.is_prose or block.kind == "heading")
         declared = re.match(r"[a-z]{2}\b", self.language.lower().replace("_", "-"))
         name = PurePath(file).stem or unquote(url).rstrip("/").rpartition("/")[2]
+        tags = dict.fromkeys(filter(None, (one_line(tag)[:100] for tag in ",".join(self.tags).split(","))))
         repeats, seams = compare(blocks, self.page_text) if url and self.page_text else ([], [])
         return Article(
             title=(one_line(title) or one_line(name) or "Untitled")[:300],
@@ -40,6 +43,7 @@ class Extraction:
             date=_iso_date(self.date),
             # Themes ship with `lang="en"` whatever is written in them, so the text has the last word.
             language=detect_language(prose[:6000] or title, declared[0] if declared else "en"),
+            tags=list(tags)[:30],
             blocks=[block.but(id=f"b{number}") for number, block in enumerate(blocks, 1)],
             warnings=self.warnings,
             repeats=repeats,

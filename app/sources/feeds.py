@@ -1,6 +1,7 @@
 """The posts that an RSS or Atom feed lists."""
 
 import io
+from typing import Any
 
 from reread.environment import Environment
 from reread.graphs.values import RereadError
@@ -16,27 +17,33 @@ def feed_links(source: str, environment: Environment, *, limit: int | None = Non
     """
     url = None if files.exists(source) else web_address(source)
     if url is None:
-        links = _entries(decode(files.read_file(source, may_be_local=True)[0]), "")
+        entries = _entries(decode(files.read_file(source, may_be_local=True)[0]), "")
     else:
-        text, base = _download(url, environment, url)
-        links = _entries(text, base)
-        if links is None and (announced := _announced_feed(text, base)):
-            links = _entries(*_download(announced, environment, url))
-    if links is None:
+        entries = entries_at(url, environment, url)
+    if entries is None:
         raise RereadError(f"{source!r} is not an RSS or Atom feed. Give the feed's own address.")
-    if not links:
+    if not (links := list(entries)):
         raise RereadError(f"The feed {source!r} links to no posts. Check that it is the right one.")
     return links[:limit]
 
 
-def _download(url: str, environment: Environment, origin: str) -> tuple[str, str]:
+def entries_at(url: str, environment: Environment, origin: str | None) -> dict[str, Any] | None:
+    """The entries, by link, of the feed at `url` or of the one announced there. None if there is none."""
+    text, base = _download(url, environment, origin)
+    entries = _entries(text, base)
+    if entries is None and (announced := _announced_feed(text, base)):
+        return _entries(*_download(announced, environment, origin))
+    return entries
+
+
+def _download(url: str, environment: Environment, origin: str | None) -> tuple[str, str]:
     from reread.sources.fetch import fetch
 
     feed = fetch(url, environment, origin=origin)
     return decode(feed.data, feed.content_type), feed.url
 
 
-def _entries(text: str, base: str) -> list[str] | None:
+def _entries(text: str, base: str) -> dict[str, Any] | None:
     """None if `text` is no feed."""
     import feedparser
 
@@ -52,8 +59,9 @@ def _entries(text: str, base: str) -> list[str] | None:
     )
     if not feed.get("version"):
         return None
-    links = (absolute(link, base) for entry in feed.entries if (link := entry.get("link")))
-    return list(dict.fromkeys(filter(None, links)))
+    return {
+        link: entry for entry in feed.entries if entry.get("link") and (link := absolute(entry.link, base))
+    }
 
 
 def _announced_feed(html: str, base: str) -> str:

@@ -2,8 +2,9 @@
 
 import contextlib
 import email.utils
+import os
+import re
 import socket
-import ssl
 import threading
 import time
 import urllib.request
@@ -11,7 +12,6 @@ import weakref
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import httpx
@@ -19,8 +19,9 @@ import httpx
 from reread.environment import Environment
 from reread.graphs.values import RereadError
 from reread.sources import limits
-from reread.sources.addresses import is_public
-from reread.sources.errors import SAVE_IT
+from reread.sources.addresses import is_public, sounds_public
+from reread.sources.errors import SAVE_IT, NoSuchPage, TurnedAway
+from reread.trust import ADD_ROOT, is_untrusted, system_trust
 
 DEADLINE = 30.0
 """Seconds for a whole fetch, redirects and retries included."""
@@ -30,7 +31,6 @@ _REDIRECTS = 10
 _REQUESTS_A_HOST = 3
 _RETRIED = (429, 500, 502, 503, 504)
 _HEADERS = {
-    "User-Agent": "Mozilla/5.0 (compatible; reread)",
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
     "Accept-Encoding": "gzip, deflate",
 }
@@ -55,17 +55,26 @@ def fetch(
     Every hop must be public or on the same origin as `origin`. For an address that the user or the operator
     chose, pass that address as `origin`.
     """
+    ours = {"User-Agent": environment.user_agent, **_HEADERS, "Accept-Language": _languages()}
     try:
         with (
             _turn(httpx.URL(url).host),
             httpx.Client(
                 transport=(guard := _Guard(environment.allow_local, origin)),
-                headers={**_HEADERS, **(headers or {})},
+                headers={**ours, **(headers or {})},
             ) as client,
         ):
             return _follow(client, client.build_request("GET", url), guard)
     except (httpx.InvalidURL, ValueError):
         raise RereadError(f"{url[:200]!r} does not lead to a valid web address. Check it.") from None
+
+
+def _languages() -> str:
+    """The user's own first, as their browser asks, so that links lead to the text that was read."""
+    locale = os.getenv("LC_ALL") or os.getenv("LC_MESSAGES") or os.getenv("LANG") or ""
+    own = re.match(r"([a-z]{2,3})(?:_([A-Z]{2}))?\b", locale, re.ASCII)
+    wanted = dict.fromkeys([*([own[0].replace("_", "-"), own[1]] if own else []), "en", "*"])
+    return ",".join(f"{tag};q=0.{10 - rank}" if rank else tag for rank, tag in enumerate(wanted))
 
 
 @contextlib.contextmanager
@@ -88,9 +97,8 @@ def _follow(client: httpx.Client, request: httpx.Request, guard: "_Guard") -> Fe
                 if response.is_success:
                     data = _body(response)
                     guard.seconds_left()  # a body with no declared length ends quietly when it is cut off
-                    address = request.url.copy_with(userinfo=b"", fragment=None)
-                    return Fetched(str(address), response.headers.get("Content-Type", ""), data)
-                failure = _refusal(host, response.status_code)
+                    return Fetched(_shown(request.url), response.headers.get("Content-Type", ""), data)
+                failure = _refusal(request.url, response.status_code)
                 if response.status_code not in _RETRIED:
                     raise failure
                 wait = max(wait, _retry_after(response.headers.get("Retry-After", "")))
@@ -100,9 +108,8 @@ def _follow(client: httpx.Client, request: httpx.Request, guard: "_Guard") -> Fe
             raise _TooSlow from None
         except httpx.TransportError as error:
             guard.seconds_left()
-            raise RereadError(
-                f"Cannot connect to {host}: {error}. Check the address, the network and any proxy."
-            ) from None
+            remedy = ADD_ROOT if is_untrusted(error) else "Check the address, the network and any proxy."
+            raise RereadError(f"Cannot connect to {host}: {error}. {remedy}") from None
         attempts += 1
         if wait >= guard.seconds_left() or attempts == _ATTEMPTS:
             raise failure
@@ -110,14 +117,21 @@ def _follow(client: httpx.Client, request: httpx.Request, guard: "_Guard") -> Fe
     raise RereadError(f"{request.url.host} redirects without end. {SAVE_IT}")
 
 
-def _refusal(host: str, status: int) -> RereadError:
+def _refusal(url: httpx.URL, status: int) -> RereadError:
+    host = url.host
     if status in (404, 410):
-        return RereadError(f"{host} has no such page (HTTP {status}). Check the address.")
+        return NoSuchPage(host, status)
+    if status == 407:
+        return RereadError("The proxy wants a login (HTTP 407). Give it as http://USER:PASSWORD@HOST:PORT.")
     if status == 429 or 500 <= status < 600:
         cause = "is limiting requests" if status == 429 else "is failing"
         return RereadError(f"{host} {cause} (HTTP {status}). Try again later, or try --via tavily.")
     cause = "wants a login or turns programs away" if status in (401, 402, 403) else "refused the request"
-    return RereadError(f"{host} {cause} (HTTP {status}). {SAVE_IT}")
+    return TurnedAway(f"{host} {cause} (HTTP {status})", _shown(url))
+
+
+def _shown(url: httpx.URL) -> str:
+    return str(url.copy_with(userinfo=b"", fragment=None))
 
 
 def _retry_after(header: str) -> float:
@@ -172,9 +186,23 @@ class _Guard(httpx.BaseTransport):
         proxy = _proxy(url)
         if self._allow_local or _same_origin(url, self._origin):
             return self._send(request, url, proxy)
-        *others, last = _public_addresses(url)
+        addresses = _addresses(url)
+        if not (addresses or proxy):
+            raise RereadError(f"Cannot find the host {url.host}. Check the address and the network.")
+        if not (all(map(is_public, addresses)) and (addresses or sounds_public(url.host))):
+            raise RereadError(
+                f"{url.host} is a private address, which a page, a model or a request may not lead to. "
+                "Name it yourself, or set REREAD_ALLOW_LOCAL=1."
+            )
+        # A name proves less than an address. That will do where the page goes only to the user who asked.
+        if not (addresses or self._origin.host):
+            raise RereadError(
+                f"Only the proxy can look up {url.host}, so it may be private, and a model or a request "
+                "named it. Name it yourself, try --via tavily, or set REREAD_ALLOW_LOCAL=1."
+            )
         if proxy:
             return self._send(request, url, proxy)
+        *others, last = addresses
         # By number, so that the name cannot be made to point elsewhere between the check and the connection.
         for address in others:
             with contextlib.suppress(httpx.ConnectError, httpx.ConnectTimeout):
@@ -189,7 +217,7 @@ class _Guard(httpx.BaseTransport):
             **({} if proxy else {"sni_hostname": request.url.raw_host.decode()}),
         }
         try:
-            transport = httpx.HTTPTransport(verify=_tls(), proxy=proxy)
+            transport = httpx.HTTPTransport(verify=system_trust(), proxy=proxy)
         except (ImportError, ValueError, httpx.InvalidURL):
             raise RereadError("The proxy cannot be used. Set HTTPS_PROXY to an http:// address.") from None
         self._cleanup.enter_context(transport)
@@ -221,18 +249,12 @@ def _same_origin(url: httpx.URL, origin: httpx.URL) -> bool:
     return (url.host, url.port) == (origin.host, origin.port) and url.scheme in (origin.scheme, "https")
 
 
-def _public_addresses(url: httpx.URL) -> list[str]:
+def _addresses(url: httpx.URL) -> list[str]:
     try:
         found = socket.getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
     except OSError:
-        raise RereadError(f"Cannot find the host {url.host}. Check the address and the network.") from None
-    addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
-    if not all(map(is_public, addresses)):
-        raise RereadError(
-            f"{url.host} is a private address, which a page, a model or a request may not lead to. "
-            "Name it yourself, or set REREAD_ALLOW_LOCAL=1."
-        )
-    return addresses
+        return []
+    return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
 
 def _proxy(url: httpx.URL) -> str | None:
@@ -241,8 +263,3 @@ def _proxy(url: httpx.URL) -> str | None:
     if not proxy or urllib.request.proxy_bypass(url.netloc.decode()):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
-
-
-@cache
-def _tls() -> ssl.SSLContext:
-    return httpx.create_ssl_context()

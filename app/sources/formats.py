@@ -25,7 +25,9 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")
 
 
-def read_bytes(data: bytes, *, url: str = "", file: str = "", content_type: str = "") -> Article:
+def read_bytes(
+    data: bytes, *, url: str = "", file: str = "", content_type: str = "", title: str = ""
+) -> Article:
     """The article in HTML, Markdown, text or a PDF that came from `url` or `file`. Nothing is fetched."""
     limits.BYTES.enforce(len(data))
     if data.startswith(b"\x1f\x8b"):
@@ -37,6 +39,7 @@ def read_bytes(data: bytes, *, url: str = "", file: str = "", content_type: str 
     else:
         name = file or unquote(urlsplit(url).path)
         extraction = read_text(decode(data, content_type), url=url, name=name, content_type=content_type)
+    extraction.title = title or extraction.title
     return extraction.finish(url=url, file=file)
 
 

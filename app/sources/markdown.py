@@ -31,6 +31,7 @@ def read_markdown(text: str, url: str = "") -> Extraction:
         author=_field(fields, "author", "authors"),
         date=_field(fields, "date", "published", "pubdate", "created"),
         language=_field(fields, "lang", "language"),
+        tags=[_field(fields, "tags")],
     )
 
 

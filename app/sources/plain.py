@@ -20,9 +20,7 @@ _WIDEST_WRAP = 135
 
 def read_plain(text: str) -> Extraction:
     blocks = plain_blocks(text)
-    if len(blocks) > 1 and blocks[0].kind == "heading":
-        return Extraction(blocks[1:], title=blocks[0].text)
-    return Extraction(blocks)
+    return Extraction(blocks, title=blocks[0].text if blocks[1:] and blocks[0].kind == "heading" else "")
 
 
 def plain_blocks(text: str, *, wrapped: bool = False) -> list[Block]:

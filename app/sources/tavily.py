@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from reread.environment import Environment
+from reread.environment import WITHHELD, Environment
 from reread.graphs.text import one_line
 from reread.graphs.values import Article, RereadError, WebResult
 from reread.sources.addresses import absolute
+from reread.trust import ADD_ROOT, is_untrusted, system_trust
 
 _QUERY_CHARACTERS = 400
 _MOST_RESULTS = 20
@@ -49,10 +50,13 @@ class Tavily:
     def _call(self, method: str, **arguments: Any) -> list[dict[str, Any]]:
         from tavily import TavilyClient, errors
 
+        if self._environment.withholds("tavily_api_key", "tavily_base_url"):
+            raise RereadError(f"Tavily was not called. Check REREAD_TAVILY_BASE_URL {WITHHELD}.")
         key = self._environment.tavily_api_key
         base_url = (self._environment.tavily_base_url or "").rstrip("/")
         try:
             with TavilyClient(key.get_secret_value() if key else "", api_base_url=base_url) as client:
+                client.session.mount("https://", _trusting_adapter())
                 results = getattr(client, method)(timeout=_TIMEOUT, **arguments)["results"]
                 return [dict(result) for result in results]
         except errors.InvalidAPIKeyError:
@@ -68,8 +72,21 @@ class Tavily:
         except (OSError, ValueError, TypeError, AttributeError) as error:  # requests raises OSErrors
             status = getattr(getattr(error, "response", None), "status_code", None)
             problem = f"failed (HTTP {status})" if status else "could not be reached or gave no valid reply"
-            cause = f"Tavily {problem}. Check the network, or try again later."
+            remedy = ADD_ROOT if is_untrusted(error) else "Check the network, or try again later."
+            cause = f"Tavily {problem}. {remedy}"
         raise RereadError(cause)
+
+
+def _trusting_adapter() -> Any:
+    """requests, which Tavily's client uses, would trust only its own list of roots."""
+    from requests.adapters import HTTPAdapter
+
+    class Adapter(HTTPAdapter):
+        def build_connection_pool_key_attributes(self, *arguments: Any, **keywords: Any) -> Any:
+            host, pool = super().build_connection_pool_key_attributes(*arguments, **keywords)
+            return host, {**pool, "ssl_context": system_trust()}
+
+    return Adapter()
 
 
 def _line(value: object) -> str:

@@ -2,7 +2,8 @@
 
 from reread.environment import Environment
 from reread.graphs.values import Article, RereadError
-from reread.sources.errors import SAVE_IT, IsShell, refuse_error_page
+from reread.sources.errors import SAVE_IT, IsShell, TurnedAway, refuse_error_page
+from reread.sources.feed_copy import feed_copy
 from reread.sources.fetch import fetch
 from reread.sources.formats import read_bytes
 
@@ -11,9 +12,13 @@ _SHELLS = 3
 
 def read_url(url: str, environment: Environment, *, origin: str | None) -> Article:
     for _ in range(_SHELLS + 1):
-        page = fetch(url, environment, origin=origin)
+        landed = url
         try:
+            page = fetch(url, environment, origin=origin)
+            landed = page.url
             return refuse_error_page(read_bytes(page.data, url=page.url, content_type=page.content_type))
         except IsShell as shell:
             url = shell.url
+        except TurnedAway as refusal:
+            return feed_copy(refusal, [url, refusal.url or landed], environment, origin)
     raise RereadError(f"The page leads from frame to frame without end. {SAVE_IT}")

@@ -19,6 +19,7 @@ from reread.graphs.text import split_sentences
 from reread.graphs.values import AgentStep, RereadError, Source
 from reread.prompts import prompt
 from reread.tools.lookup import next_match, unquoted
+from reread.trust import ADD_ROOT, is_untrusted, system_trust
 
 _OPENING_SENTENCES = 5
 _SIMILAR_TITLES = 5
@@ -108,7 +109,10 @@ class Wikipedia:
         url = self._url.replace("{language}", language)
         parameters |= {"action": "query", "format": "json", "formatversion": 2}
         try:
-            with _TURNS, httpx.Client(headers=self._headers, timeout=20, follow_redirects=True) as client:
+            client = httpx.Client(
+                headers=self._headers, timeout=20, follow_redirects=True, verify=system_trust()
+            )
+            with _TURNS, client:
                 response = client.get(url, params=parameters)
                 if (wait := _retry_after(response)) is not None:
                     time.sleep(wait)
@@ -121,8 +125,9 @@ class Wikipedia:
             return list(reply.get("query", {}).get("pages", []))
         except httpx.HTTPStatusError as error:
             raise RereadError(f"Wikipedia answered {error.response.status_code}. Try again later.") from None
-        except (httpx.HTTPError, httpx.InvalidURL):
-            raise RereadError("Cannot reach Wikipedia. Check the network and REREAD_WIKIPEDIA_URL.") from None
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            remedy = ADD_ROOT if is_untrusted(error) else "Check the network and REREAD_WIKIPEDIA_URL."
+            raise RereadError(f"Cannot reach Wikipedia. {remedy}") from None
         except (ValueError, AttributeError, TypeError):
             raise RereadError("That is not a MediaWiki API. Check REREAD_WIKIPEDIA_URL.") from None
 

@@ -98,8 +98,13 @@ def observe(state: AgentState, run: Run) -> AgentState:
 def _decide(state: AgentState, run: Run, model: Model, room: int) -> tuple[list[Action], dict[str, Any]]:
     tools, options = _tools(state, run), run.options
     if options.protocol == "native" or (options.protocol == "auto" and model.calls_tools):
-        reply = model.with_tools(conversation(state, tools, options, room), tools)
-        return native_actions(reply, tools), message_to_dict(reply)
+        try:
+            reply = model.with_tools(conversation(state, tools, options, room), tools)
+            return native_actions(reply, tools), message_to_dict(reply)
+        except CallFailed:
+            if options.protocol == "native" or model.calls_tools:
+                raise
+            run.warn("The model's own tool calls failed, so the agent went on with tool calls as text.")
     text = model.text(text_prompt(state, tools, options, room), stop=_STOP, limit=_REPLY_TOKENS)
     return [parse(text, [tool.name for tool in tools])], {}
 

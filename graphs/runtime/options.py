@@ -15,7 +15,7 @@ class Options(Record):
 
     # The model
     model: str | None = None
-    """`offline`, or `PROVIDER:NAME`; several, separated by commas, are tried in order as quotas run out.
+    """`offline`, `command` or `PROVIDER:NAME`; of several, with commas, each takes over from one in trouble.
     Unset: Gemini if there is a key, otherwise `offline`."""
     critic: str | None = None
     """Another model to judge the sentences, named as `model` is. Unset: the model judges its own."""

@@ -45,7 +45,7 @@ class Model(Protocol):
 
     @property
     def calls_tools(self) -> bool:
-        """Whether `with_tools` works on this model."""
+        """Whether `with_tools` works on this model. It turns false when such calls keep failing."""
 
     def text(self, prompt: str, **call: Unpack[Call]) -> str:
         """A plain reply."""

@@ -97,6 +97,8 @@ class Article(Record):
     """As YYYY-MM-DD."""
     language: str = "en"
     """An ISO 639-1 code."""
+    tags: list[str] = []
+    """Those that its author gave it."""
     blocks: list[Block]
     """The title is not among them."""
     warnings: list[str] = []

@@ -6,6 +6,8 @@ import re
 import time
 from collections import defaultdict
 
+from langchain_core.messages import AIMessage
+
 from tests.doubles.provider import (
     BAD_KEY,
     BLOCKED,
@@ -24,13 +26,27 @@ FREE_KEY = {"gemini-3.8-flash": (5, 20), "gemini-3.5-flash-lite": (15, 500)}
 _STATUSES = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 429: "RESOURCE_EXHAUSTED", 503: "UNAVAILABLE"}
 _RPC = "type.googleapis.com/google.rpc."
 
+OVERLOADED = Status(503, "This model is currently experiencing high demand. Please try again later.")
+BARE_429 = Status(429, "Resource has been exhausted (e.g. check quota).")
+DEADLINE = Status(504, "Deadline expired before operation could complete.")
+RECITATION = AIMessage("", response_metadata={"finish_reason": "RECITATION"})
+NO_CREDIT = Status(402, "Your prepayment credits are depleted. Please go to AI Studio.")
+SPEND_CAP = Status(429, "Your project has exceeded its monthly spending cap. Please go to AI Studio.")
+NO_FREE_TIER = Status(
+    429, "You exceeded your current quota.\n* Quota exceeded for metric: x, limit: 0", wait=44
+)
+REGION = Status(400, "User location is not supported for the API use.")
+
 
 class Gemini(Provider):
-    """`quotas` gives each model's requests a minute and a day; a minute lasts `minute` seconds."""
+    """`quotas` gives each model's requests a minute and a day; a minute lasts `minute` seconds.
 
-    def __init__(self, reply, *, quotas=None, minute=60.0, **latency):
+    `troubles` gives a model's answer to every request, in place of `reply`.
+    """
+
+    def __init__(self, reply, *, quotas=None, troubles=None, minute=60.0, **latency):
         super().__init__(reply, **latency)
-        self.quotas, self.minute = quotas or {}, minute
+        self.quotas, self.troubles, self.minute = quotas or {}, troubles or {}, minute
         self.accepted = defaultdict(list)
         """For each model, the times of the requests that counted against its quota."""
 
@@ -43,6 +59,11 @@ class Gemini(Provider):
     def variables(self):
         """The same, for a process's environment."""
         return {"GOOGLE_API_KEY": "test-key-0123456789", "GOOGLE_GEMINI_BASE_URL": self.url}
+
+    @property
+    def models(self):
+        """The model of each request."""
+        return [*map(_model, self.requests)]
 
     def prompt(self, body):
         turns = [body.get("systemInstruction", {}), *body["contents"]]
@@ -57,6 +78,8 @@ class Gemini(Provider):
         body, model = request.json(), _model(request)
         if not request.headers.get("x-goog-api-key"):
             return BAD_KEY
+        if model in self.troubles:
+            return self.troubles[model]
         if model.startswith("gemini-2.0"):
             return Status(404, f"models/{model} is not found for API version v1beta.")
         if re.search(r'"maxItems"|"enum":\[(?:"[^"]*",){20}', self.overhead(body)):
@@ -65,6 +88,8 @@ class Gemini(Provider):
             calls = [part for part in turn["parts"] if "functionCall" in part]
             if calls and "thoughtSignature" not in calls[0]:
                 return Status(400, "Function call is missing a thought_signature in functionCall parts.")
+        if model.startswith("gemini-3.8") and not _answers_by_id(body["contents"]):
+            return AIMessage("")
         a_minute, a_day = self.quotas.get(model, (float("inf"), float("inf")))
         with self.lock:
             now, accepted = time.monotonic(), self.accepted[model]
@@ -88,7 +113,9 @@ class Gemini(Provider):
             error = Status(400, "The input token count exceeds the maximum number of tokens allowed.")
         elif error is QUOTA:
             error, details = Status(429, "You exceeded your current quota.", wait=1), [_violation("Day")]
-        elif error.code == 429:
+        elif error is NO_FREE_TIER:
+            details = [_violation("Minute"), _violation("Day")]
+        elif error.code == 429 and error not in (BARE_429, SPEND_CAP):
             details = [_violation("Minute")]
         if error.wait is not None:
             details.append({"@type": f"{_RPC}RetryInfo", "retryDelay": f"{error.wait:.6f}s"})
@@ -133,6 +160,14 @@ def _facts(request, read, written):
 
 def _model(request):
     return re.search(r"/models/([^:]+):", request.path)[1]
+
+
+def _answers_by_id(turns):
+    calls, results = (
+        [part[kind].get("id") for turn in turns for part in turn["parts"] if kind in part]
+        for kind in ("functionCall", "functionResponse")
+    )
+    return all(results) and results == calls
 
 
 def _text(part):

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.doubles.provider import CUT_OFF, EMPTY, Provider
+from tests.doubles.provider import CUT_OFF, EMPTY, Provider, count_tokens
 
 _UNFINISHED = {EMPTY: ("", "stop"), CUT_OFF: ("{}", "length")}
 
@@ -14,11 +14,18 @@ class Ollama(Provider):
     def settings(self):
         return {"model": "ollama:small:1b", "base_url": self.url}
 
+    def limit(self, body):
+        room = body["options"]["num_ctx"] - count_tokens(self.prompt(body))
+        return min(body["options"].get("num_predict") or room, room)
+
     def error(self, error):
         return {"error": error.message}, error.code
 
     def whole(self, request, reply, input_tokens, output_tokens):
-        text, finish = _UNFINISHED[reply] if reply in (EMPTY, CUT_OFF) else (reply.text, "stop")
+        if reply in (EMPTY, CUT_OFF):
+            text, finish = _UNFINISHED[reply]
+        else:
+            text, finish = reply.text, reply.response_metadata.get("finish_reason", "stop")
         counts = {"prompt_eval_count": input_tokens, "eval_count": output_tokens}
         return _body(request, text) | counts | {"done": True, "done_reason": finish}
 

@@ -62,14 +62,15 @@ class Provider(Server):
     """Answers from `reply` as `Scripted` does; a reply may also be a `Status`, a `Fault` or a `Midway`.
 
     A reply takes `delay` seconds, plus its length at `speed` tokens a second. In a stream, the first piece
-    comes after `delay` and the others are spread over the rest of that time.
+    comes after `delay` and the others are spread over the rest of that time. `thinking` tokens, which are not
+    shown, come first out of the request's limit.
     """
 
     stream_type = "text/event-stream"
 
-    def __init__(self, reply, *, delay=0.0, speed=float("inf")):
+    def __init__(self, reply, *, delay=0.0, speed=float("inf"), thinking=0):
         super().__init__()
-        self.reply, self.delay, self.speed = reply, delay, speed
+        self.reply, self.delay, self.speed, self.thinking = reply, delay, speed, thinking
         self.prompts = []
         self.input_tokens = self.output_tokens = self.in_flight = self.peak = 0
         self.lock, self.closing = threading.Lock(), threading.Event()
@@ -94,6 +95,8 @@ class Provider(Server):
             prompt = Prompt(self.prompt(request.json()))
             prompt.schema = _schema(request.json())
             value = self.refusal(request) or next_reply(self.reply, self.prompts, prompt)
+            if isinstance(value, AIMessage) and self.thinking:
+                value = self._after_thinking(request.json(), value)
             if isinstance(value, Midway) and not self.streams(request):
                 value = value.fault or DROP
             is_written = isinstance(value, AIMessage | Midway)
@@ -121,6 +124,12 @@ class Provider(Server):
             request.send(*self.error(value))
         elif value is not DROP:
             request.send(self.whole(request, value, *tokens))
+
+    def _after_thinking(self, body, reply):
+        left = self.limit(body) - self.thinking
+        if left >= count_tokens(reply.text):
+            return reply
+        return AIMessage(reply.text[: 4 * max(left, 0)], response_metadata={"finish_reason": "length"})
 
     def _fly(self, change):
         with self.lock:
@@ -162,6 +171,10 @@ class Provider(Server):
     def prompt(self, body):
         """The text of all the messages."""
         return "\n\n".join(_text(message.get("content")) for message in body["messages"])
+
+    def limit(self, body):
+        """The most tokens that the reply may have."""
+        return body.get("max_tokens") or math.inf
 
     def overhead(self, body):
         """What else in the request is billed as input."""

@@ -18,6 +18,7 @@ def describe(page: HtmlElement, platform: Platform, url: str) -> tuple[Extractio
     """An extraction with no blocks yet, and the address that its links are relative to."""
     base = url or next(filter(None, (absolute(each, "") for each in page.xpath(_OWN_ADDRESS))), "")
     extraction = Extraction([], title=page.findtext(".//title") or "", language=page.get("lang", ""))
+    extraction.tags = page.xpath("//meta[@property='article:tag']/@content")
     # Odd metadata makes the library raise errors of many kinds, and the post can be read without it.
     with contextlib.suppress(Exception):
         # An extensive search would guess a date from any year on the page.

@@ -6,7 +6,7 @@ from lxml.html import HtmlElement
 
 from reread.graphs.values import RereadError, prose_words
 from reread.sources.addresses import absolute
-from reread.sources.errors import SAVE_IT, IsShell
+from reread.sources.errors import SAVE_IT, IsShell, TurnedAway
 from reread.sources.extraction import Extraction
 from reread.sources.markup.trees import names
 
@@ -60,7 +60,7 @@ def refuse_walls(page: HtmlElement, extraction: Extraction) -> list[str]:
     is_bare = words < _FEW_WORDS and not any(block.kind in ("code", "table") for block in extraction.blocks)
     notices = "\n".join(page.xpath("//body//text()[not(ancestor::script or ancestor::style)]"))
     if _BOT_WALL.search(notices if is_bare else text) or _BOT_WALL.search(extraction.title):
-        raise RereadError(f"The site shows a bot check instead of the post. {SAVE_IT}")
+        raise TurnedAway("The site shows a bot check instead of the post")
     is_login_page = (
         re.match(r"(?i)\W*(?:(?:log|sign) ?in\b|.*로그인$)", extraction.title) or words < 2 * _FEW_WORDS
     )

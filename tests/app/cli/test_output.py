@@ -21,7 +21,7 @@ def test_a_dash_is_standard_output():
 def test_a_closing_slash_makes_a_folder_for_the_note(command):
     assert run(*command, ENGLISH, "-o", "new/notes/").exit_code == 0
     (note,) = Path("new/notes").iterdir()
-    assert (note.name[:11], note.suffix) == ("how-retries", ".md")
+    assert (note.name[:11], note.suffix) == ("How retries", ".md")
 
 
 def test_the_name_chooses_the_format_unless_the_flag_does():
@@ -29,7 +29,7 @@ def test_the_name_chooses_the_format_unless_the_flag_does():
     assert Path("a.mmd").read_text(encoding="utf-8").startswith("flowchart")
     run(ENGLISH, "-o", "a.html")
     assert "<html" in Path("a.html").read_text(encoding="utf-8")
-    assert run("read", ENGLISH, "-o", "a.html", "--format", "md").stderr == "Saved a.html\n"
+    assert run("read", ENGLISH, "-o", "a.html", "--format", "md").stderr.endswith("\nSaved a.html\n")
     assert Path("a.html").read_text(encoding="utf-8").startswith("# How retries")
 
 

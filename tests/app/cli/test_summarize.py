@@ -199,7 +199,7 @@ class TestManyPosts:
             ("b.md", "done"),
         ]
         assert sorted(map(str, Path("out").iterdir())) == sorted([lines[0]["file"], lines[2]["file"]])
-        assert all(path.name.startswith("same-title-") for path in Path("out").iterdir())
+        assert all(path.name.startswith("Same - title") for path in Path("out").iterdir())
         assert result.exit_code == 3
         assert "2 done, 1 failed" in result.stderr
 
@@ -262,5 +262,5 @@ def test_a_saved_note_finds_the_figures_of_a_local_post(sources):
     Path("my posts/a.md").write_bytes(Path(ENGLISH).read_bytes())
     Path("my posts/fan-out.svg").write_text("<svg/>")
     run("summarize", *sources, "-o", "notes" if sources[1:] else "notes/how.md")
-    (note,) = Path("notes").glob("how*.md")
+    (note,) = Path("notes").glob("[Hh]ow*.md")
     assert "(../my%20posts/fan-out.svg)" in note.read_text()

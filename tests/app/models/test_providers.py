@@ -142,11 +142,70 @@ def test_ollama_is_never_left_to_cut_a_prompt(connect):
     assert [body["options"]["num_ctx"] for body in server.bodies] == [2048]
 
 
-def test_a_local_model_that_was_still_thinking_gets_more_room(connect):
+def test_a_local_model_that_was_still_thinking_gets_no_limit_or_stop(connect):
     thinking = AIMessage("<think>Let me see", response_metadata={"finish_reason": "length"})
-    with OpenAI([thinking, "<think>Let me see.</think>\nFour."]) as server:
-        assert connect(server).text("2 + 2?", limit=100) == "Four."
-    assert [body["max_tokens"] for body in server.bodies] == [100, 400]
+    with OpenAI([thinking, "<think>Let me see.</think>\nFour.\nQ: Next"]) as server:
+        assert connect(server).text("2 + 2?", limit=100, stop=["Q:"]) == "Four."
+    assert [(body.get("max_tokens"), body.get("stop")) for body in server.bodies] == [
+        (100, ["Q:"]),
+        (None, None),
+    ]
+
+
+@pytest.mark.parametrize("double", [OpenAI, Ollama])
+@pytest.mark.parametrize("thinking", [480, 6000])
+def test_thinking_that_the_server_hides_costs_one_request_a_run(connect, double, thinking):
+    with double("word " * 100, thinking=thinking) as server:
+        gateway = connect(server)
+        assert [len(gateway.text(word * 4000, limit=500).split()) for word in ("one ", "two ")] == [100, 100]
+    assert server.calls == 3
+
+
+def test_a_model_that_runs_on_keeps_its_limit(connect):
+    endless = AIMessage("and so on " * 100, response_metadata={"finish_reason": "length"})
+    with OpenAI(endless) as server, pytest.raises(CallFailed, match="Ask for less"):
+        connect(server).text("Hello", limit=200)
+    assert [body["max_tokens"] for body in server.bodies] == [200, 200]
+
+
+def test_thinking_that_outgrows_the_given_context_is_named(connect):
+    with (
+        Ollama("Hi", thinking=5000) as server,
+        pytest.raises(CallFailed, match=r"thinking.*--context-tokens"),
+    ):
+        connect(server, context_tokens=4096).text("Hello", limit=200)
+    assert [body["options"]["num_ctx"] for body in server.bodies] == [4096, 4096]
+
+
+@pytest.mark.parametrize(
+    ("url", "model", "least"),
+    [
+        ("https://openrouter.ai/api/v1", "anthropic/claude-haiku-4.5", 200_000),
+        ("https://openrouter.ai/api/v1", "maker/not-listed:free", 32_768),
+        ("https://api.groq.com/openai/v1", "openai/gpt-oss-120b", 100_000),
+    ],
+)
+def test_a_hosted_service_is_not_taken_for_a_local_server(url, model, least):
+    gateway = open_gateway(*load_settings(model=f"openai:{model}", base_url=url))  # which sends nothing
+    assert (gateway.context_tokens >= least, gateway.calls_tools) == (True, True)
+
+
+def test_a_hosted_service_gets_no_limit_and_the_schema_in_words_too(connect, monkeypatch):
+    monkeypatch.setattr("reread.models.endpoint.hosted_context", lambda url, model: 128_000)
+    with OpenAI(GOOD, thinking=5000) as server:
+        assert connect(server).structured("Write", Lines, limit=100).model_dump() == GOOD
+    assert (server.calls, "JSON Schema" in server.prompts[0], bool(server.prompts[0].schema)) == (
+        1,
+        True,
+        True,
+    )
+
+
+def test_an_error_under_the_status_200_is_read_by_its_own_code(connect):
+    with OpenAI("") as server:
+        server.answer = lambda request: request.send({"error": {"code": 502, "message": "Provider is down"}})
+        with pytest.raises(CallFailed, match=r"keeps failing \(502: Provider is down\)"):
+            connect(server).text("Hello")
 
 
 def test_a_server_that_rejects_schemas_is_asked_in_words_from_then_on(connect):

@@ -142,7 +142,7 @@ def test_ollama_streams_even_unwatched_and_must_finish(connect):
 def test_errors_before_and_inside_a_stream_are_told_apart(connect, double):
     errors = [
         (BAD_KEY, ModelUnavailable, 1, "refused the API key"),
-        (QUOTA, ModelUnavailable, 1, "quota"),
+        (QUOTA, ModelUnavailable, 1, "quota|out of credit"),
         (OVERFLOW, ContextOverflow, 1, "--context-tokens"),
         (Status(400), CallFailed, 1, "rejected"),
         (Status(429), CallFailed, 6, "--rpm"),

@@ -55,10 +55,10 @@ def test_a_model_that_does_not_take_the_level_gets_none(connect, double, model):
     assert b"medium" not in server.requests[0].body.lower()
 
 
-def test_openai_gets_no_effort_beside_tools(connect):
+def test_openai_gets_its_effort_beside_tools_in_the_responses_api(connect):
     with HostedOpenAI("Hello") as server:
-        connect(server).with_tools([HumanMessage("Hello")], [lookup])
-    assert levels(server) == [None]
+        connect(server, thinking="high").with_tools([HumanMessage("Hello")], [lookup])
+    assert [body["reasoning"] for body in server.bodies] == [{"effort": "high"}]
 
 
 @pytest.mark.parametrize(("double", "model"), TAKERS)

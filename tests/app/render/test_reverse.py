@@ -1,8 +1,10 @@
+from datetime import date
+
 import pytest
 
 import reread
+from reread.render.note import render_note
 from reread.render.reverse import sentences_of
-from reread.render.summary import front_matter
 from tests.posts import ROOT, article
 
 
@@ -33,6 +35,6 @@ def test_sentences_of_a_summary(summary, expected):
 def test_rereads_own_summary_gives_back_its_claims(name, url):
     post = reread.read(ROOT / "examples" / name).but(url=url)
     summary = reread.summarize(post, model="offline")
-    report = reread.check(front_matter(summary) + summary.markdown, post, model="offline")
+    report = reread.check(render_note(summary, date.today()), post, model="offline")
     assert [c.text.replace("`", "") for c in report.claims] == [c.text for c in summary.claims]
     assert {claim.verdict for claim in report.claims} == {"supported"}

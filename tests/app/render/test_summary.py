@@ -1,5 +1,6 @@
 import html
 import re
+from datetime import date
 
 import pytest
 import yaml
@@ -7,7 +8,8 @@ from hypothesis import given, strategies as st
 from markdown_it import MarkdownIt
 
 from reread.graphs.values import Claim, Section, Summary, WebResult
-from reread.render.summary import front_matter, render_summary
+from reread.render.note import render_note
+from reread.render.summary import render_summary
 from reread.render.text import escape
 from tests.posts import article
 
@@ -79,7 +81,8 @@ def test_background_stands_apart_with_its_own_link():
 
 def test_front_matter_holds_any_title():
     title = 'A: "b" #c\n--- 한글'
-    assert yaml.safe_load(front_matter(summary(article(BLOCK, title=title))).strip("-\n"))["title"] == title
+    note = render_note(summary(article(BLOCK, title=title)), date.today())
+    assert next(yaml.safe_load_all(note))["title"] == title
 
 
 PIECES = [*"[]()!<>`$*_\\#-~|&:1. \na\x1b", "http://x.example", "<img src=x>", "](x)", "&lt;", "javascript:"]

@@ -1,0 +1,1 @@
+"""What a user keeps: a folder of notes."""

@@ -1,0 +1,59 @@
+"""Which post a note is of, and what its file is called."""
+
+import hashlib
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from reread.graphs.values import Article
+from reread.library.seal import digest
+from reread.sources.addresses import page_key
+
+_TITLE_BYTES = 120
+_SITE_BYTES = 60
+# What Windows refuses in a name, and what would break a link to it in Obsidian.
+_UNFIT = re.compile(r"[\\/:*<>|#^\[\]]|(?i:(?<=^con)|(?<=^prn)|(?<=^aux)|(?<=^nul)|(?<=^(?:com|lpt)\d))\s*\.")
+
+
+def post_id(article: Article, source: str) -> str:
+    """By the address that the post was read from. Never by its canonical one, which any page can make up."""
+    if article.url:
+        return page_id(article.url)
+    if article.file and os.path.isfile(source):  # people save one post after another under the same name
+        return digest(f"{Path(source).resolve()}\n{article.title}")
+    return digest("\n".join(block.text for block in article.blocks))
+
+
+def page_id(url: str) -> str:
+    return digest(page_key(url))
+
+
+def names_for(article: Article) -> Iterator[str]:
+    """Without a suffix, and the best first."""
+    title = _fit(article.title, _TITLE_BYTES) or "Untitled"
+    site = _fit((urlsplit(article.url).hostname or "").removeprefix("www."), _SITE_BYTES) or "summary"
+    if " " in title or not title.isascii():  # a page must not get to write README.md or index.html
+        yield title
+    yield f"{title} ({site})"
+    yield from (f"{title} ({site} {number})" for number in count(2))
+
+
+def unsealed_name(article: Article, source: str) -> str:
+    """What releases that sealed no notes called this one."""
+    words = re.findall(r"\w+", unicodedata.normalize("NFKC", article.title).casefold())
+    identity = str(Path(source).resolve()) if article.file else source
+    mark = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:8]
+    return f"{'-'.join(words)[:50].strip('-') or 'post'}-{mark}"
+
+
+def _fit(text: str, most_bytes: int) -> str:
+    text = "".join(each for each in " ".join(text.split()) if each.isprintable() and each not in '"?')
+    text = " ".join(_UNFIT.sub(" ", re.sub(r": | \| ", " - ", text).lstrip(" .-~")).split())
+    if len(text.encode()) > most_bytes:
+        text = text.encode()[:most_bytes].decode(errors="ignore")
+        text = text.rpartition(" ")[0] if " " in text[len(text) // 2 :] else text
+    return unicodedata.normalize("NFC", text).strip(" .,-~")
