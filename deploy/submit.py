@@ -15,6 +15,7 @@ import httpx
 from langgraph_sdk.client import SyncLangGraphClient
 from pydantic import ValidationError
 
+from reread.files import create_file
 from reread.graphs.runtime import Options
 from reread.graphs.text import printable
 
@@ -107,7 +108,9 @@ def main(urls: TextIO, output: Path, servers: list[str], token: str, options: An
         state = cluster.collect(threads[url], runs[url])
         if "final_doc" in state:
             note = output / note_name(url)
-            note.write_text(state["final_doc"], encoding="utf-8")
+            text = state["final_doc"].encode()
+            if not create_file(note, text) and note.read_bytes() != text:
+                click.echo(f"{note} may have been edited, so it was kept. Delete it for a new one.", err=True)
             click.echo(note)
             saved += 1
             problems = state["summary"]["shortfalls"]

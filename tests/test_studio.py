@@ -382,7 +382,10 @@ def test_the_deployments_script_collects_a_list_once(studio, site, tmp_path, clo
     assert "/late: " in first.stderr and "404" in first.stderr
 
     site.pages["/late"] = page("The late post")
+    (edited,) = (tmp_path / "notes").iterdir()
+    edited.write_bytes(mine := edited.read_bytes() + b"My own thought.")
     assert CliRunner().invoke(submit, arguments, input=urls).exit_code == 0
+    assert edited.read_bytes() == mine
     titles = [note.read_text(encoding="utf-8").partition("\n")[0] for note in (tmp_path / "notes").iterdir()]
     assert sorted(titles) == ["# The first post", "# The late post"]
     assert sorted(request.path for request in site.requests) == ["/late", "/late", "/one"]

@@ -1,8 +1,10 @@
 """What users stored with a release opens, whole, in this one. Never record these files again: add new ones.
 
-Those of version 1 were written by 3d3675b, from `post.md`, with doubles for models.
+Those of version 1 were written by 3d3675b, from `post.md`, with doubles for models. The config and the sealed
+notes come from the first release that had them.
 """
 
+import hashlib
 import json
 import shutil
 import sqlite3
@@ -17,6 +19,7 @@ from langgraph.types import Command
 import reread
 from reread import workflows
 from reread.cli import cli
+from reread.service.settings import load_settings
 from tests.doubles.gemini import Gemini
 from tests.doubles.scripted import Scripted
 from tests.doubles.writer import APPROVAL, Faithful
@@ -72,6 +75,41 @@ def test_a_note_can_be_checked(note, sentences):
     on_the_web = reread.Summary.model_validate_json(stored("summary-1.json")).article
     report = reread.check(stored(note), "post.md" if "file" in note else on_the_web)
     assert [claim.verdict for claim in report.claims] == ["supported"] * sentences
+
+
+@pytest.mark.parametrize("spelling", ["", "?utm_source=x"])
+def test_an_unsealed_note_is_recognized_and_kept(spelling):
+    summary = reread.Summary.model_validate_json(stored("summary-1.json"))
+    summary = summary.but(article=summary.article.but(url=summary.article.url + spelling))
+    old = Path(shutil.copy(HERE / "note-1.md", "two-cures-0a1b2c3d.md"))
+    saved = reread.save(summary, ".")
+    assert (saved.path, saved.kept, old.read_text(encoding="utf-8")) == (old, True, stored("note-1.md"))
+    assert reread.save(summary, ".", force=True).path == old
+    assert not reread.save(summary, ".").kept
+
+
+@pytest.mark.parametrize("format", ["md", "html", "json"])
+def test_so_is_one_that_only_its_name_gives_away(format):
+    mark = hashlib.sha256(str(Path("post.md").resolve()).encode()).hexdigest()[:8]
+    (old := Path(f"two-cures-{mark}.{format}")).write_text("Rewritten from top to bottom.")
+    saved = reread.save(reread.summarize("post.md"), ".", format)
+    assert (saved.path, saved.kept, old.read_text()) == (old, True, "Rewritten from top to bottom.")
+
+
+@pytest.mark.parametrize("format", ["md", "json"])
+def test_a_sealed_note_is_still_known_to_be_its_posts_and_unedited(format):
+    old = Path(shutil.copy(HERE / f"sealed-note.{format}", "."))
+    saved = reread.save(reread.Summary.model_validate_json(stored("summary-1.json")), ".", format)
+    assert (saved.path, saved.kept) == (old, False)
+
+
+def test_a_config_opens_whole():
+    config = reread.Config()
+    config.path.parent.mkdir()
+    shutil.copy(HERE / "config-1.toml", config.path)
+    options, environment = load_settings()
+    assert (options.model, options.words, options.citations) == ("command", 120, False)
+    assert (environment.command, bool(environment.google_api_key)) == ("my-model --no-tools", True)
 
 
 def test_the_cache_keeps_its_replies_and_takes_more(tmp_path):
