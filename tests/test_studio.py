@@ -257,7 +257,7 @@ def test_sections_are_written_at_once(studio):
         return writer(prompt)
 
     with Gemini(reply) as model, Site({"/long": page("A long post", post)}) as site:
-        studio.configure(REREAD_ALLOW_LOCAL=1, **model.variables)
+        studio.configure(REREAD_ALLOW_LOCAL=1, REREAD_MODEL="gemini-3.8-flash", **model.variables)
         result = studio.run("parent", {"url": f"{site.url}/long"}, context={"parallel": sections})
     assert result["final_doc"].startswith("# A long post")
     assert model.peak == sections

@@ -30,11 +30,12 @@ def set_(name: str, words: tuple[str, ...]) -> None:
     if len(values) > 1:
         raise click.UsageError("Give one VALUE. Put quotes around one that has spaces.")
     is_key = name.endswith("_api_key")
+    value: str | bytes
     if values:
         value = values[0]
     elif sys.stdin.isatty():
         value = click.prompt(name, hide_input=is_key, err=True)
-    elif not (value := sys.stdin.read().lstrip("\ufeff").strip()):
+    elif not (value := sys.stdin.buffer.read()).strip():
         raise click.UsageError(f"No value came on standard input. To remove {name}, give '' as its value.")
     config.set(name, value)
     say(f"{'Saved' if value.strip() else 'Removed'} {name} in {config.path}")

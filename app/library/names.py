@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
 from urllib.parse import urlsplit
 
 from reread.graphs.values import Article
@@ -23,7 +23,8 @@ def post_id(article: Article, source: str) -> str:
     """By the address that the post was read from. Never by its canonical one, which any page can make up."""
     if article.url:
         return page_id(article.url)
-    if article.file and os.path.isfile(source):  # people save one post after another under the same name
+    # People save one post after another under the same name, so the path needs a real title beside it.
+    if article.file and os.path.isfile(source) and article.title != PurePath(article.file).stem:
         return digest(f"{Path(source).resolve()}\n{article.title}")
     return digest("\n".join(block.text for block in article.blocks))
 
@@ -42,12 +43,14 @@ def names_for(article: Article) -> Iterator[str]:
     yield from (f"{title} ({site} {number})" for number in count(2))
 
 
-def unsealed_name(article: Article, source: str) -> str:
-    """What releases that sealed no notes called this one."""
+def unsealed_names(article: Article, source: str) -> set[str]:
+    """What releases that sealed no notes may have called this one."""
+    if article.title == "Untitled" and not article.url:  # every such text had the same name
+        return set()
     words = re.findall(r"\w+", unicodedata.normalize("NFKC", article.title).casefold())
-    identity = str(Path(source).resolve()) if article.file else source
-    mark = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:8]
-    return f"{'-'.join(words)[:50].strip('-') or 'post'}-{mark}"
+    identities = [str(Path(source).resolve()) if article.file else source, article.url or source]
+    marks = (hashlib.sha256(each.encode(errors="replace")).hexdigest()[:8] for each in identities)
+    return {f"{'-'.join(words)[:50].strip('-') or 'post'}-{mark}" for mark in marks}
 
 
 def _fit(text: str, most_bytes: int) -> str:

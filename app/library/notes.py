@@ -7,12 +7,12 @@ import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 from reread.files import create_file
 from reread.graphs.values import Article
-from reread.library.names import names_for, page_id, post_id, unsealed_name
+from reread.library.names import names_for, page_id, post_id, unsealed_names
 from reread.library.seal import WRITERS, Seal, Writer, seal_of
 from reread.sources.charsets import decode
 
@@ -61,6 +61,9 @@ class Note:
             return f"was written by a model, and the new summary would be {share} quotes"
         return ""
 
+    def is_renamed(self, article: Article, source: str) -> bool:
+        return _stem(self.path.name) not in {*islice(names_for(article), 9), *unsealed_names(article, source)}
+
     def back_up(self) -> Path:
         """An earlier backup is never replaced. The name hides it from a notes app, and from `Folder`."""
         stem, mode = self.path.name.encode()[:240].decode(errors="ignore"), self.path.stat().st_mode
@@ -105,13 +108,17 @@ class Folder:
         return self.path / next(name for name in wanted if name.casefold() not in taken), None
 
     def _find(self, article: Article, source: str, names: list[str]) -> Note | None:
-        post = post_id(article, source)
-        old = {unsealed_name(article, each) + self._suffix for each in (source, article.url) if each}
+        post, old = post_id(article, source), unsealed_names(article, source)
         names = [name for name in names if name.endswith(self._suffix)]
-        paths = [self.path / name for name in names if self._post_of(name) == post or _composed(name) in old]
+        paths = [self.path / name for name in names if self._post_of(name) == post or _stem(name) in old]
         notes = [note for note in map(note_at, paths) if note and (not note.seal or note.seal.post == post)]
-        # A copy's name is longer than the original's.
-        return min(notes, key=lambda note: (not note.seal, len(note.path.name), note.path.name), default=None)
+
+        def rank(note: Note) -> tuple[bool, bool, bool, str]:
+            """The others are copies, which the user may have made into something of their own."""
+            is_intact = bool(note.seal and note.seal.is_intact)
+            return not note.seal, note.is_renamed(article, source), not is_intact, note.path.name
+
+        return min(notes, key=rank, default=None)
 
     def _post_of(self, name: str) -> str | None:
         if name not in self._posts:
@@ -123,3 +130,7 @@ class Folder:
 
 def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
+
+
+def _stem(name: str) -> str:
+    return _composed(name).rpartition(".")[0]

@@ -5,11 +5,13 @@ import shlex
 import shutil
 import subprocess
 import tempfile
-import threading
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 from click import unstyle
 from langchain_core.language_models import BaseChatModel
 from langchain_core.language_models.chat_models import generate_from_stream
@@ -18,6 +20,8 @@ from langchain_core.outputs import ChatGenerationChunk, ChatResult
 
 from reread.graphs.values import SettingError
 from reread.models.faults import Cause, Fault, ModelUnavailable
+
+_POLL_SECONDS = 0.1
 
 
 def command_line(command: str) -> list[str]:
@@ -45,43 +49,51 @@ class ChatCommand(BaseChatModel):
         return generate_from_stream(self._stream(messages, **settings))
 
     def _stream(self, messages: list[BaseMessage], *_: Any, **settings: Any) -> Iterator[ChatGenerationChunk]:
-        yield ChatGenerationChunk(message=AIMessageChunk(content=""))  # no output is an empty reply
-        for line in self._lines("\n\n".join(message.text for message in messages), settings["timeout"]):
-            yield ChatGenerationChunk(message=AIMessageChunk(content=unstyle(line)))
+        prompt = "\n\n".join(message.text for message in messages)
+        with tempfile.TemporaryDirectory(prefix="reread-", ignore_cleanup_errors=True) as folder:
+            for lines in _run(self.words, prompt, Path(folder), settings["timeout"]):
+                yield ChatGenerationChunk(message=AIMessageChunk(content=_text(lines)))
 
-    def _lines(self, prompt: str, seconds: float) -> Iterator[str]:
-        # An empty folder, because such programs obey settings and hooks that they find where they start.
-        # Files and not pipes, which would fill up while the output is being read.
-        with (
-            tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-            tempfile.TemporaryFile() as given,
-            tempfile.TemporaryFile() as errors,
-        ):
-            given.write(prompt.encode(errors="replace"))
-            given.seek(0)
-            with subprocess.Popen(
-                self.words,
-                cwd=folder,
-                stdin=given,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                encoding="utf-8",
-                errors="replace",
-            ) as process:
-                # A little early, so that it is gone by the time that the gateway gives up on it.
-                timer, line = threading.Timer(0.95 * seconds, process.kill), ""
-                timer.daemon = True
-                timer.start()
-                try:
-                    for line in process.stdout or ():
-                        yield line
-                    status = process.wait()
-                finally:
-                    is_late = not timer.is_alive()
-                    timer.cancel()
-                    process.kill()
-            if status:
-                errors.seek(0)
-                said = (errors.read().decode(errors="replace").strip() or line).strip().rpartition("\n")[2]
-                detail = f"exit {status}: {unstyle(said)}".removesuffix(": ")
-                raise Fault(Cause.TIMEOUT if is_late else Cause.PROGRAM, detail)
+
+def _run(words: list[str], prompt: str, folder: Path, seconds: float) -> Iterator[bytes]:
+    """The program's new lines, or none, several times a second."""
+    # A little early, so that it is gone by the time that the gateway gives up on it.
+    deadline, rest = time.monotonic() + 0.95 * seconds - _POLL_SECONDS, b""
+    # An empty folder, because such programs obey the settings and hooks that they find where they start.
+    (empty := folder / "empty").mkdir()
+    output, errors = folder / "output", folder / "errors"
+    # Files and not pipes, which fill up, and which a helper that the program leaves behind would hold open.
+    with tempfile.TemporaryFile() as given, output.open("wb") as stdout, errors.open("wb") as stderr:
+        given.write(prompt.encode(errors="replace"))
+        given.seek(0)
+        process = subprocess.Popen(words, cwd=empty, stdin=given, stdout=stdout, stderr=stderr)
+    try:
+        with output.open("rb") as written:
+            while process.poll() is None:
+                if time.monotonic() > deadline:
+                    raise Fault(Cause.TIMEOUT)
+                lines, end, rest = (rest + written.read()).rpartition(b"\n")
+                yield lines + end
+                time.sleep(_POLL_SECONDS)
+            rest += written.read()
+    finally:
+        _end(process)
+    if process.returncode:
+        said = (_text(path.read_bytes()).strip().rpartition("\n")[2][:100] for path in (output, errors))
+        raise Fault(Cause.PROGRAM, "; ".join(filter(None, [f"exit {process.returncode}", *said])))
+    yield rest
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """With its children, since many such programs are wrappers."""
+    if process.poll() is None:
+        with suppress(psutil.Error):
+            for child in psutil.Process(process.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    child.kill()
+        process.kill()
+        process.wait()
+
+
+def _text(data: bytes) -> str:
+    return unstyle(data.decode(errors="replace")).replace("\r\n", "\n")

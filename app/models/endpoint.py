@@ -124,7 +124,8 @@ class Endpoint:
             # Such a server may hold the model to the schema without showing it what the fields mean.
             schema = _compact(request.json_schema(steering=False))
             messages[-1] = HumanMessage(f"{messages[-1].text}\n\n{prompt('gateway', 'json', schema=schema)}")
-        streams = bool(request.watch) and Cause.STREAM not in self.refused
+        is_heard = bool(request.watch or self.program)  # a program is ended when nobody listens any more
+        streams = is_heard and Cause.STREAM not in self.refused
         client, arguments = self.client(streams=streams), self._arguments(request, seconds)
         extras = {Cause.SCHEMA} if request.schema else set()
         if self._takes_level(request):
@@ -143,7 +144,7 @@ class Endpoint:
                 else [model.invoke(messages, config, **arguments)]
             ):
                 chunks.append(AIMessageChunk(content=chunk) if isinstance(chunk, str) else chunk)
-                if request.watch:
+                if is_heard:
                     hear(chunks[-1].text)
             return joined(chunks)
         except Exception as error:
@@ -151,8 +152,11 @@ class Endpoint:
 
     def rethought(self, fault: Fault, request: ModelRequest, reply: AIMessage | None) -> Fault:
         """The fault, in the light of what was asked of this kind of server."""
-        if fault.cause is Cause.MODEL and request.tools and self.provider == "openai" and self.url:
-            return Fault(Cause.REJECTED, fault.detail)  # it may only lack tools, or the Responses API
+        if fault.cause is Cause.MODEL and request.tools:
+            # A server may have the model, and lack only tools or the Responses API.
+            lacks_api = self._responds and self.url and "model" not in fault.detail.lower()
+            if lacks_api or "tool" in fault.detail.lower():
+                return Fault(Cause.REJECTED, fault.detail)
         # Servers take the thinking out of the text, so it shows as a limit that the answer does not explain.
         is_short = reply and request.limit and 4 * estimate_tokens(answer(reply)) < 3 * request.limit
         if fault.cause is Cause.CUT_OFF and self.is_local and is_short:

@@ -43,6 +43,7 @@ class Cause(Enum):
     REGION = auto()
     UNREACHABLE = auto()
     UNTRUSTED = auto()
+    PROXY = auto()
     RATE = auto()
     BUSY = auto()
     """A 429 that names no quota and no wait, as an overloaded Gemini sends."""
@@ -120,6 +121,10 @@ def diagnose(error: BaseException, extras: Collection[Cause]) -> Fault:
         return Fault(Cause.QUOTA, detail)
     if status == 429 or isinstance(error, exceptions.ModelRateLimitError):
         return Fault(Cause.BUSY if wait is None and "quotaId" not in text else Cause.RATE, detail, wait)
+    if status == 407 or "ProxyError" in classes:
+        return Fault(Cause.PROXY, detail)
+    if status == 403 and re.search(r"access to (?:this |the )?model", text):
+        return Fault(Cause.MODEL, detail)
     if status in (401, 403) or _BAD_KEY.search(text) or "ModelAuthenticationError" in classes:
         return Fault(Cause.KEY, detail)
     if status == 404 or isinstance(error, exceptions.ModelNotFoundError):
@@ -140,7 +145,7 @@ def diagnose(error: BaseException, extras: Collection[Cause]) -> Fault:
     if "IncompleteStreamError" in classes or _NO_CHUNKS.search(text):
         return Fault(Cause.STREAM, ENDED_EARLY)
     for pattern, cause in (
-        ("ConnectError|ConnectTimeout|ConnectionRefused|ProxyError", Cause.UNREACHABLE),
+        ("ConnectError|ConnectTimeout|ConnectionRefused", Cause.UNREACHABLE),
         ("Timeout", Cause.TIMEOUT),
         ("LengthFinishReason", Cause.CUT_OFF),
         ("ContentFilterFinishReason|ModelRefusalError", Cause.BLOCKED),

@@ -22,6 +22,8 @@ from reread.models.lineup import TRIAL_SECONDS, Lineup
 from reread.models.policy import (
     CROWDED,
     FINAL,
+    MAKES_WAY,
+    NO_ROUTE,
     OUTAGES,
     POLICY,
     RESUMED,
@@ -92,7 +94,7 @@ class Gateway:
             if not text:
                 raise Fault(Cause.EMPTY)
             if not request.is_usable(text):
-                raise Fault(Cause.MALFORMED, "not what was asked for")
+                raise Fault(Cause.MALFORMED, text if len(text) < 100 else "not what was asked for")
             return text
 
         request = ModelRequest([HumanMessage(prompt)], **call)
@@ -178,11 +180,13 @@ class Gateway:
         if cause is Cause.KEY:
             self._ended = explain(endpoint, fault)
             return 0
-        if cause in FINAL or (cause is Cause.UNREACHABLE and is_last and not self._replies):
+        if cause in FINAL or (cause in NO_ROUTE and is_last and not self._replies):
             self.lineup.drop(endpoint, fault, self.endpoints)
             return 0
-        if strikes := STRIKES if cause is Cause.RATE and is_last else STRIKES_FOR.get(cause):
+        if strikes := STRIKES if cause in MAKES_WAY and is_last else STRIKES_FOR.get(cause):
             self.lineup.strike(endpoint, fault, strikes)
+        if is_last and cause in OUTAGES:
+            self.lineup.pardon(self.endpoints[: self.endpoints.index(endpoint)])
         if self.lineup.pick(self.endpoints) is not endpoint:
             return 0
         wait = fault.wait or FIRST_BACKOFF * 2 ** (times - 1) * random.uniform(0.75, 1.25)
@@ -190,7 +194,7 @@ class Gateway:
             self.limiter.slow_down(wait)
             report_stage("wait", f"{endpoint.name} is at its rate limit. Waiting {wait:.0f} s")
         if not is_last:
-            return wait if cause in (Cause.UNREACHABLE, Cause.SERVICE, Cause.PROGRAM) else 0
+            return wait if cause in (*NO_ROUTE, Cause.SERVICE, Cause.PROGRAM) else 0
         self._outages += cause in OUTAGES
         raise (ContextOverflow if cause is Cause.OVERFLOW else CallFailed)(self._explain(endpoint, fault))
 
@@ -218,7 +222,8 @@ class Gateway:
         self, endpoint: Endpoint, request: ModelRequest, in_flight: int, hear: Callable[[str], None]
     ) -> AIMessage:
         def heard(piece: str) -> None:
-            self.lineup.heard(endpoint)
+            if piece:
+                self.lineup.heard(endpoint)
             hear(piece)
 
         seconds = endpoint.seconds_for(request, in_flight)

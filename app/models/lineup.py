@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from reread.models.endpoint import Endpoint
 from reread.models.faults import Cause, Fault
-from reread.models.policy import ACCOUNT_WIDE, STRIKES
+from reread.models.policy import ACCOUNT_WIDE, OUTAGES, STRIKES
 
-TRIAL_SECONDS = 5
-"""How long further calls wait to learn whether a model is up. An overloaded one says so sooner."""
+TRIAL_SECONDS = 15
+"""How long further calls wait to learn whether a model is up."""
 
 
 class Lineup:
@@ -21,6 +21,7 @@ class Lineup:
         self._troubles: dict[str, tuple[Endpoint, Fault]] = {}
         self._out: set[str] = set()
         self._up: set[str] = set()
+        self._pardoned: set[str] = set()
         self._lock = threading.Lock()
 
     def pick(self, endpoints: Sequence[Endpoint]) -> Endpoint | None:
@@ -44,6 +45,16 @@ class Lineup:
             if self._strikes[endpoint.name] < STRIKES <= self._strikes[endpoint.name] + strikes:
                 self._troubles.setdefault(endpoint.name, (endpoint, fault))
             self._strikes[endpoint.name] += strikes
+
+    def pardon(self, endpoints: Sequence[Endpoint]) -> None:
+        """Their successor is down. Those that were up, and made way over one text, get one more chance."""
+        with self._lock:
+            for name in {
+                each.name for each in endpoints
+            } & self._troubles.keys() - self._out - self._pardoned:
+                if self._troubles[name][1].cause not in OUTAGES:
+                    self._pardoned.add(name)
+                    del self._troubles[name], self._strikes[name]
 
     def drop(self, endpoint: Endpoint, fault: Fault, endpoints: Sequence[Endpoint]) -> None:
         """No later call would fare better on this model, or on the others of its account."""

@@ -6,19 +6,22 @@ from typing import NamedTuple
 from reread.graphs.text import one_line
 from reread.models.endpoint import Endpoint
 from reread.models.faults import Cause, Fault
-from reread.trust import ADD_ROOT
+from reread.trust import ADD_ROOT, CHECK_PROXY
 
 CROWDED = (Cause.RATE, Cause.BUSY)
-OUTAGES = (*CROWDED, Cause.UNREACHABLE, Cause.SERVICE, Cause.TIMEOUT, Cause.PROGRAM)
+NO_ROUTE = (Cause.UNREACHABLE, Cause.PROXY)
+OUTAGES = (*CROWDED, *NO_ROUTE, Cause.SERVICE, Cause.TIMEOUT, Cause.PROGRAM)
 RESUMED = (Cause.QUOTA, Cause.CREDIT, Cause.CAP)
 """After these the same command is run again."""
 FINAL = (*RESUMED, Cause.MODEL, Cause.PAID_ONLY, Cause.REGION, Cause.UNTRUSTED)
 """After these a model gets no further call."""
-ACCOUNT_WIDE = (Cause.CREDIT, Cause.CAP, Cause.REGION, Cause.UNREACHABLE, Cause.UNTRUSTED)
+ACCOUNT_WIDE = (Cause.CREDIT, Cause.CAP, Cause.REGION, Cause.UNTRUSTED, *NO_ROUTE)
 """Nor, after these, do the provider's other models."""
 STRIKES = 2
 """A model with this many makes way for the next. Failed requests may count against a free key's quota."""
 STRIKES_FOR = {Cause.SERVICE: 1, Cause.BUSY: 1, Cause.PROGRAM: 1, Cause.TIMEOUT: 2, Cause.BLOCKED: 2}
+MAKES_WAY = (Cause.RATE, Cause.EMPTY, Cause.STREAM)
+"""So does a model on which one call has used up its tries for these."""
 
 
 class Policy(NamedTuple):
@@ -60,6 +63,7 @@ POLICY = {
     ),
     Cause.UNREACHABLE: Policy(3, "Cannot reach {model} at {server}", "Check the network and {address}."),
     Cause.UNTRUSTED: Policy(1, "The certificate of {server} is not trusted", ADD_ROOT),
+    Cause.PROXY: Policy(3, "The proxy would not connect to {server}", CHECK_PROXY),
     Cause.RATE: Policy(6, "{model} keeps asking to slow down", "Try later, or set a lower --rpm."),
     Cause.BUSY: Policy(6, "{model} is overloaded or limiting requests", "Try later, or set a lower --rpm."),
     Cause.SERVICE: Policy(6, "{model} keeps failing", "Try later, or check {flag} and {address}."),

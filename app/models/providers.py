@@ -95,6 +95,14 @@ def own_endpoint(
     )
 
 
+def check_setting(name: str, value: str) -> None:
+    """Raise `SettingError` for a model or an address that no run could use."""
+    if name in ("model", "critic") and value != "offline":
+        _models(value, name)
+    elif name.endswith("base_url"):
+        _address(value, name.partition("_")[0], name)
+
+
 def _models(choice: str, flag: str) -> list[tuple[str, str]]:
     return list(dict.fromkeys(model for name in choice.split(",") for model in _parse(name.strip(), flag)))
 
@@ -217,14 +225,21 @@ def _client(provider: str, model: str, url: str, key: SecretStr | None, streams:
     if streams:  # a copy shares the connections, and Gemini's client takes 0.14 s to build
         return _client(provider, model, url, key, False).model_copy(update={"disable_streaming": False})
     settings: dict[str, Any] = {"model": model, "base_url": url, "disable_streaming": True}
+    trust = system_trust()  # the hosted providers' clients build the same, but cannot say why it fails
+    # A company's proxy cannot reach this machine, and should not get its prompts.
+    is_here = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
     if provider == "ollama":
         from langchain_ollama import ChatOllama
 
-        return ChatOllama(**settings, client_kwargs={"timeout": 3600, "verify": system_trust()})
+        connection = {"timeout": 3600, "verify": trust, "trust_env": not is_here}
+        return ChatOllama(**settings, client_kwargs=connection)
     settings["api_key"] = key or SecretStr("none")  # the clients insist on one, and local servers ignore it
     if provider == "openai":
         from langchain_openai import ChatOpenAI
+        from openai import DefaultHttpxClient
 
+        if is_here:
+            settings["http_client"] = DefaultHttpxClient(verify=trust, trust_env=False)
         return ChatOpenAI(**settings, max_retries=0, stream_usage=True)
     if provider == "anthropic":
         from langchain_anthropic import ChatAnthropic

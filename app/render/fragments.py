@@ -36,7 +36,9 @@ def passage_url(article: Article, span: Span) -> str:
     before = takewhile(lambda block: block.id != span.block, article.blocks)
     offset = sum(len(block.text) + 1 for block in before)
     fragment = page.fragment(offset + span.start, offset + span.end)
-    return f"{address}#:~:text={fragment}" if fragment else address
+    # An app that shows each post at `#/…` needs that part kept.
+    route = destination(article.url).partition("#")[2] if re.search("#[/!]", article.url) else ""
+    return f"{address}#{route}:~:text={fragment}" if fragment else address
 
 
 class _Piece(NamedTuple):

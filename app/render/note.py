@@ -1,6 +1,7 @@
 """A summary as a note: properties that Obsidian and static sites read, and then the text."""
 
 import datetime
+import json
 import os
 import re
 from typing import Any
@@ -35,6 +36,11 @@ class NoteTemplate:
         """Values go in after the YAML is read, so that a colon or a quote in a title is only text."""
         import yaml
 
+        class Loader(yaml.SafeLoader):
+            """YAML 1.1 would make numbers of 12:30 and 01234, and a boolean of "no". Obsidian does not."""
+
+        for kind in ("int", "float", "bool"):
+            Loader.add_constructor(f"tag:yaml.org,2002:{kind}", lambda _, node: _as_typed(node.value))
         held: list[Any] = []
 
         def hold(value: Any) -> str:
@@ -46,13 +52,14 @@ class NoteTemplate:
             if isinstance(node, dict):
                 return {filled(name): filled(value) for name, value in node.items()}
             if isinstance(node, list):
-                return [*map(filled, node)]
+                items = map(filled, node)  # a property is a flat list, so `[{{ tags }}, mine]` adds a tag
+                return [each for item in items for each in (item if isinstance(item, list) else [item])]
             if isinstance(node, str) and (whole := _SLOT.fullmatch(node)):
                 return held[int(whole[1])]
             return _SLOT.sub(lambda slot: str(held[int(slot[1])]), node) if isinstance(node, str) else node
 
         try:
-            fields = filled(yaml.safe_load(self._render(self._front, values, hold)) or {})
+            fields = filled(yaml.load(self._render(self._front, values, hold), Loader) or {})
             return dict(yaml.safe_load(yaml.safe_dump(fields, sort_keys=False)).items())
         except (yaml.YAMLError, AttributeError, TypeError):
             raise SettingError(f"The front matter of {self._name} must be YAML, as in name: value.") from None
@@ -93,7 +100,7 @@ def render_note(summary: Summary, saved: datetime.date, template: NoteTemplate |
     fields, body = {**facts, "written_by": writer}, summary.markdown
     if template:
         tldr = " ".join(claim.text for claim in summary.tldr)
-        fields |= template.front({**facts, "url": article.url, "tldr": tldr})
+        fields |= template.front({**facts, "url": article.url, "tldr": tldr, "summary": body})
         texts = {name: escape(facts[name]) for name in ("title", "source", "author")}
         body = template.body(
             facts | texts | {"url": destination(article.url), "tldr": escape(tldr), "summary": body}
@@ -101,6 +108,13 @@ def render_note(summary: Summary, saved: datetime.date, template: NoteTemplate |
     fields["reread_format"] = summary.format_version
     known = {name: value for name, value in fields.items() if value not in ("", None)}
     return f"---\n{yaml.safe_dump(known, allow_unicode=True, sort_keys=False, width=10_000)}---\n\n{body}"
+
+
+def _as_typed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
 
 
 def _tags(article: Article) -> list[str]:

@@ -1,6 +1,7 @@
-"""Many posts at once. One bad post never stops the rest, and memory does not grow with their number."""
+"""Many posts at once. One bad post never stops the rest, and only a few are in memory at a time."""
 
 import re
+import threading
 from collections import deque
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,7 +9,8 @@ from pathlib import Path
 from typing import Literal
 
 from reread.graphs.summarizer import summarizer
-from reread.graphs.values import Record, RereadError, SettingError, Summary, Usage
+from reread.graphs.values import Article, Record, RereadError, SettingError, Summary, Usage
+from reread.library.names import post_id
 from reread.library.notes import Folder
 from reread.models.faults import ModelUnavailable
 from reread.service.execution import execute
@@ -48,6 +50,8 @@ class Batch:
         self._services, self._saver = services, saver
         self._folder = folder and Folder(folder, format)
         self._halted = ""
+        self._turns: dict[str, threading.Lock] = {}
+        self._saved: dict[str, Outcome] = {}
 
     def outcomes(self, sources: Mapping[str, SourceLike]) -> Iterator[Outcome]:
         """In the order given, with only a few posts in memory at a time."""
@@ -65,22 +69,37 @@ class Batch:
     def _outcome(self, name: str, sources: Mapping[str, SourceLike]) -> Outcome:
         if self._halted:
             return Outcome(source=name, status="failed", problem=f"Not started. {self._halted}")
-        read: dict[str, SourceLike] = {}
-        run = self._services.run(read)
-        with run.journal.recording():
-            try:
-                read[name] = article = self._services.read(sources[name])
-                # A free key has twenty calls a day, and none is spent on a summary that would not be saved.
-                if self._folder and (kept := self._saver.spared(self._folder, article, name)):
+        try:
+            article = self._services.read(sources[name])
+            if not self._folder:
+                return self._summarized(name, article)
+            # A free key has twenty calls a day. None goes to a second link to a post, or to a kept note.
+            post = post_id(article, name)
+            with self._turns.setdefault(post, threading.Lock()):
+                if first := self._saved.get(post):
+                    return first.but(source=name, usage=Usage())
+                if kept := self._saver.spared(self._folder, article, name):
                     file, problem = str(kept.path), _problem(kept.warnings)
                     return Outcome(source=name, status="done", file=file, kept=True, problem=problem)
+                if (outcome := self._summarized(name, article)).file:
+                    self._saved[post] = outcome
+                return outcome
+        except Exception as error:  # even a fault of ours on one page must not cost the others
+            return self._failed(name, error, Usage())
+
+    def _failed(self, name: str, error: Exception, usage: Usage) -> Outcome:
+        problem = str(error) if isinstance(error, RereadError) else f"Unexpected {error!r}"
+        if isinstance(error, ModelUnavailable):
+            self._halted = problem
+        return Outcome(source=name, status="failed", problem=problem, usage=usage)
+
+    def _summarized(self, name: str, article: Article) -> Outcome:
+        run = self._services.run({name: article})
+        with run.journal.recording():
+            try:
                 summary = Summary.model_validate(execute(summarizer, {"url": name}, run)["summary"])
-            except Exception as error:  # even a fault of ours on one page must not cost the others
-                problem = str(error) if isinstance(error, RereadError) else f"Unexpected {error!r}"
-                if isinstance(error, ModelUnavailable):
-                    self._halted = problem
-                usage = run.journal.account().usage
-                return Outcome(source=name, status="failed", problem=problem, usage=usage)
+            except Exception as error:
+                return self._failed(name, error, run.journal.account().usage)
 
         notes = summary.shortfalls + summary.warnings
         status: Status = "shortfall" if summary.shortfalls else "done"

@@ -2,6 +2,8 @@
 
 import difflib
 import os
+import re
+import shlex
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -12,9 +14,11 @@ from pydantic import SecretStr, ValidationError
 from reread.environment import Environment, variable_names
 from reread.files import replace_file
 from reread.graphs.runtime import Options
+from reread.graphs.text import storable
 from reread.graphs.values import RereadError, SettingError
 from reread.models.policy import without_secrets
-from reread.sources.charsets import decode_unicode
+from reread.models.providers import check_setting
+from reread.sources.charsets import decode, decode_unicode
 
 SETTINGS = [*Options.model_fields, *Environment.model_fields]
 VARIABLES = {variable: name for name in SETTINGS for variable in variable_names(name)}
@@ -23,7 +27,7 @@ _SPELLINGS = {spelling: name for variable, name in VARIABLES.items() for spellin
 
 
 class Config:
-    """A TOML file that only its owner can read. A setting may be named as its flag or its variable is."""
+    """A TOML file that only its owner can read. A setting may be named as its variable is."""
 
     def __init__(self) -> None:
         self.path = user_config_path("reread", appauthor=False) / "config.toml"
@@ -40,11 +44,12 @@ class Config:
         """What the file sets, fit to be shown: without keys, and without the passwords in addresses."""
         return {name: shown(name, value) for name, value in self._values().items()}
 
-    def set(self, name: str, value: str) -> None:
+    def set(self, name: str, value: str | bytes) -> None:
         """Store a setting, or with an empty value remove it. The file's comments stay."""
         import tomlkit
 
-        name, value, text = self.setting(name), value.strip(), self._text()
+        name, text = self.setting(name), self._text()
+        value = (decode(value) if isinstance(value, bytes) else storable(value)).strip()
         spellings = [each for each in self._parsed(text) if _SPELLINGS.get(_plain(each)) == name]
         document = tomlkit.parse(text)
         document.setdefault("format_version", _VERSION)
@@ -66,7 +71,8 @@ class Config:
                 raise SettingError(
                     f"{self.path} has {spelling[:24]!r}, which is no setting. {suggestion(spelling)}"
                 )
-            text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+            join = shlex.join if name == "command" else ",".join
+            text = join(map(str, value)) if isinstance(value, list) else str(value)
             values[name] = text.lower() if isinstance(value, bool) else text
         return values
 
@@ -96,6 +102,8 @@ def config_variables() -> dict[str, str]:
 def shown(name: str, value: object) -> str:
     if name.endswith("_api_key"):
         return "(set, and never shown)"
+    if name == "command":
+        return re.sub(r"(?i)((?:key|token|secret|password)[= ]+)\S+", r"\1***", str(value))
     return without_secrets(str(value)) if name.endswith("_url") else str(value)
 
 
@@ -118,6 +126,12 @@ def _plain(spelling: str) -> str:
 
 def _checked(name: str, text: str) -> object:
     """The value as TOML is to hold it."""
+    if name.endswith("_api_key"):
+        # Nobody can look at a stored key, so what came along when it was copied must not stay.
+        text = re.sub(r"(?i)^(?:export )?\w+_API_KEY ?= ?", "", text).strip("\"'")
+        if not re.fullmatch(r"[!-~]+", text):
+            raise SettingError("That holds a space or a character that no key has. Copy the key again.")
+    check_setting(name, text)
     try:
         value = getattr(
             (Options if name in Options.model_fields else Environment).model_validate({name: text}), name

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
@@ -85,6 +85,9 @@ class Saver:
                 if kept := self._kept(old, _writer(summary)):
                     return kept
                 text, warnings = self._note(summary, source, path, old)
+                # With a name and words of the user's own, it may no longer be what --force was meant for.
+                if old and old.reason_to_keep("model") and old.is_renamed(summary.article, source):
+                    warnings.append(_backed_up(old))
                 if _put(path, text, old):
                     return Saved(path, warnings)
         raise _contested(path)
@@ -140,6 +143,8 @@ def _writer(summary: Summary) -> Writer:
 def _overwrite(path: Path, post: str | None, make: Callable[[Note | None], tuple[str, list[str]]]) -> Saved:
     """A file that the user named is always written. What it held is backed up, unless that is replaceable."""
     with _writing(path):
+        with suppress(FileNotFoundError):
+            path.stat()  # names what `exists` would pass over, such as a loop of links
         if path.exists() and not path.is_file():  # /dev/null or a pipe
             text, warnings = make(None)
             path.write_text(text, encoding="utf-8")
@@ -149,10 +154,14 @@ def _overwrite(path: Path, post: str | None, make: Callable[[Note | None], tuple
             is_ours = bool(old and old.seal and old.seal.is_intact and old.seal.post == post)
             text, warnings = make(old if is_ours else None)
             if old and not is_ours and old.data not in (b"", text.encode()):
-                warnings.append(f"What {path} held is now in {old.back_up()}.")
+                warnings.append(_backed_up(old))
             if _put(path, text, old):
                 return Saved(path, warnings)
     raise _contested(path)
+
+
+def _backed_up(old: Note) -> str:
+    return f"What {old.path} held is now in {old.back_up()}."
 
 
 def _contested(path: Path) -> RereadError:

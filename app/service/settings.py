@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,12 +32,13 @@ def load_settings(**given: Any) -> tuple[Options, Environment]:
             "`command` is not an argument. Set REREAD_COMMAND, or use `reread config set command`."
         )
     labels, places, sources = dict[str, str](), dict[str, str](), variable_sources()
+    # An editor or `load_dotenv()` may have copied this folder's file, or one above it, into the process.
+    nearby = [sources[DOTENV], *map(_readable, Path.cwd().parents)]
     for place, variables in sources.items():
         for variable, name in VARIABLES.items():
             if name in values or not (value := (variables.get(variable) or "").strip()):
                 continue
-            # An editor or `load_dotenv()` may have copied the file into the process's variables.
-            is_from_folder = place != CONFIG and value == (sources[DOTENV].get(variable) or "").strip()
+            is_from_folder = place != CONFIG and any(value == (f.get(variable) or "").strip() for f in nearby)
             if not (name == "command" and is_from_folder):
                 values[name], places[name] = value, DOTENV if is_from_folder else place
                 labels[name] = f"{name} in {CONFIG}" if place == CONFIG else variable
@@ -46,6 +48,12 @@ def load_settings(**given: Any) -> tuple[Options, Environment]:
     except ValidationError as error:
         raise invalid(error, labels) from None
     return options, environment.found_in(places)
+
+
+def _readable(folder: Path) -> dict[str, str | None]:
+    with suppress(SettingError, OSError):
+        return _dotenv(folder / ".env")
+    return {}
 
 
 def _dotenv(path: Path) -> dict[str, str | None]:

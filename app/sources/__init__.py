@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from reread.graphs.text import one_line
 from reread.graphs.values import RereadError, SettingError
-from reread.sources.addresses import web_address
+from reread.sources.addresses import route_of, web_address
 
 if TYPE_CHECKING:
     from langchain_core.documents import Document
@@ -51,9 +51,12 @@ class Label:
 
     @classmethod
     def of(cls, title: str | None, url: str | None) -> Label:
+        route = route_of(url or "")
         if url is not None and not (url := web_address(url)):
             raise SettingError("--url must be the post's web address, such as https://blog.example/post.")
-        return cls(one_line(title or "")[:300], re.sub(r"(?<=//)[^/]*@", "", one_line(url or ""), count=1))
+        return cls(
+            one_line(title or "")[:300], re.sub(r"(?<=//)[^/]*@", "", one_line((url or "") + route), count=1)
+        )
 
     def on(self, article: Article) -> Article:
         return article.but(**{name: value for name, value in vars(self).items() if value})
@@ -121,6 +124,5 @@ def _read(
     if trusted:
         return read_url(url, environment, origin=url)
     # A request can make up the page that an address came from.
-    return read_url(
-        url, environment, origin=web_address(origin) if origin and not environment.served else None
-    )
+    feed = web_address(origin) if origin and not environment.served else None
+    return read_url(url, environment, origin=feed, feed=feed)

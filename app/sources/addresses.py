@@ -30,6 +30,9 @@ _TRACKING = re.compile(
     r"|ref_src|referrer|triedRedirect|isFreemail|showWelcomeOnShare|fromRss|trackingCode)=.*"
     r"|ref=(?:[\w-]+\.[a-z]{2,}.*|.*newsletter|rss|hackernews|twitter)|(?:source|from)=(?:rss.*|feed|.*--.*)"
 )
+_SHARING = re.compile(r"(?:ref|source|from|r|s|sk|si|m|share)=.*")
+"""These go too where the path alone names the post."""
+_SLUG = re.compile(r"\w-\w+-[^/]*$")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
@@ -86,13 +89,19 @@ def sounds_public(host: str) -> bool:
 def page_key(url: str) -> str:
     """The same for every way of linking to one page. It is no address."""
     parts = urlsplit(url)
-    site = (parts.hostname or "").removeprefix("www.") + (
-        f":{parts.port}" if parts.port not in (None, 80, 443) else ""
-    )
+    port = f":{parts.port}" if parts.port not in (None, 80, 443) else ""
+    site = re.sub(r"^(?:www|m)\.(?=.*\.)", "", parts.hostname or "") + port
     # Latin-1 keeps the bytes of an address in any encoding apart.
     pairs = parse_qsl(quote(parts.query, "%&=+"), keep_blank_values=True, encoding="latin-1")
-    query = urlencode(sorted(pair for pair in pairs if not _TRACKING.fullmatch("=".join(pair))))
-    return f"{site}{unquote(quote(parts.path, '%/'), 'latin-1').rstrip('/')}?{query}"
+    path = unquote(quote(parts.path, "%/"), "latin-1").rstrip("/")
+    noise = (_TRACKING, _SHARING) if _SLUG.search(unquote(parts.path).rstrip("/")) else (_TRACKING,)
+    kept = (pair for pair in pairs if not any(kind.fullmatch("=".join(pair)) for kind in noise))
+    return f"{site}{path}?{urlencode(sorted(kept))}{route_of(url)}"
+
+
+def route_of(url: str) -> str:
+    """The fragment, if it chooses a page of an app and not a place on one."""
+    return found[0] if (found := re.search(r"#[/!]/?\w[^\s>\"']*", url)) else ""
 
 
 def _unwrapped(text: str) -> str:

@@ -12,9 +12,8 @@ _ERROR_PAGE = re.compile(
 )
 
 
-class NoSuchPage(RereadError):
-    def __init__(self, host: str, status: int) -> None:
-        super().__init__(f"{host} has no such page (HTTP {status}). Check the address.")
+class Throttled(RereadError):
+    """The site asks for fewer requests."""
 
 
 class IsFeed(RereadError):

@@ -2,84 +2,101 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 from reread.environment import Environment
-from reread.graphs.values import Article, RereadError, prose_words
+from reread.graphs.values import Article, Block, RereadError, prose_words
 from reread.sources import markup
 from reread.sources.addresses import absolute, page_key
-from reread.sources.errors import NoSuchPage, TurnedAway
+from reread.sources.errors import Throttled, TurnedAway
 from reread.sources.extraction import Extraction
 from reread.sources.feeds import entries_at
 from reread.sources.fetch import DEADLINE
+from reread.sources.plain import plain_blocks
 
-_USUAL_PLACES = ("/feed", "/rss", "/feed.xml", "/rss.xml", "/atom.xml", "/index.xml")
-_TEASER_WORDS = 200
-_BREAKS_OFF = re.compile(
-    r"(?im)(?:…|\.\.\.)\W*$"
-    r"|(?:continue reading|read (?:more|on|the (?:rest|full))|더\s?보기|계속 읽기)[^.]{0,80}\W*$"
+_USUAL_PLACES = ("/", "/feed", "/rss", "/feed.xml", "/rss.xml", "/atom.xml", "/index.xml")
+_LEAST_CONTENT, _LEAST_DESCRIPTION = 100, 200
+"""Words. A description holds the whole post on some platforms, and a teaser on most."""
+_LEADS_ON = re.compile(
+    r"(?i)\W*(?:(?:continue|keep) reading|(?:read|view) (?:more|the rest|(?:the )?(?:full|whole))\b"
+    r"|(?:subscribe|upgrade|sign (?:in|up)|log ?in) to (?:read|keep|continue)|this post is for\b"
+    r"|계속 읽기|(?:전체 글|이어서|본문) (?:더\s?)?(?:보기|읽기))"
 )
 
 
-def feed_copy(refusal: TurnedAway, urls: list[str], environment: Environment, origin: str | None) -> Article:
-    """The post that `urls` lead to, the last being the one refused. A mere excerpt is not taken."""
+def feed_copy(
+    refusal: TurnedAway, urls: Sequence[str], feed: str | None, environment: Environment, origin: str | None
+) -> Article:
+    """The post that `urls` lead to, the last being the one refused. `feed` listed it, if any did."""
     wanted, deadline = set(map(page_key, urls)), time.monotonic() + DEADLINE
     outcome = "no feed of the site was found"
-    for place in _places(urls[-1]):
-        try:
-            entries = entries_at(place, environment, origin) or {}
-        except (NoSuchPage, TurnedAway):
-            entries = {}
-        except RereadError:  # a site that is failing, or asks to slow down, is not asked on
-            break
-        for link, entry in entries.items():
-            if not wanted.isdisjoint(map(page_key, filter(None, [link, *_other_links(entry)]))):
-                if extraction := _whole_post(entry, urls[-1]):
-                    extraction.warnings.append(f"{refusal.cause}, so the post was read from the site's feed.")
-                    return extraction.finish(url=urls[-1])
-                raise _failure(refusal, "its feed has only the start of the post")
-            outcome = "its feed does not list the post"
+    for place in dict.fromkeys(filter(None, [feed, *_places(urls[-1])])):
         if time.monotonic() > deadline:
             break
-    raise _failure(refusal, outcome)
+        try:
+            entries = entries_at(place, environment, origin) or {}
+        except Throttled:
+            break
+        except RereadError:
+            continue
+        outcome = "its feed does not list the post" if entries else outcome
+        if entry := next((each for link, each in entries.items() if wanted & _pages(link, each)), None):
+            extraction = _read(entry, urls[-1])
+            if _is_excerpt(extraction.blocks, _LEAST_CONTENT if entry.get("content") else _LEAST_DESCRIPTION):
+                outcome = "its feed seems to have only the start of the post"
+                break
+            extraction.warnings.append(f"{refusal.cause}, so the post was read from the site's feed.")
+            return extraction.finish(url=urls[-1])
+    raise RereadError(
+        f"{refusal.cause}, and {outcome}. Save the page from your browser and read the file (--url keeps "
+        "the links), try --via tavily, or set REREAD_USER_AGENT."
+    )
 
 
-def _places(url: str) -> Iterator[str]:
-    """A site with many blogs has a feed for each: Medium at /feed/@name, others at /name/feed."""
-    folders = urlsplit(url).path.strip("/").split("/")[:-1]
-    own = [f"/feed/{blog}" for blog in folders[:1]] + [f"/{blog}/feed" for blog in folders[:1]]
-    return (urljoin(url, place) for place in (*own, "/", *_USUAL_PLACES))
+def _places(url: str) -> list[str]:
+    """A site with many blogs has a feed for each: Medium at /feed/@name, others under /name/."""
+    blog, slash, _ = urlsplit(url).path.strip("/").partition("/")
+    own = [f"/feed/{blog}", f"/{blog}/feed", f"/{blog}/"] if slash else []
+    return [urljoin(url, place) for place in (*own, *_USUAL_PLACES)]
 
 
-def _other_links(entry: Any) -> list[str]:
-    return [
-        absolute(link, "") for name in ("id", "feedburner_origlink") if "://" in (link := entry.get(name, ""))
-    ]
+def _pages(link: str, entry: Any) -> set[str]:
+    if "comment" in link.partition("#")[2].lower():  # a feed of comments links to the post too
+        return set()
+    others = (entry.get(name, "") for name in ("id", "feedburner_origlink"))
+    return {page_key(url) for each in (link, *others) if "://" in each and (url := absolute(each, ""))}
 
 
-def _whole_post(entry: Any, url: str) -> Extraction | None:
-    contents = [content.value for content in entry.get("content", [])]
-    tree = markup.parse(max([*contents, entry.get("summary", "")], key=len) or "<p></p>")
-    markup.tidy(tree, url)
-    blocks = markup.to_blocks(tree)
-    ending = "\n".join(block.text for block in blocks[-2:] if block.is_prose)
-    # A description holds the whole post on some platforms, and a teaser on most.
-    if prose_words(blocks) < (20 if contents else _TEASER_WORDS) or _BREAKS_OFF.search(ending):
-        return None
+def _read(entry: Any, url: str) -> Extraction:
+    bodies = [*entry.get("content", []), entry.get("summary_detail")]
+    body = max(filter(None, bodies), key=lambda each: len(each.value), default=None)
     date = entry.get("published_parsed")
     return Extraction(
-        blocks,
-        title=entry.get("title", ""),
+        _blocks(body, url),
+        title=" ".join(block.text for block in _blocks(entry.get("title_detail"), url)),
         author=entry.get("author", ""),
         date=time.strftime("%Y-%m-%d", date) if date else "",
         tags=[tag.term for tag in entry.get("tags", []) if tag.term],
     )
 
 
-def _failure(refusal: TurnedAway, outcome: str) -> RereadError:
-    return RereadError(
-        f"{refusal.cause}, and {outcome}. Save the page from your browser and read the file (--url keeps "
-        "the links), try --via tavily, or set REREAD_USER_AGENT."
-    )
+def _blocks(field: Any, url: str) -> list[Block]:
+    if not (field and field.value.strip()):
+        return []
+    if "html" not in field.type:
+        return plain_blocks(field.value)
+    tree = markup.parse(f"<div>{field.value}</div>")
+    markup.tidy(tree, url)
+    return markup.to_blocks(tree)
+
+
+def _is_excerpt(blocks: list[Block], least_words: int) -> bool:
+    """The last block may be a platform's own footer, so the one before it counts too."""
+    words, ending = prose_words(blocks), blocks[-2:]
+    ellipsis = ("[…]", "[...]", *(("…", "...") if words < 3 * least_words else ()))
+    phrases = [block.text for block in ending if len(block.text) < 200]
+    phrases += [link.text for block in ending for link in block.links[-1:]]
+    is_cut = any(block.text.endswith(ellipsis) for block in ending) or any(map(_LEADS_ON.match, phrases))
+    return words < least_words or is_cut

@@ -20,8 +20,8 @@ from reread.environment import Environment
 from reread.graphs.values import RereadError
 from reread.sources import limits
 from reread.sources.addresses import is_public, sounds_public
-from reread.sources.errors import SAVE_IT, NoSuchPage, TurnedAway
-from reread.trust import ADD_ROOT, is_untrusted, system_trust
+from reread.sources.errors import SAVE_IT, Throttled, TurnedAway
+from reread.trust import ADD_ROOT, CHECK_PROXY, is_untrusted, system_trust
 
 DEADLINE = 30.0
 """Seconds for a whole fetch, redirects and retries included."""
@@ -109,6 +109,7 @@ def _follow(client: httpx.Client, request: httpx.Request, guard: "_Guard") -> Fe
         except httpx.TransportError as error:
             guard.seconds_left()
             remedy = ADD_ROOT if is_untrusted(error) else "Check the address, the network and any proxy."
+            remedy = CHECK_PROXY if isinstance(error, httpx.ProxyError) else remedy
             raise RereadError(f"Cannot connect to {host}: {error}. {remedy}") from None
         attempts += 1
         if wait >= guard.seconds_left() or attempts == _ATTEMPTS:
@@ -120,12 +121,12 @@ def _follow(client: httpx.Client, request: httpx.Request, guard: "_Guard") -> Fe
 def _refusal(url: httpx.URL, status: int) -> RereadError:
     host = url.host
     if status in (404, 410):
-        return NoSuchPage(host, status)
+        return RereadError(f"{host} has no such page (HTTP {status}). Check the address.")
     if status == 407:
-        return RereadError("The proxy wants a login (HTTP 407). Give it as http://USER:PASSWORD@HOST:PORT.")
+        return RereadError(f"The proxy wants a login (HTTP 407). {CHECK_PROXY}")
     if status == 429 or 500 <= status < 600:
-        cause = "is limiting requests" if status == 429 else "is failing"
-        return RereadError(f"{host} {cause} (HTTP {status}). Try again later, or try --via tavily.")
+        kind, cause = (Throttled, "is limiting requests") if status == 429 else (RereadError, "is failing")
+        return kind(f"{host} {cause} (HTTP {status}). Try again later, or try --via tavily.")
     cause = "wants a login or turns programs away" if status in (401, 402, 403) else "refused the request"
     return TurnedAway(f"{host} {cause} (HTTP {status})", _shown(url))
 
@@ -216,8 +217,9 @@ class _Guard(httpx.BaseTransport):
             "trace": self._watch,
             **({} if proxy else {"sni_hostname": request.url.raw_host.decode()}),
         }
+        trust = system_trust()
         try:
-            transport = httpx.HTTPTransport(verify=system_trust(), proxy=proxy)
+            transport = httpx.HTTPTransport(verify=trust, proxy=proxy)
         except (ImportError, ValueError, httpx.InvalidURL):
             raise RereadError("The proxy cannot be used. Set HTTPS_PROXY to an http:// address.") from None
         self._cleanup.enter_context(transport)

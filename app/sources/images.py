@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from reread.environment import Environment
-from reread.files import replace_file
+from reread.files import create_file
 from reread.graphs.text import destination
 from reread.graphs.values import Article, Block, Image, RereadError, image_of
 from reread.sources.fetch import fetch
@@ -84,7 +84,7 @@ def _save(address: str, page: str, folder: Path, environment: Environment) -> st
     # Named after its content, so the page has no say in the name and saving again adds no copy.
     name = f"{hashlib.sha256(data).hexdigest()[:16]}.{suffix}"
     try:
-        replace_file(folder / name, data)
+        create_file(folder / name, data)  # one that is there stays: the user may have drawn on it
     except OSError as error:
         raise RereadError(f"cannot write to {folder} ({error.strerror})") from None
     return name

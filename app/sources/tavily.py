@@ -52,11 +52,11 @@ class Tavily:
 
         if self._environment.withholds("tavily_api_key", "tavily_base_url"):
             raise RereadError(f"Tavily was not called. Check REREAD_TAVILY_BASE_URL {WITHHELD}.")
-        key = self._environment.tavily_api_key
+        key, adapter = self._environment.tavily_api_key, _trusting_adapter()
         base_url = (self._environment.tavily_base_url or "").rstrip("/")
         try:
             with TavilyClient(key.get_secret_value() if key else "", api_base_url=base_url) as client:
-                client.session.mount("https://", _trusting_adapter())
+                client.session.mount("https://", adapter)
                 results = getattr(client, method)(timeout=_TIMEOUT, **arguments)["results"]
                 return [dict(result) for result in results]
         except errors.InvalidAPIKeyError:
@@ -81,10 +81,12 @@ def _trusting_adapter() -> Any:
     """requests, which Tavily's client uses, would trust only its own list of roots."""
     from requests.adapters import HTTPAdapter
 
+    trust = system_trust()
+
     class Adapter(HTTPAdapter):
         def build_connection_pool_key_attributes(self, *arguments: Any, **keywords: Any) -> Any:
             host, pool = super().build_connection_pool_key_attributes(*arguments, **keywords)
-            return host, {**pool, "ssl_context": system_trust()}
+            return host, {**pool, "ssl_context": trust}
 
     return Adapter()
 

@@ -10,7 +10,7 @@ from reread.sources.formats import read_bytes
 _SHELLS = 3
 
 
-def read_url(url: str, environment: Environment, *, origin: str | None) -> Article:
+def read_url(url: str, environment: Environment, *, origin: str | None, feed: str | None = None) -> Article:
     for _ in range(_SHELLS + 1):
         landed = url
         try:
@@ -20,5 +20,5 @@ def read_url(url: str, environment: Environment, *, origin: str | None) -> Artic
         except IsShell as shell:
             url = shell.url
         except TurnedAway as refusal:
-            return feed_copy(refusal, [url, refusal.url or landed], environment, origin)
+            return feed_copy(refusal, [url, refusal.url or landed], feed, environment, origin)
     raise RereadError(f"The page leads from frame to frame without end. {SAVE_IT}")

@@ -25,9 +25,9 @@ from tests.doubles.wikipedia import Wikipedia
 
 
 def call_model(server):
-    checks = [check for check in reread.doctor(live=True, **server.settings) if check.name == "live"]
-    if not checks[0].ok:
-        raise reread.RereadError(checks[0].detail)
+    checks = reread.doctor(live=True, **server.settings)
+    if not (first := next(check for check in checks if check.name == "live" or not check.ok)).ok:
+        raise reread.RereadError(first.detail)
 
 
 CLIENTS = {
@@ -147,3 +147,28 @@ def test_a_page_is_asked_for_in_the_users_language_and_name(monkeypatch, locale,
         languages,
         "Reader/1.0",
     ]
+
+
+@pytest.mark.parametrize(("double", "call"), CLIENTS.values(), ids=CLIENTS)
+def test_a_file_that_holds_no_root_is_named(inspected, monkeypatch, tmp_path, double, call):
+    (tmp_path / "root.der").write_bytes(b"0\x82\x01")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "root.der"))
+    with inspected(double()) as server, pytest.raises(reread.RereadError, match="PEM"):
+        call(server)
+
+
+@pytest.mark.parametrize("double", [Ollama, OpenAI])
+def test_a_model_on_this_machine_is_not_called_through_the_proxy(proxy, double):
+    with double("Hi") as server:
+        call_model(server)
+    assert (server.calls, proxy.requests) == (1, [])
+
+
+def test_a_proxy_that_wants_a_login_says_how(monkeypatch, closed_port):
+    with Site({}) as proxy, Gemini("Hi") as gemini:
+        proxy.answer = reply(status=407)
+        monkeypatch.setenv("HTTP_PROXY", proxy.url)
+        with pytest.raises(reread.RereadError, match="USER:PASSWORD"):
+            reread.read(closed_port)
+        with pytest.raises(reread.RereadError, match="USER:PASSWORD"):
+            call_model(gemini)

@@ -65,6 +65,19 @@ def test_only_the_owner_can_read_it():
     assert (path.stat().st_mode & 0o777, run("doctor").exit_code) == (0o600, 0)
 
 
+@pytest.mark.parametrize(
+    "piped", [f'export GOOGLE_API_KEY="{KEY}"\n'.encode(), f"{KEY}\r\n".encode("utf-16")]
+)
+def test_a_key_as_it_is_really_piped(piped):
+    run("config", "set", "google_api_key", input=piped)
+    assert load_settings()[1].google_api_key.get_secret_value() == KEY
+
+
+def test_a_command_may_be_a_list_and_its_key_is_not_shown():
+    written(f'command = ["my program", "--api-key", "{KEY}"]')
+    assert run("config", "get", "command").stdout == "'my program' --api-key ***\n"
+
+
 def test_it_ranks_below_dotenv():
     for name, value in [("words", 10), ("--max-revision", 2), ("REREAD_CITATIONS", "no")]:
         assert run("config", "set", name, value).exit_code == 0
@@ -96,6 +109,9 @@ def test_a_file_written_by_hand_is_read_and_keeps_its_comments(encoding):
         (["set", "google_api_key"], 2, "No value"),
         (["set", "google_api_key", KEY, KEY], 2, "one VALUE"),
         (["set", "user_agent", "a\r\nX: b"], 2, "one line"),
+        (["set", "model", "gpt-5"], 2, "PROVIDER:NAME"),
+        (["set", "base_url", "localhost:8080"], 2, "an address such as"),
+        (["set", "google_api_key", f"“{KEY}”"], 2, "Copy the key again"),
         (["get", "style"], 1, "not set"),
     ],
 )

@@ -68,3 +68,11 @@ def test_any_added_letter_breaks_a_seal(body, at, letter):
     at %= len(note) + 1
     broken = seal_of(note[:at] + letter + note[at:])
     assert (seal_of(note).is_intact, bool(broken and broken.is_intact)) == (True, False)
+
+
+@pytest.mark.parametrize("query", ["r=1abc&utm_medium=web", "source=friends_link&sk=0a", "m=1"])
+def test_a_share_link_is_its_post_where_the_path_names_it(query):
+    assert page_key(f"https://m.blog.example/p/why-we-retry?{query}") == page_key(
+        "https://blog.example/p/why-we-retry"
+    )
+    assert page_key(f"https://blog.example/view?{query}") != page_key("https://blog.example/view")

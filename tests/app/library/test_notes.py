@@ -17,7 +17,7 @@ from tests.app.sources.test_fetch import reply
 from tests.doubles.gemini import Gemini
 from tests.doubles.server import Site
 from tests.doubles.writer import Faithful
-from tests.posts import ENGLISH, KOREAN, long_article, page
+from tests.posts import ENGLISH, KOREAN, long_article, page, prose
 
 MINE = "\nMy own thought.\n"
 TITLE = "How retries turned a slow database into an outage"
@@ -126,6 +126,28 @@ def test_a_note_is_found_under_any_name_and_keeps_its_day(summary, monkeypatch):
     ]
 
 
+def test_a_copy_that_became_an_essay_is_never_lost(summary):
+    original = reread.save(summary, "notes/").path
+    essay = edit(shutil.copy(original, "notes/A.md"))
+    assert reread.save(summary, "notes/") == (original, [])
+    edit(original)
+    assert reread.save(summary, "notes/", force=True) == (original, [])
+    original.unlink()
+    assert "A.md.bak" in reread.save(summary, "notes/", force=True).warnings[0]
+    assert Path("notes/A.md.bak").read_bytes() == essay
+
+
+def test_a_batch_pays_once_for_a_post_that_it_is_given_twice():
+    post = page(long_article(2))
+    with Site({"/p": post, "/p?utm_source=x": post}) as site, Gemini(Faithful(), delay=0.1) as gemini:
+        urls = [site.url + path for path in site.pages]
+        outcomes = list(reread.summarize_all(urls, "notes", cache=False, **gemini.settings))
+    assert sorted(outcome.usage.calls for outcome in outcomes) == [0, gemini.calls]
+    assert [(outcome.source, outcome.file) for outcome in outcomes] == [
+        (url, outcomes[0].file) for url in urls
+    ]
+
+
 def test_every_link_to_a_post_gives_one_note():
     post = page(long_article(2))
     pages = {
@@ -172,7 +194,10 @@ def test_posts_with_one_title_saved_at_once_each_get_a_note(summary):
 def test_a_file_name_that_is_used_again_is_another_post():
     for post in (ENGLISH, KOREAN):
         run(shutil.copy(post, "download.md"), "-o", "notes/")
-    assert len(listing()) == 2
+    for text in (prose(12, "one"), prose(12, "two")):
+        Path("paste.txt").write_text(text)
+        run("paste.txt", "-o", "notes/")
+    assert len(listing()) == 4
 
 
 def test_an_edit_made_while_the_note_is_being_written_is_kept(summary, monkeypatch):
@@ -253,6 +278,12 @@ class TestPastedText:
         assert run(*command, *labels, "-o", "notes/", input=self.TEXT).exit_code == 0
         assert properties("notes/My title.md")["source"] == "https://blog.example/p"
         assert "(https://blog.example/p#:~:text=" in Path("notes/My title.md").read_text(encoding="utf-8")
+
+    def test_an_apps_route_is_part_of_the_address(self):
+        for number in (1, 2):
+            run("-", "--url", f"https://blog.example/#/post/{number}", "-o", "notes/", input=self.TEXT)
+        assert len(listing()) == 2
+        assert "(https://blog.example/#/post/1:~:text=" in Path("notes/First words.md").read_text("utf-8")
 
     def test_a_first_line_is_not_lost_to_the_title(self):
         assert run("read", "-", "--title", "Mine", input=self.TEXT).stdout.startswith(

@@ -64,3 +64,9 @@ def test_a_mistake_in_it_is_named_before_any_call(sources, template, words):
     with Gemini("unused") as gemini:
         result = run("summarize", *sources, "-o", "notes/", "--template", "note.jinja", env=gemini.variables)
     assert (result.exit_code, gemini.calls, words in result.stderr) == (2, 0, True)
+
+
+def test_properties_are_as_they_were_typed():
+    Path("note.jinja").write_text("---\ntags: [{{ tags }}, mine]\nown: [12:30, 01234, no, 5, false]\n---\n")
+    found = properties(reread.save(reread.summarize(KOREAN), "a.md", template="note.jinja").path)
+    assert (found["tags"], found["own"]) == (["reread", "mine"], ["12:30", "01234", "no", 5, False])

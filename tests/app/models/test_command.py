@@ -1,10 +1,12 @@
 """`--model command`, with stand-in scripts."""
 
-import os
 import shlex
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psutil
 import pytest
 
 import reread
@@ -24,6 +26,10 @@ class Program:
 def script(code, *arguments):
     Path("my model.py").write_text(f"import os, sys, time\nprompt = sys.stdin.buffer.read().decode()\n{code}")
     return shlex.join([sys.executable, "-X", "utf8", Path("my model.py").resolve().as_posix(), *arguments])
+
+
+def is_running(pid):
+    return psutil.pid_exists(pid) and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
 
 
 @pytest.fixture
@@ -70,8 +76,11 @@ def test_lines_are_heard_as_they_are_written(program, tmp_path):
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("print('Half'); sys.exit('Not logged in')", r"REREAD_COMMAND failed \(exit 1: Not logged in\)"),
-        ("print('Usage limit reached'); sys.exit(2)", "exit 2: Usage limit reached"),
+        (
+            "print('Half'); sys.exit('Not logged in')",
+            r"REREAD_COMMAND failed \(exit 1; Half; Not logged in\)",
+        ),
+        ("print('Usage limit reached'); sys.exit(2)", "exit 2; Usage limit reached"),
         ("", "empty reply"),
     ],
 )
@@ -80,14 +89,41 @@ def test_a_failure_is_never_a_reply(program, code, words):
         program(code).text("Hello")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 def test_a_program_that_hangs_is_ended(program, tmp_path):
     ids = tmp_path / "ids"
-    code = "print(os.getpid(), file=open(sys.argv[1], 'a'), flush=True); time.sleep(60)"
+    code = """import subprocess
+child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
+print(os.getpid(), child.pid, file=open(sys.argv[1], "a"), flush=True)
+child.wait()"""
     with pytest.raises(CallFailed, match="REREAD_TIMEOUT"):
         program(code, str(ids), timeout=2).text("Hello")
-    with pytest.raises(ProcessLookupError):
-        os.kill(int(ids.read_text().split()[0]), 0)
+    assert [is_running(int(pid)) for pid in ids.read_text().split()[:2]] == [False, False]
+
+
+def test_so_is_one_whose_run_is_stopped(program, tmp_path):
+    ids = tmp_path / "ids"
+    gateway = program(
+        "print(os.getpid(), file=open(sys.argv[1], 'w'), flush=True); time.sleep(600)", str(ids)
+    )
+    with ThreadPoolExecutor(1) as pool:
+        call = pool.submit(gateway.text, "Hello")
+        while not (ids.exists() and ids.read_text().endswith("\n")):
+            time.sleep(0.01)
+        process = psutil.Process(int(ids.read_text()))
+        gateway.stop()
+    assert "stopped" in str(call.exception())
+    assert psutil.wait_procs([process], timeout=30)[1] == []
+
+
+def test_a_helper_that_it_leaves_behind_does_not_hold_the_reply_up(program, tmp_path):
+    helper = "import os, sys, time\nwhile not os.path.exists(sys.argv[1]): time.sleep(0.05)"
+    code = (
+        f"import subprocess; subprocess.Popen([sys.executable, '-c', {helper!r}, sys.argv[1]]); print('Hi')"
+    )
+    try:
+        assert program(code, str(tmp_path / "leave"), timeout=30).text("Hello") == "Hi"
+    finally:
+        (tmp_path / "leave").touch()
 
 
 def test_replies_are_cached_for_each_command_line(program):
@@ -119,4 +155,7 @@ def test_no_folder_request_or_caller_chooses_the_program(monkeypatch, tmp_path):
         with pytest.raises(reread.RereadError, match="command"):
             attempt()
     assert "never taken from .env" in run("doctor").stdout
-    assert not Path("ran").exists()
+    Path("below").mkdir()
+    monkeypatch.chdir("below")  # load_dotenv() looks upwards
+    assert "needs a program" in run("summarize", KOREAN, "--model", "command").stderr
+    assert not (tmp_path / "ran").exists()

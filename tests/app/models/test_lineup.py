@@ -19,7 +19,7 @@ from tests.doubles.gemini import (
     Gemini,
 )
 from tests.doubles.openai import OpenAI
-from tests.doubles.provider import BLOCKED, DROP, QUOTA, STALL, Status
+from tests.doubles.provider import BLOCKED, DROP, EMPTY, QUOTA, STALL, Status
 
 
 @pytest.mark.parametrize(
@@ -35,6 +35,8 @@ from tests.doubles.provider import BLOCKED, DROP, QUOTA, STALL, Status
         (RECITATION, 1, "blocked the text (RECITATION)"),
         (BLOCKED, 1, "blocked the text"),
         (NO_FREE_TIER, 1, "has no free tier"),
+        (Status(403, "The caller does not have access to this model."), 1, "access to this model"),
+        (EMPTY, 3, "empty reply"),
     ],
 )
 def test_the_second_model_takes_over_for_the_rest_of_the_run(connect, trouble, wasted, words):
@@ -82,6 +84,14 @@ def test_a_model_that_was_only_set_aside_returns_when_the_next_is_spent(connect)
         gateway = connect(server)
         assert [gateway.text("One"), gateway.text("Two")] == ["Hello"] * 2
     assert server.models == [FLASH, LITE, LITE, FLASH]
+
+
+@pytest.mark.parametrize("blocks", [1, 99])
+def test_or_once_when_the_next_is_down(connect, blocks):
+    with Gemini([*[RECITATION] * blocks, "Hello"], troubles={LITE: OVERLOADED}) as server:
+        assert isinstance(at_once(connect(server), 1)[0], str) == (blocks == 1)
+    assert server.models[:8] == [FLASH, *[LITE] * 6, FLASH]
+    assert server.calls <= 9
 
 
 def test_the_last_model_gets_all_its_tries_and_the_error_names_both(connect):

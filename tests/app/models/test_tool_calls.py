@@ -98,3 +98,10 @@ def test_a_protocol_that_was_asked_for_is_kept():
     with Gemini("") as server, pytest.raises(reread.RereadError, match="empty"):
         reread.ask(QUESTION, ENGLISH, protocol="native", **server.settings)
     assert all("tools" in body for body in server.bodies)
+
+
+@pytest.mark.parametrize("model", ["gpt-4o", "gpt-5.4"])
+def test_a_retired_model_is_no_fault_of_the_tools(connect, model):
+    with HostedOpenAI([Status(404, f"The model {model} does not exist."), "A lock."]) as server:
+        gateway = connect(server, model=f"openai:{model},openai:gpt-4.1")
+        assert (episode(gateway), gateway.calls_tools, server.calls) == ("A lock.", True, 2)

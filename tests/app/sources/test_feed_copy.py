@@ -1,3 +1,5 @@
+from html import escape
+
 import pytest
 from markdown_it import MarkdownIt
 
@@ -60,8 +62,16 @@ def test_a_refused_post_is_read_from_the_sites_feed(refusal, post, place, elemen
             "only the start",
         ),
         (feed("/post", f"{OPENING}</p><p><a href='/post'>Read more</a></p>"), "only the start"),
+        (
+            feed("/post", f"{OPENING}</p><p>Continue reading Node.js at blog.example.com</p>"),
+            "only the start",
+        ),
+        (feed("/post", f"{OPENING} <a href='/post'>Keep reading</a></p>"), "only the start"),
+        (feed("/post", f"{OPENING}</p><h2>This post is for paid subscribers</h2>"), "only the start"),
+        (feed("/post", OPENING[:300]), "only the start"),
+        (feed("/post#comment-7"), "does not list the post"),
     ],
-    ids=range(6),
+    ids=range(11),
 )
 def test_otherwise_the_error_says_what_else_to_do(listing, words):
     with (
@@ -85,3 +95,36 @@ def test_the_feed_is_held_to_the_address_rule():
         with Site(pages) as site, pytest.raises(reread.RereadError, match="HTTP 403"):
             reread.read(f"{site.url}/post")
     assert private.requests == []
+
+
+@pytest.mark.parametrize("ending", ["It is one thread on a read only disk.", "And so on…", "더보기"])
+def test_a_whole_post_is_not_taken_for_an_excerpt(ending):
+    pages = {"/post": reply(status=403), "/": reply(status=302, Location="/")}
+    with Site(pages | {"/feed": feed("/post", f"{BODY}<p>{ending}</p>")}) as site:
+        assert reread.read(f"{site.url}/post").blocks[-1].text == ending
+
+
+def test_each_field_is_read_as_the_type_that_it_declares():
+    text = "A Vec<String> is dropped if a<b holds. " * 20
+    atom = (
+        '<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="/post"/>'
+        '<title type="html"><![CDATA[Q&amp;A: <em>it&#8217;s</em> fine]]></title>'
+        f'<content type="text">{escape(text)}\n\nThe end.</content></entry></feed>'
+    )
+    with Site({"/post": reply(status=403), "/feed": atom}) as site:
+        article = reread.read(f"{site.url}/post")
+    assert (article.title, [b.text for b in article.blocks]) == ("Q&A: it’s fine", [text.strip(), "The end."])
+
+
+def test_the_feed_that_listed_a_post_is_asked_first():
+    with Site({"/post": reply(status=403), "/my/posts.xml": feed("/post")}) as site:
+        (entry,) = reread.listed(f"{site.url}/my/posts.xml")[1:]
+        assert reread.read(entry).title == "Retries & us"
+    assert len(site.requests) == 3
+
+
+def test_a_site_that_asks_for_fewer_requests_is_not_searched_on():
+    pages = {"/post": reply(status=403), "/": reply(status=429, Retry_After=3600), "/feed": feed("/post")}
+    with Site(pages) as site, pytest.raises(reread.RereadError, match="HTTP 403"):
+        reread.read(f"{site.url}/post")
+    assert len(site.requests) == 2
