@@ -27,7 +27,8 @@ class NoteTemplate:
     def __init__(self, path: str | os.PathLike[str], text: str) -> None:
         self._name = os.fspath(path)
         found = _FRONT_MATTER.match(text)
-        self._front, self._body = (found[1], text[found.end() :]) if found else ("", text)
+        self._front, body = (found[1], text[found.end() :]) if found else ("", text)
+        self._body = body if body.strip() else "{{ summary }}"
         render_note(
             _SAMPLE, datetime.date.today(), self
         )  # a mistake should surface before anything is paid for

@@ -69,4 +69,5 @@ def test_a_mistake_in_it_is_named_before_any_call(sources, template, words):
 def test_properties_are_as_they_were_typed():
     Path("note.jinja").write_text("---\ntags: [{{ tags }}, mine]\nown: [12:30, 01234, no, 5, false]\n---\n")
     found = properties(reread.save(reread.summarize(KOREAN), "a.md", template="note.jinja").path)
+    assert reread.summarize(KOREAN).tldr[0].text[:10] in Path("a.md").read_text(encoding="utf-8")
     assert (found["tags"], found["own"]) == (["reread", "mine"], ["12:30", "01234", "no", 5, False])
