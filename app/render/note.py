@@ -13,12 +13,6 @@ from reread.render.text import escape
 _MOST_TAGS = 8
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^---[ \t]*$\n*", re.DOTALL | re.MULTILINE)
 _SLOT = re.compile(r"reread-value-(\d+)-")
-_SAMPLE = Summary(
-    article=Article(title="Title", url="https://blog.example/", author="Name", date="2026-01-01", blocks=[]),
-    language="en",
-    tldr=[],
-    sections=[],
-)
 
 
 class NoteTemplate:
@@ -29,9 +23,11 @@ class NoteTemplate:
         found = _FRONT_MATTER.match(text)
         self._front, body = (found[1], text[found.end() :]) if found else ("", text)
         self._body = body if body.strip() else "{{ summary }}"
-        render_note(
-            _SAMPLE, datetime.date.today(), self
-        )  # a mistake should surface before anything is paid for
+        # A mistake should surface before anything is paid for.
+        post = Article(
+            title="A post", url="https://blog.example/", author="Name", date="2026-01-01", blocks=[]
+        )
+        render_note(Summary(article=post, language="en", tldr=[], sections=[]), datetime.date.today(), self)
 
     def front(self, values: dict[str, Any]) -> dict[Any, Any]:
         """Values go in after the YAML is read, so that a colon or a quote in a title is only text."""

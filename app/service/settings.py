@@ -32,13 +32,14 @@ def load_settings(**given: Any) -> tuple[Options, Environment]:
             "`command` is not an argument. Set REREAD_COMMAND, or use `reread config set command`."
         )
     labels, places, sources = dict[str, str](), dict[str, str](), variable_sources()
-    # An editor or `load_dotenv()` may have copied this folder's file, or one above it, into the process.
-    nearby = [sources[DOTENV], *map(_readable, Path.cwd().parents)]
     for place, variables in sources.items():
         for variable, name in VARIABLES.items():
             if name in values or not (value := (variables.get(variable) or "").strip()):
                 continue
-            is_from_folder = place != CONFIG and any(value == (f.get(variable) or "").strip() for f in nearby)
+            is_guarded = name == "command" or (name.endswith("base_url") and sources[CONFIG])
+            is_from_folder = place == DOTENV or (
+                place == PROCESS and is_guarded and _is_copied(variable, value)
+            )
             if not (name == "command" and is_from_folder):
                 values[name], places[name] = value, DOTENV if is_from_folder else place
                 labels[name] = f"{name} in {CONFIG}" if place == CONFIG else variable
@@ -50,10 +51,13 @@ def load_settings(**given: Any) -> tuple[Options, Environment]:
     return options, environment.found_in(places)
 
 
-def _readable(folder: Path) -> dict[str, str | None]:
-    with suppress(SettingError, OSError):
-        return _dotenv(folder / ".env")
-    return {}
+def _is_copied(variable: str, value: str) -> bool:
+    """Editors and `load_dotenv()` copy this folder's `.env`, or one above it, into the process."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        with suppress(SettingError, OSError):
+            if value == (_dotenv(folder / ".env").get(variable) or "").strip():
+                return True
+    return False
 
 
 def _dotenv(path: Path) -> dict[str, str | None]:
