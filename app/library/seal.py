@@ -4,6 +4,8 @@ import hashlib
 import re
 from typing import Literal, NamedTuple, get_args
 
+from reread.sources.charsets import decode
+
 Writer = Literal["offline", "partial", "model"]
 """Worst first. `partial` is a model that left some sections to quotes."""
 WRITERS: tuple[Writer, ...] = get_args(Writer)
@@ -46,4 +48,5 @@ def seal_of(text: str) -> Seal | None:
 
 
 def _sum(text: str) -> str:
-    return digest(text.replace("\r\n", "\n").rstrip())  # Git and editors change these unasked
+    """Of the text as it will be read back. Git and editors change line endings and the last line unasked."""
+    return digest(decode(text.encode(errors="replace")).rstrip())

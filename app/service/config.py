@@ -42,7 +42,7 @@ class Config:
 
     def get(self) -> dict[str, str]:
         """What the file sets, fit to be shown: without keys, and without the passwords in addresses."""
-        return {name: shown(name, value) for name, value in self._values().items()}
+        return {name: _shown(name, value) for name, value in self._values().items()}
 
     def set(self, name: str, value: str | bytes) -> None:
         """Store a setting, or with an empty value remove it. The file's comments stay."""
@@ -99,7 +99,7 @@ def config_variables() -> dict[str, str]:
     return {variable_names(name)[0]: value for name, value in Config()._values().items()}
 
 
-def shown(name: str, value: object) -> str:
+def _shown(name: str, value: object) -> str:
     if name.endswith("_api_key"):
         return "(set, and never shown)"
     if name == "command":

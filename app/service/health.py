@@ -18,8 +18,9 @@ from reread.models.cache import MAX_BYTES, Cache
 from reread.models.endpoint import Endpoint
 from reread.models.faults import Cause
 from reread.models.limits import Budget, Limiter
+from reread.models.policy import without_secrets
 from reread.prompts import prompt
-from reread.service.config import VARIABLES, Config, shown
+from reread.service.config import VARIABLES, Config
 from reread.service.settings import variable_sources
 from reread.sources.tavily import Tavily
 from reread.tools.wikipedia import Wikipedia
@@ -119,7 +120,7 @@ def _settings(options: Options, environment: Environment) -> str:
     chosen = options.model_dump(exclude_defaults=True) | environment.model_dump(exclude_defaults=True)
     if environment.command:  # people paste this report, and its arguments may hold a key
         chosen["command"] = environment.command.split()[0]
-    listed = (f"{name}={shown(name, value)}" for name, value in chosen.items() if "_key" not in name)
+    listed = (f"{name}={without_secrets(str(value))}" for name, value in chosen.items() if "_key" not in name)
     return ", ".join(listed) or "the defaults"
 
 

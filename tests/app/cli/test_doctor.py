@@ -18,6 +18,12 @@ def details(result):
     return {check["name"]: check["detail"] for check in json.loads(result.stdout)["checks"]}
 
 
+def test_no_setting_shows_a_password(monkeypatch):
+    monkeypatch.setenv("REREAD_CONTACT", "https://ann:hunter22@blog.example/about?token=hunter22")
+    assert "contact=https://blog.example/about" in details(doctor("--format", "json"))["settings"]
+    assert "hunter22" not in doctor().output
+
+
 def test_with_nothing_set_it_says_how_to_get_a_written_summary(tmp_path):
     result = doctor("--format", "json")
     found = details(result)

@@ -4,6 +4,7 @@ import datetime
 import json
 import os
 import shutil
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -110,6 +111,12 @@ def test_what_counts_as_an_edit(summary, change, is_edit):
     path.write_bytes(change(path.read_text(encoding="utf-8")))
     again = reread.save(summary, "notes/")
     assert (again.path, again.kept, listing()) == (path, is_edit, [path.name])
+
+
+@pytest.mark.parametrize("format", ["md", "html", "json"])
+def test_decomposed_hangul_as_macos_names_files_is_no_edit(summary, format):
+    post = of(summary, author=unicodedata.normalize("NFD", "김철수"))
+    assert [reread.save(post, "notes/", format).kept for _ in range(2)] == [False, False]
 
 
 def test_a_note_is_found_under_any_name_and_keeps_its_day(summary, monkeypatch):
