@@ -2,6 +2,7 @@
 
 import os
 import ssl
+from collections.abc import Iterator
 
 import truststore
 
@@ -25,8 +26,16 @@ def system_trust() -> ssl.SSLContext:
     return context
 
 
-def is_untrusted(error: BaseException | None) -> bool:
+def is_untrusted(error: BaseException) -> bool:
     """Whether a client's error comes down to an unknown root."""
-    while error and not isinstance(error, ssl.SSLCertVerificationError):
+    refusal = next((each for each in causes(error) if isinstance(each, ssl.SSLCertVerificationError)), None)
+    return refusal is not None and getattr(refusal, "verify_code", None) not in _OWN_FAULTS
+
+
+def causes(error: BaseException | None) -> Iterator[BaseException]:
+    """A client's error, and then each that it wraps."""
+    for _ in range(10):
+        if error is None:
+            return
+        yield error
         error = error.__cause__ or error.__context__
-    return error is not None and getattr(error, "verify_code", None) not in _OWN_FAULTS

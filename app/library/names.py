@@ -1,6 +1,5 @@
 """Which post a note is of, and what its file is called."""
 
-import hashlib
 import os
 import re
 import unicodedata
@@ -49,8 +48,7 @@ def unsealed_names(article: Article, source: str) -> set[str]:
         return set()
     words = re.findall(r"\w+", unicodedata.normalize("NFKC", article.title).casefold())
     identities = [str(Path(source).resolve()) if article.file else source, article.url or source]
-    marks = (hashlib.sha256(each.encode(errors="replace")).hexdigest()[:8] for each in identities)
-    return {f"{'-'.join(words)[:50].strip('-') or 'post'}-{mark}" for mark in marks}
+    return {f"{'-'.join(words)[:50].strip('-') or 'post'}-{digest(each)[:8]}" for each in identities}
 
 
 def _fit(text: str, most_bytes: int) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
@@ -10,7 +10,7 @@ from enum import Enum, auto
 from langchain_core import exceptions
 
 from reread.graphs.values import RereadError
-from reread.trust import is_untrusted
+from reread.trust import causes, is_untrusted
 
 ENDED_EARLY = "the stream was cut off"
 _LONGEST_WAIT = 300
@@ -99,7 +99,7 @@ def diagnose(error: BaseException, extras: Collection[Cause]) -> Fault:
     """
     if isinstance(error, Fault):
         return error
-    chain = list(_chain(error))
+    chain = list(causes(error))
     text = " ".join(f"{link} {getattr(link, 'body', '')}" for link in chain)
     classes = " ".join(kind.__name__ for link in chain for kind in type(link).__mro__)
     status = next(filter(None, map(_status, chain)), 0)
@@ -154,14 +154,6 @@ def diagnose(error: BaseException, extras: Collection[Cause]) -> Fault:
         if re.search(pattern, classes):
             return Fault(cause, detail)
     return Fault(Cause.SERVICE if getattr(error, "is_retryable", False) else Cause.REJECTED, detail)
-
-
-def _chain(error: BaseException | None) -> Iterator[BaseException]:
-    for _ in range(10):
-        if error is None:
-            return
-        yield error
-        error = error.__cause__ or error.__context__
 
 
 def _status(error: BaseException) -> int:

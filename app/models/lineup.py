@@ -49,10 +49,8 @@ class Lineup:
     def pardon(self, endpoints: Sequence[Endpoint]) -> None:
         """Their successor is down. Those that were up, and made way over one text, get one more chance."""
         with self._lock:
-            for name in {
-                each.name for each in endpoints
-            } & self._troubles.keys() - self._out - self._pardoned:
-                if self._troubles[name][1].cause not in OUTAGES:
+            for name in {each.name for each in self._left(endpoints)} - self._pardoned:
+                if name in self._troubles and self._troubles[name][1].cause not in OUTAGES:
                     self._pardoned.add(name)
                     del self._troubles[name], self._strikes[name]
 

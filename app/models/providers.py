@@ -95,6 +95,10 @@ def own_endpoint(
     )
 
 
+def could_be_key(text: str) -> bool:
+    return bool(re.fullmatch(r"[!-~]+", text))
+
+
 def check_setting(name: str, value: str) -> None:
     """Raise `SettingError` for a model or an address that no run could use."""
     if name in ("model", "critic") and value != "offline":
@@ -149,7 +153,7 @@ def _endpoint(provider: str, model: str, options: Options, environment: Environm
             f"{subject} needs a key. Set {variable}, run `reread config set {variable.lower()}`, "
             f"or use {flag} offline."
         )
-    if key and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
+    if key and not could_be_key(key.get_secret_value()):
         raise ModelUnavailable(
             f"{variable} holds a character that no key has. Copy the key again for {subject}."
         )

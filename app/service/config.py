@@ -17,7 +17,7 @@ from reread.graphs.runtime import Options
 from reread.graphs.text import storable
 from reread.graphs.values import RereadError, SettingError
 from reread.models.policy import without_secrets
-from reread.models.providers import check_setting
+from reread.models.providers import check_setting, could_be_key
 from reread.sources.charsets import decode, decode_unicode
 
 SETTINGS = [*Options.model_fields, *Environment.model_fields]
@@ -129,7 +129,7 @@ def _checked(name: str, text: str) -> object:
     if name.endswith("_api_key"):
         # Nobody can look at a stored key, so what came along when it was copied must not stay.
         text = re.sub(r"(?i)^(?:export )?\w+_API_KEY ?= ?", "", text).strip("\"'")
-        if not re.fullmatch(r"[!-~]+", text):
+        if not could_be_key(text):
             raise SettingError("That holds a space or a character that no key has. Copy the key again.")
     check_setting(name, text)
     try:

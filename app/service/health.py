@@ -94,14 +94,14 @@ def _critic(gateway: Gateway | None) -> str:
 
 
 def _keys(environment: Environment) -> str:
-    found, unset = [], []
+    found, unset, sources = [], [], variable_sources()
     for setting in (name for name in Environment.model_fields if name.endswith("_api_key")):
         names = variable_names(setting)
         if getattr(environment, setting) is None:
             unset.append(names[0])
         found += [
             f"{name} from {place}"
-            for place, variables in variable_sources().items()
+            for place, variables in sources.items()
             for name in names
             if (variables.get(name) or "").strip()
         ][:1]
@@ -110,9 +110,10 @@ def _keys(environment: Environment) -> str:
 
 def _settings(options: Options, environment: Environment) -> str:
     """Those that differ from the defaults. A misspelt variable would otherwise be ignored in silence."""
-    if variable_sources()[DOTENV].get("REREAD_COMMAND"):
+    sources = variable_sources()
+    if sources[DOTENV].get("REREAD_COMMAND"):
         raise RereadError("REREAD_COMMAND is never taken from .env. Move it: `reread config set command`.")
-    for name in (name for variables in variable_sources().values() for name in variables):
+    for name in (name for variables in sources.values() for name in variables):
         if name.startswith("REREAD_") and name not in VARIABLES:
             meant = {setting: variable for variable, setting in reversed(VARIABLES.items())}
             if close := difflib.get_close_matches(name.removeprefix("REREAD_").lower(), meant, 1, 0.75):

@@ -5,6 +5,7 @@ import email.utils
 import os
 import re
 import socket
+import ssl
 import threading
 import time
 import urllib.request
@@ -217,7 +218,8 @@ class _Guard(httpx.BaseTransport):
             "trace": self._watch,
             **({} if proxy else {"sni_hostname": request.url.raw_host.decode()}),
         }
-        trust = system_trust()
+        # Loading roots takes longer than a request, and plain HTTP needs none.
+        trust = system_trust() if url.scheme == "https" else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         try:
             transport = httpx.HTTPTransport(verify=trust, proxy=proxy)
         except (ImportError, ValueError, httpx.InvalidURL):
