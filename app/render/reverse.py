@@ -10,7 +10,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from reread.graphs.checking.lexicon.words import content
+from reread.graphs.checking.lexicon.chatter import is_chatter
 from reread.graphs.text import split_sentences
 from reread.graphs.values import Article, image_of, row_text
 from reread.render.wording import LANGUAGES, labels
@@ -60,7 +60,7 @@ def sentences_of(summary: str, article: Article) -> list[str]:
             for line in _lines(token.children or [], addresses):
                 if not _is_byline(line, article):
                     found += [_unquoted(sentence) for sentence in split_sentences(_LABEL.sub("", line))]
-    return [sentence for sentence in found if _asserts_something(sentence)]
+    return [sentence for sentence in found if not is_chatter(sentence, article.title)]
 
 
 def _parser() -> MarkdownIt:
@@ -112,9 +112,3 @@ def _is_byline(line: str, article: Article) -> bool:
 
 def _unquoted(sentence: str) -> str:
     return sentence[1:-1] if re.fullmatch("“[^“”]*”", sentence) else sentence
-
-
-def _asserts_something(sentence: str) -> bool:
-    """As "Here is a summary:" and a row of dashes do not."""
-    is_lead_in = sentence.endswith(":") and len(content(sentence)) <= 2 and not re.search(r"\d", sentence)
-    return any(map(str.isalnum, sentence)) and not is_lead_in

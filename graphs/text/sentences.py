@@ -18,6 +18,13 @@ _KOREAN_ENDING = re.compile(
 )
 # What follows a full stop that was inside a quotation, as in "그런가?"라고 or 「そうですか。」と.
 _CONTINUATION = re.compile(r"(?:이?라[고는며]|하[고는며])\s|[とっ,;)]")
+# The splitter takes the x of "1.x." for an initial, after which no sentence ends.
+_LAST_VERSION = re.compile(r"(?<=\d)(?:\.[xX])+(?=\.\s+[A-Z가-힣])")
+# These end a sentence only if a capital follows.
+_ABBREVIATION = re.compile(
+    r"(?:\b(?i:approx|ca|incl|est|max|min|dept|div|mgmt|eng|eqs?|eqn|sec|ch|refs?|vol|resp)\."
+    r"|\. (?:&|and|or) [A-Z][a-z]{1,5}\.|\bal\. ?\[[^\]]{1,30}\]|\b(?:Sec\.|Section|Fig\.) [\d.]+)$"
+)
 
 
 def split_sentences(text: str) -> tuple[str, ...]:
@@ -28,7 +35,7 @@ def split_sentences(text: str) -> tuple[str, ...]:
 def sentence_bounds(text: str) -> tuple[tuple[int, int], ...]:
     """Where each sentence starts and ends. A line break ends one; nothing in TeX, code or a URL does."""
     masked = text
-    for pattern in (TEX, CODE, URL):
+    for pattern in (TEX, CODE, URL, _LAST_VERSION):
         masked = pattern.sub(lambda span: "X" * len(span[0]), masked)
     spans: list[tuple[int, int]] = []
     for line in re.finditer(r"[^\n]+", masked):
@@ -53,7 +60,5 @@ def _at_korean_endings(text: str, start: int, end: int) -> Iterator[tuple[int, i
 def _continues(before: str, piece: str) -> bool:
     is_item_number = not any(map(str.isalpha, before))
     is_quoted = before[-1] in "\"'”’」』)" and _CONTINUATION.match(piece)
-    is_abbreviation = (
-        re.search(r"(?i)\b(?:approx|ca|incl|est|max|min)\.$", before[-8:]) and piece[0].isdigit()
-    )
+    is_abbreviation = _ABBREVIATION.search(before[-40:]) and not re.match(r"\W*[A-Z]", piece)
     return bool(is_item_number or is_abbreviation or is_quoted or not any(map(str.isalnum, piece)))

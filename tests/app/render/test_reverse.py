@@ -38,3 +38,34 @@ def test_rereads_own_summary_gives_back_its_claims(name, url):
     report = reread.check(render_note(summary, date.today()), post, model="offline")
     assert [c.text.replace("`", "") for c in report.claims] == [c.text for c in summary.claims]
     assert {claim.verdict for claim in report.claims} == {"supported"}
+
+
+@pytest.mark.parametrize(
+    "chatter",
+    [
+        "Sure! Here's a concise summary of the article in 100 words:",
+        "Here is a summary of the post about slow ferries:",
+        "Here are the 3 key takeaways.",
+        "Hope this helps!",
+        "Let me know if you'd like a shorter version.",
+        "Would you like me to expand on any section?",
+        "다음은 글의 핵심 내용을 3줄로 요약한 것입니다.",
+        "도움이 되었길 바랍니다! 더 궁금한 점이 있으면 말씀해 주세요.",
+    ],
+)
+def test_what_an_assistant_says_around_a_summary_is_no_claim(chatter):
+    assert sentences_of(f"{chatter}\n\nIt works.", article("It works.")) == ["It works."]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "I hope this helps Google.",
+        "Here is a summary of the 12 outages:",
+        "Here is why Google lost its data centre:",
+        "Short sentences help.",
+        "캐시는 지연을 줄이는 데 도움이 되었다.",
+    ],
+)
+def test_a_claim_cannot_hide_in_small_talk(claim):
+    assert sentences_of(claim, article("It works.")) == [claim]

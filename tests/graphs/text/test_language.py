@@ -11,6 +11,10 @@ from reread.graphs.text import TEX, count_words, detect_language, split_sentence
         ["Let $x = 1. Y$ be given.", "Call `a. B()` next.", "See https://a.example/x?y=1.Z now."],
         ["캐시는 3.5배 빠르다.", '"정말 그런가?"라고 물었다.', "1. 첫째는 속도입니다."],
         ["これはペンです。", "「そうですか。」と言った。"],
+        ["We ran Vue 1.x.", "It was slow.", "Python 3.x. users should move.", "We left 2.x.x.", "It hurt."],
+        ["Varga et al. [12] measured it.", "So did Ito et al. [2019].", "We agree."],
+        ["We moved from Dept. & Div. codes to names.", "The Mfg. & Ops. teams met.", "See Eq. (4) for more."],
+        ["It was the max.", "We use Redis.", "npm is slow.", "then it broke."],
     ],
 )
 def test_splits_only_between_sentences(sentences):
