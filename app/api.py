@@ -214,9 +214,12 @@ def save(
     return Saver(_without_model(settings), format, save_images, force, template).save(result, path, source)
 
 
-def doctor(*, live: bool = False, **settings: Any) -> Iterator[HealthCheck]:
-    """What is in effect, and whether it works. `live` makes one real call to each configured service."""
-    return examine(*load_settings(**settings), live=live)
+def doctor(*, live: bool = False, download: bool = False, **settings: Any) -> Iterator[HealthCheck]:
+    """What is in effect, and whether it works. `live` makes one real call to each configured service.
+
+    `download` fetches the local judge's models as the checks are read, with a progress bar on standard error.
+    """
+    return examine(*load_settings(**settings), live=live, download=download)
 
 
 def cache(*, clear: bool = False, **settings: Any) -> CacheFacts:

@@ -39,7 +39,10 @@ class Environment(BaseModel):
     prices: str | None = None
     """Dollars a million tokens, where they differ from the built-in list."""
     nli_model: str | None = None
-    """The entailment model's name on Hugging Face, or its folder."""
+    """The entailment model's name on Hugging Face, or its folder. Of several, with commas, the first that
+    knows the languages is used."""
+    passage_model: str | None = None
+    """Likewise, the sentence encoder that finds a translation's passage."""
 
     loader: str | None = None
     """The name of a langchain-community document loader to read sources with."""

@@ -1,4 +1,4 @@
-"""Change a number, a name or a negation in sentences of real posts, and count what the rules flag.
+"""Change a number, name, negation or direction in sentences of real posts, and count what the rules flag.
 
 python -m benchmarks.planted_errors --data DIR [--seed N] [--show]
 """
@@ -41,6 +41,10 @@ NEGATIONS = {
         (r"(?<=\w)이다", "이 아니다"),
     ],
 }  # fmt: skip
+OPPOSITES = {
+    "increase": "decrease", "higher": "lower", "faster": "slower", "better": "worse", "larger": "smaller",
+    "증가": "감소", "빠르": "느리", "높": "낮",
+}  # fmt: skip
 FRAMES = {"en": "According to the post, {}", "ko": "글에 따르면 {}"}
 
 
@@ -72,6 +76,10 @@ def plant(
     for pattern, replacement in NEGATIONS[language]:
         if re.search(pattern, sentence):
             yield "negation", re.sub(pattern, replacement, sentence, count=1)
+            break
+    for word, opposite in (pair for pair in OPPOSITES.items() for pair in (pair, pair[::-1])):
+        if re.search(rf"\b{word}", sentence):
+            yield "opposite", re.sub(rf"\b{word}", opposite, sentence, count=1)
             break
 
 
@@ -107,7 +115,7 @@ def reworded(data: Path, dice: random.Random) -> Iterator[tuple[str, str, str, s
     """The same errors in freely worded sentences that pass without them."""
     for name, label in (("paraphrases", "paraphrased"), ("korean_sentences", "translated")):
         faithful = list(sentences(data, name))
-        for text, language, cites, checker in faithful:
+        for text, language, cites, checker, _ in faithful:
             claim = checker.check(text, cites)
             if claim.verdict == "supported" or claim.is_unjudged:
                 own_names = names_in(" ".join(other.text for other in faithful if other.checker is checker))

@@ -14,7 +14,6 @@ from langchain_core.documents import Document
 import reread
 from benchmarks.data import print_table, rows
 from reread.graphs.text import count_words, split_sentences
-from reread.models.judge import open_judge
 from tests.runs import open_run
 
 WORDS = 80
@@ -52,13 +51,14 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=6)
     parser.add_argument("--show", action="store_true", help="Print each sentence with its score.")
     arguments = parser.parse_args()
-    settings, judge = {"model": arguments.model, "base_url": arguments.base_url}, open_judge()
+    settings = {"model": arguments.model, "base_url": arguments.base_url}
+    entails = open_run(judge="nli").judge.classifier("en")
 
     scores: dict[str, list[float]] = {}
     posts = short_posts(arguments.data, arguments.count)
     for post in posts:
         for name, sentences in contenders(post, settings).items():
-            found = judge.probabilities([(post, sentence) for sentence in sentences])
+            found = [entails(post, sentence) for sentence in sentences]
             scores.setdefault(name, []).extend(found)
             if arguments.show:
                 print(name, json.dumps(dict(zip(sentences, found, strict=True)), indent=1), flush=True)

@@ -35,6 +35,7 @@ def isolated(request, monkeypatch, tmp_path, tmp_path_factory, closed_port):
         "OPENAI_BASE_URL",
         "ANTHROPIC_BASE_URL",
         "OLLAMA_HOST",
+        "HF_ENDPOINT",
         "REREAD_TAVILY_BASE_URL",
         "REREAD_WIKIPEDIA_URL",
     ):

@@ -30,6 +30,7 @@ from reread.cli.output import Output
 @click.option("--language", metavar="CODE", help="Answer in this language. Default: the question's.")
 @flags.output()
 @flags.judge
+@flags.critic
 @flags.source
 @flags.model
 def command(question: tuple[str, ...], source: str | None, output: Output, **settings: Any) -> None:

@@ -102,7 +102,9 @@ source = together(
     click.option("--loader", metavar="NAME", help="Read with this langchain-community loader."),
 )
 
-judge = choice("--judge", "rules nli", "nli adds an entailment model.")
+judge = choice(
+    "--judge", "auto rules nli", "nli adds a local entailment model; auto does if it is downloaded."
+)
 critic = click.option(
     "--critic", metavar="MODEL", help="Another model to judge the sentences, named as -m is."
 )
@@ -115,9 +117,7 @@ writing = together(
     focus,
     number("--words", "The most words. Default: about a sixth of the post."),
     click.option("--language", metavar="CODE", help="Write in this language, such as ko."),
-    choice(
-        "--depth", "quick standard deep", "quick: one call and the rules. deep: search over outlines first."
-    ),
+    choice("--depth", "quick standard deep", "quick: one call, no critic. deep: search over outlines first."),
     number("--max-revision", "The most revisions of a draft. Default: 1."),
     citations,
     judge,

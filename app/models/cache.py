@@ -20,6 +20,10 @@ _DROP_OLDEST_TENTH = """DELETE FROM replies WHERE rowid IN
     (SELECT rowid FROM replies ORDER BY rowid LIMIT (SELECT count(*) / 10 + 1 FROM replies))"""
 
 
+def cache_folder(chosen: Path | None) -> Path:
+    return (chosen or user_cache_path("reread", appauthor=False)).expanduser()
+
+
 class CacheError(RereadError):
     """The store is corrupt, read-only or out of reach."""
 
@@ -32,7 +36,7 @@ class Cache:
 
     @property
     def path(self) -> Path:
-        return (self._folder or user_cache_path("reread", appauthor=False)).expanduser() / _FILE
+        return cache_folder(self._folder) / _FILE
 
     @property
     def size(self) -> int:

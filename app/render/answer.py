@@ -5,7 +5,7 @@ from itertools import groupby
 from reread.graphs.values import Answer, Article, Block, Claim, Source
 from reread.render.citations import Citations
 from reread.render.text import escape, link
-from reread.render.wording import labels
+from reread.render.wording import labels, unjudged_line
 
 
 def render_answer(answer: Answer, citations: bool = True) -> str:
@@ -51,9 +51,7 @@ def _closing_line(answer: Answer, say: dict[str, str]) -> str:
     lines = [say["recalled" if is_checked else answer.basis]]
     if answer.basis == "memory" and answer.votes:
         lines.append(say["votes"].format(count=max(answer.votes.values()), total=sum(answer.votes.values())))
-    if any(claim.is_unjudged for claim in answer.claims):
-        lines.append(say["unjudged"])
-    return " ".join(lines)
+    return " ".join([*lines, unjudged_line(answer.claims, answer.language)]).strip()
 
 
 def _cited(claim: Claim) -> list[str]:

@@ -40,4 +40,6 @@ def render_digest(digest: Digest, citations: bool = True) -> str:
     if models:
         written = say["written"].format(models=say["and"].join(models))
         closing = f"{written} {how_checked(list(digest.claims), digest.language)}"
+    if digest.changes:
+        closing += f" {say['removed'].format(count=len(digest.changes))}"
     return "\n\n".join(filter(None, [*blocks, "---", f"*{escape(closing)}*", cited.definitions()])) + "\n"

@@ -6,26 +6,29 @@ from reread.graphs.values import Report
 from reread.render.fragments import passage_url
 from reread.render.summary import byline
 from reread.render.text import escape
-from reread.render.wording import how_checked
+from reread.render.wording import how_checked, labels, mark_of
 
-_SIGNS = {"unsupported": "✗", "doubtful": "?", "supported": "✓"}
+_SIGNS = {"unsupported": "✗", "doubtful": "?", "not_judged": "", "supported": "✓"}
 
 
 def render_report(report: Report) -> str:
-    article = report.article
-    counts = Counter[str](claim.verdict for claim in report.claims)
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in _SIGNS if counts[verdict])
-    blocks = [f"# Checked against “{escape(article.title)}”", byline(article), f"Sentences: {tally}."]
+    article, say = report.article, labels(report.language, "report")
+    counts = Counter(map(mark_of, report.claims))
+    tally = ", ".join(say["count"].format(count=counts[m], mark=say[m]) for m in _SIGNS if counts[m])
+    title = say["title"].format(title=escape(article.title))
+    blocks = [f"# {title}", byline(article), say["tally"].format(counts=tally)]
     for number, claim in enumerate(report.claims, 1):
-        lines = [f"**{_SIGNS[claim.verdict]} {claim.verdict}:** {escape(claim.text)}"]
-        if claim.reason:
-            lines.append(f"- {escape(claim.reason)}")
+        if claim.is_unjudged:
+            lines = [escape(claim.text)]
+        else:
+            lines = [f"**{_SIGNS[claim.verdict]} {say[claim.verdict]}:** {escape(claim.text)}"]
+            lines += [f"- {escape(claim.reason)}"] * bool(claim.reason)
         for span in claim.spans[:1]:
             block, passage = article.by_id[span.block], article.text_of(span)
-            place = f"p. {block.page}" if block.page else block.id
+            place = say["page"].format(page=block.page) if block.page else block.id
             where = f"[{place}]({url})" if (url := passage_url(article, span)) else place
-            lines.append(f"- Closest passage ({where}): “{escape(passage)}”")
+            lines.append(f"- {say['passage']} ({where}): “{escape(passage)}”")
         marker = f"{number}. "
         blocks.append(marker + f"\n{' ' * len(marker)}".join(lines))
-    blocks += ["---", f"*{escape(how_checked(report.claims, 'en'))}*"]
+    blocks += ["---", f"*{escape(how_checked(report.claims, report.language))}*"]
     return "\n\n".join(filter(None, blocks)) + "\n"

@@ -30,9 +30,20 @@ def how_checked(claims: list[Claim], language: str, critics: Sequence[str] = ())
         if count or layer == "rules"
     ]
     line = say["checked"].format(layers=say["and"].join(filter(None, [", ".join(others), last])))
-    if unjudged := sum(claim.is_unjudged for claim in claims):
-        line += " " + say["unjudged"].format(count=unjudged, total=total)
-    return line
+    return f"{line} {unjudged_line(claims, language)}".strip()
+
+
+def unjudged_line(claims: Sequence[Claim], language: str) -> str:
+    """It speaks once for all the sentences that only the rules saw, so that none of them needs a mark."""
+    written = [claim for claim in claims if not claim.is_copy and claim.verdict != "unsupported"]
+    count = sum(claim.checked_by == ["rules"] for claim in written)
+    key = "unjudged" if count == len(written) else "some_unjudged"
+    return labels(language)[key].format(count=count, total=len(claims)) if count else ""
+
+
+def mark_of(claim: Claim) -> str:
+    """Its verdict as readers are shown it. A doubt that most true sentences raise is not shown as one."""
+    return "not_judged" if claim.is_unjudged else claim.verdict
 
 
 def focus_line(summary: Summary) -> str:

@@ -17,6 +17,8 @@ from reread.models import Gateway, open_critic, open_gateway
 from reread.models.cache import MAX_BYTES, Cache
 from reread.models.endpoint import Endpoint
 from reread.models.faults import Cause
+from reread.models.judge import NLI_MODELS, NOT_INSTALLED, PASSAGE_MODEL, is_installed, open_judge, weights_of
+from reread.models.judge.weights import Weights, graph_in
 from reread.models.limits import Budget, Limiter
 from reread.models.policy import without_secrets
 from reread.prompts import prompt
@@ -41,7 +43,9 @@ class CacheFacts(Record):
     most_bytes: int = MAX_BYTES
 
 
-def examine(options: Options, environment: Environment, *, live: bool) -> Iterator[HealthCheck]:
+def examine(
+    options: Options, environment: Environment, *, live: bool, download: bool
+) -> Iterator[HealthCheck]:
     yield _check(
         "version", lambda: f"reread {metadata.version('reread')}, Python {platform.python_version()}"
     )
@@ -49,9 +53,12 @@ def examine(options: Options, environment: Environment, *, live: bool) -> Iterat
     gateway = open_gateway(options, environment) if writer.ok else None
     endpoints = list(gateway.endpoints) if gateway else []
     if (options.critic or "").strip():
-        yield (judge := _check("critic", lambda: _critic(open_critic(options, environment, gateway))))
-        if judge.ok and (critic := open_critic(options, environment, gateway)):
+        yield (named := _check("critic", lambda: _critic(open_critic(options, environment, gateway))))
+        if named.ok and (critic := open_critic(options, environment, gateway)):
             endpoints += critic.endpoints
+    if download:
+        yield from _downloads(environment)
+    yield _check("judge", lambda: _judge(options, environment))
     yield _check("keys", lambda: _keys(environment))
     yield _check("settings", lambda: _settings(options, environment))
     if os.path.isfile((config := Config()).path):
@@ -91,6 +98,43 @@ def _critic(gateway: Gateway | None) -> str:
     if gateway is None:
         return "offline: no model judges the sentences."
     return f"{', then '.join(gateway.names)} ({gateway.context_tokens:,}-token context)"
+
+
+def _downloads(environment: Environment) -> Iterator[HealthCheck]:
+    """Each model's size is told before it is fetched, and one that fails does not hold up the others."""
+    if not is_installed():
+        yield HealthCheck(name="download", ok=False, detail=NOT_INSTALLED)
+        return
+    classifiers, finder = weights_of(environment)
+    for weights in (one for one in [*classifiers, finder] if not graph_in(one.prepared)):
+        yield (sized := _check("download", partial(_size, weights)))
+        if sized.ok:
+            yield _check("download", partial(_prepare, weights))
+
+
+def _size(weights: Weights) -> str:
+    return (
+        f"{'copying' if weights.own_folder else 'fetching'} {weights.name} ({weights.size() / 1e6:,.0f} MB)"
+    )
+
+
+def _prepare(weights: Weights) -> str:
+    weights.prepare(shows_progress=True)
+    return f"kept in {weights.prepared}"
+
+
+def _judge(options: Options, environment: Environment) -> str:
+    if options.judge == "rules":
+        return "off"
+    open_judge(options, environment)
+    classifiers, finder = weights_of(environment)
+    ready = [one.name for one in [*classifiers, finder] if one.onnx and is_installed()]
+    if not (absent := [one.name for one in [*classifiers, finder] if one.name not in ready]):
+        return ", ".join(ready)
+    remedy = "Run `reread doctor --download`." if is_installed() else NOT_INSTALLED
+    if options.judge == "auto" and set(absent) - {*NLI_MODELS.split(","), PASSAGE_MODEL}:
+        raise RereadError(f"Not ready: {', '.join(absent)}. {remedy}")
+    return f"{', '.join(ready)}; not ready: {', '.join(absent)}. {remedy}" if ready else f"none yet. {remedy}"
 
 
 def _keys(environment: Environment) -> str:

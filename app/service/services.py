@@ -60,7 +60,7 @@ class Services:
             options=self.options,
             model=self.gateway,
             critic=self.critic,
-            judge=open_judge(self.environment.nli_model) if self.options.judge == "nli" else None,
+            judge=open_judge(self.options, self.environment),
             read=lambda name: self.read((sources or {}).get(name, name)),
             render=partial(render_markdown, citations=self.options.citations),
             tools=open_toolbox(self.options, self.environment, self._tools),

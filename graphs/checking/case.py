@@ -1,8 +1,8 @@
 """Finding the passages that a sentence rests on, whatever it cites."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from reread.graphs.checking.corpus import Corpus, Passage
@@ -29,6 +29,8 @@ class Case:
     """The evidence blocks, best first."""
     passages: list[Passage]
     """The few sentences of those blocks that together hold most of it, best first."""
+    derived: Mapping[Figure, tuple[Figure, ...]] = field(default_factory=dict)
+    """Its figures that follow by arithmetic from those of the passages."""
 
     @property
     def is_translation(self) -> bool:
@@ -41,7 +43,9 @@ class Case:
         return [*cited, *self.corpus.context(self.ids)]
 
 
-def open_case(corpus: Corpus, text: str, language: str, cited: Sequence[str | Span]) -> Case:
+def open_case(
+    corpus: Corpus, text: str, language: str, cited: Sequence[str | Span], is_trusted: bool = False
+) -> Case:
     """Keep the cited blocks or sentences that bear on the text, and cite others that bear on it better."""
     ids = [block for block in block_ids(cited) if corpus.by_block.get(block)]
     own = [passage for block in ids for passage in corpus.by_block[block]]
@@ -54,7 +58,7 @@ def open_case(corpus: Corpus, text: str, language: str, cited: Sequence[str | Sp
     if pinned := [passage for span in spans for passage in _meant(span, corpus, held)]:
         spanned = {span.block for span in spans}
         pinned += search.cover({one: held[one] for one in own if one.block.id not in spanned})
-        if confirmed := _confirmed(pinned, held, text, corpus, search.is_translation):
+        if confirmed := _confirmed(pinned, held, text, corpus, is_trusted or search.is_translation):
             return Case(text, language, corpus, block_ids([p.block.id for p in confirmed]), confirmed)
         return open_case(corpus, text, language, ())
 
@@ -93,7 +97,7 @@ def _meant(span: Span, corpus: Corpus, held: dict[Passage, Keys]) -> list[Passag
 
 
 def _confirmed(
-    cited: list[Passage], held: dict[Passage, Keys], text: str, corpus: Corpus, is_translation: bool
+    cited: list[Passage], held: dict[Passage, Keys], text: str, corpus: Corpus, is_trusted: bool
 ) -> list[Passage]:
     """The sentences that the writer cites, and any that has a figure which they lack.
 
@@ -101,14 +105,14 @@ def _confirmed(
     """
     # A table's header proves nothing by itself, and its rows are read with it anyway.
     rows = {one.block.id for one in cited if one.block.kind == "table" and one.start}
-    kept = sorted(
-        (one for one in cited if one.start or one.block.id not in rows), key=lambda one: -len(held[one])
-    )
+    kept = [one for one in cited if one.start or one.block.id not in rows]
+    if not is_trusted:
+        kept.sort(key=lambda one: -len(held[one]))
     covered = {key for passage in kept for key in held[passage]}
     most = max(map(len, held.values()))
     is_outdone = most > max(2, 2 * len(covered)) and 2 * most >= len(set(content(text)))
     has_figure = any(isinstance(key, Figure) and key.count is None for key in covered)
-    if is_outdone and not (is_translation or has_figure):
+    if is_outdone and not (is_trusted or has_figure):
         return []
     blocks = {passage.block.id for passage in kept}
     lacking = {key for keys in held.values() for key in keys - covered if isinstance(key, Figure)}
@@ -144,7 +148,8 @@ def _holdings(
     held: dict[Passage, Keys] = {passage: set() for passage in candidates}
     for given, passage in corpus.figures if stated else ():
         for figure in stated:
-            if not (figure.equals(given) or (figure.unit == given.unit and figure.rounds(given))):
+            may_round = figure.unit == given.unit or passage in candidates  # a calculator gives no unit
+            if not (figure.equals(given) or (may_round and figure.rounds(given))):
                 continue
             # With no word in common, a bare 7 somewhere is no source for 7%.
             is_bare = figure.unit and not any(reading.unit for reading in given.readings)

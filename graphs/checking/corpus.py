@@ -4,11 +4,10 @@ Each table is built when it is first needed.
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Self
 
 from reread.graphs.checking.lexicon.figures import Figure, figures
 from reread.graphs.checking.lexicon.words import content, words
@@ -33,20 +32,9 @@ class Passage:
 
 
 class Corpus:
-    def __init__(self, blocks: Sequence[Block], language: str, byline: str = "") -> None:
-        self.blocks, self.language, self.byline = blocks, language, byline
-        self.by_id = {block.id: block for block in blocks}
-
-    @classmethod
-    def of_post(cls, article: Article) -> Self:
-        byline = "\n".join(filter(None, [article.title, article.author, article.date]))
-        return cls(article.blocks, article.language, byline)
-
-    @classmethod
-    def of_texts(cls, texts: Mapping[str, str], language: str, title: str = "") -> Self:
-        """Plain texts by their ids, such as what an agent read. Each counts as one paragraph."""
-        blocks = [Block(id=id_, kind="paragraph", text=text, markdown="") for id_, text in texts.items()]
-        return cls(blocks, language, title)
+    def __init__(self, article: Article) -> None:
+        self.blocks, self.by_id, self.language = article.blocks, article.by_id, article.language
+        self.byline = "\n".join(filter(None, [article.title, article.author, article.date]))
 
     @cached_property
     def passages(self) -> list[Passage]:

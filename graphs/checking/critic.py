@@ -1,12 +1,15 @@
-"""The model's opinion of someone's sentences, in as few calls as its context allows."""
+"""The model's opinion of sentences that it did not just write, in as few calls as its context allows."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from reread.graphs.checking.checker import Checker, settle
 from reread.graphs.runtime import Model, Run, Window, pack
-from reread.graphs.text import estimate_tokens
-from reread.graphs.values import Article, CallFailed, Claim, Span
+from reread.graphs.runtime.labels import cited, labelled
+from reread.graphs.text import estimate_tokens, language_name
+from reread.graphs.values import CallFailed, Claim, Span
 from reread.prompts import prompt
 
 _TOKENS_AN_OPINION = 50
@@ -24,66 +27,148 @@ class Opinions(BaseModel):
     opinions: list[Opinion]
 
 
-def opinions_of(
-    claims: dict[int, Claim], article: Article, is_translation: bool, run: Run, model: Model
-) -> dict[int, Opinion]:
-    """An opinion of each claim that got one. Support in any call counts."""
-    window = Window(article, model.context_tokens)
-    found: dict[int, Opinion] = {}
-    unheard: set[int] = set()
-    for spans, batch in _calls(claims, window, is_translation):
-        numbers = [number for number in batch if not (number in found and found[number].supported)]
-        if not numbers:
-            continue
-        sentences = [claims[number].text for number in numbers]
-        question = prompt(
-            "checking/critic", title=article.title, passages=map(window.shown, spans), sentences=sentences
-        )
-        choices = {"cites": list(dict.fromkeys(span.block for span in spans))}
-        limit = 2 * _TOKENS_AN_OPINION * len(numbers) + 100
-        try:
-            reply = model.structured(question, Opinions, choices=choices, limit=limit).opinions
-        except CallFailed as failure:
-            reply = []
-            run.warn(str(failure))
-        heard = {numbers[one.sentence - 1]: one for one in reply if 1 <= one.sentence <= len(numbers)}
-        found |= heard
-        unheard |= set(numbers) - heard.keys()
+class _Exhibit(NamedTuple):
+    """Passages of one post, and the numbers of the sentences to judge by them."""
 
-    # A denial counts only if the model saw the sentence beside every part of the post that was meant for it.
-    found = {number: one for number, one in found.items() if one.supported or number not in unheard}
-    if missed := len(claims) - len(found):
-        run.warn(f"The model did not judge {missed} of the sentences; the rules did.", is_shortfall=True)
-    return {
-        number: one.model_copy(update={"cites": [id_.strip(" []") for id_ in one.cites]})
-        for number, one in found.items()
-    }
+    window: Window
+    spans: list[Span]
+    numbers: list[int]
 
 
-def _calls(
-    claims: dict[int, Claim], window: Window, is_translation: bool
-) -> Iterator[tuple[list[Span], list[int]]]:
-    """Passages, and the sentences to judge by them: the whole post if it fits, otherwise their evidence.
+def criticized(
+    checked: Sequence[tuple[Checker, Claim]],
+    run: Run,
+    language: str,
+    *,
+    question: str = "",
+    read: Collection[str] = (),
+    is_cited: bool = False,
+    is_required: bool = False,
+) -> list[Claim]:
+    """The claims once the critic has seen them, each against its checker's post. Reasons are in `language`.
 
-    The rules can seldom find a translated sentence's evidence, so those are shown each part of the post.
+    The critic reads whole posts, unless the sentences' writer has cited their passages (`is_cited`), or has
+    `read` only some blocks to answer a `question`. A sentence that gets no opinion is a shortfall if one
+    `is_required`, or a critic was named.
     """
-    whole = window.spans(window.article.blocks)
-    parts = window.fitting(whole)
+    claims = [claim for _, claim in checked]
+    asked = [at for at, claim in enumerate(claims) if not claim.is_copy and "model" not in claim.checked_by]
+    if not (run.critic and asked):
+        return claims
+    opinions = _Hearing(checked, run, run.critic, language, question).opinions(asked, read, is_cited)
+    if missed := len(asked) - len(opinions):
+        is_shortfall = is_required or run.critic is not run.model
+        run.warn(
+            f"The model did not judge {missed} of the sentences; the rules did.", is_shortfall=is_shortfall
+        )
+    for at, opinion in opinions.items():
+        claim = claims[at] if is_cited else _recited(*checked[at], opinion.cites)
+        claims[at] = settle(claim, opinion.supported, opinion.reason.strip(), language)
+    return claims
 
-    def cost(number: int) -> int:
-        return estimate_tokens(claims[number].text) + _TOKENS_AN_OPINION
 
-    def evidence(numbers: list[int]) -> list[list[Span]]:
-        cited = {block for number in numbers for block in claims[number].evidence}
-        return window.fitting([span for span in whole if span.block in cited])
+def _recited(checker: Checker, claim: Claim, labels: list[str]) -> Claim:
+    """Checked again by the passages that the critic cites, which may hold what a figure derives from."""
+    if not (evidence := cited(checker.article, labels)):
+        return claim
+    again = checker.check(claim.text, evidence, is_trusted=True)
+    return claim if again.verdict == "unsupported" != claim.verdict else again
 
-    for batch in pack(list(claims), cost, min(window.room * 2 // 3, _MOST_TOKENS_A_BATCH)):
-        lost = [n for n in batch if len(parts) == 1 or is_translation or not claims[n].evidence]
-        groups: list[list[int]] = []
-        for number in (number for number in batch if number not in lost):
-            if groups and len(evidence([*groups[-1], number])) == 1:
-                groups[-1].append(number)
-            else:
-                groups.append([number])
-        yield from ((spans, group) for group in groups for spans in evidence(group))
-        yield from ((spans, lost) for spans in parts)
+
+class _Hearing:
+    def __init__(
+        self, checked: Sequence[tuple[Checker, Claim]], run: Run, model: Model, language: str, question: str
+    ) -> None:
+        self.checkers, self.claims = [checker for checker, _ in checked], [claim for _, claim in checked]
+        self.run, self.model, self.language, self.question = run, model, language, question
+
+    def opinions(self, numbers: list[int], read: Collection[str], is_cited: bool) -> dict[int, Opinion]:
+        """An opinion of each claim that got one. Support in any call counts."""
+        exhibits = [
+            exhibit
+            for checker in dict.fromkeys(self.checkers[n] for n in numbers)
+            for exhibit in self._exhibits([n for n in numbers if self.checkers[n] is checker], read, is_cited)
+        ]
+        found: dict[int, Opinion] = {}
+        unheard: set[int] = set()
+        for batch in pack(exhibits, self._share, 1000):
+            cleared = {number for number, one in found.items() if one.supported}
+            batch = [
+                one._replace(numbers=left)
+                for one in batch
+                if (left := [n for n in one.numbers if n not in cleared])
+            ]
+            for number, opinion in self._ask(batch) if batch else ():
+                if opinion is None:
+                    unheard.add(number)
+                elif not (number in found and found[number].supported):
+                    found[number] = opinion
+        # A denial counts only if the model saw the sentence beside every passage that was meant for it.
+        return {number: one for number, one in found.items() if one.supported or number not in unheard}
+
+    def _ask(self, exhibits: list[_Exhibit]) -> list[tuple[int, Opinion | None]]:
+        numbers = [number for exhibit in exhibits for number in exhibit.numbers]
+        posts = [
+            (
+                window.article.title,
+                [labelled(window, span) for span in spans],
+                [self.claims[n].text for n in own],
+            )
+            for window, spans, own in exhibits
+        ]
+        request = prompt(
+            "checking/critic",
+            posts=posts,
+            count=len(numbers),
+            question=self.question,
+            language=language_name(self.language),
+        )
+        try:
+            reply = self.model.structured(
+                request, Opinions, limit=2 * _TOKENS_AN_OPINION * len(numbers) + 100
+            )
+        except CallFailed as failure:
+            self.run.warn(str(failure))
+            reply = Opinions(opinions=[])
+        heard = {opinion.sentence: opinion for opinion in reply.opinions}
+        return [(number, heard.get(place)) for place, number in enumerate(numbers, 1)]
+
+    def _exhibits(self, numbers: list[int], read: Collection[str], is_cited: bool) -> Iterator[_Exhibit]:
+        """The whole post if it fits, otherwise each sentence's evidence.
+
+        Evidence that was found for a translation may be wrong, so that is shown each part of the post.
+        """
+        checker = self.checkers[numbers[0]]
+        window = Window(checker.article, self.model.context_tokens)
+        shown = checker.with_lead_ins([*read, *(id_ for n in numbers for id_ in self.claims[n].evidence)])
+        whole = window.spans(block for block in checker.article.blocks if block.id in shown or not read)
+        parts = window.fitting(whole)
+        needs_all = not is_cited and (len(parts) == 1 or checker.language != checker.article.language)
+
+        def evidence(group: list[int]) -> list[list[Span]]:
+            blocks = checker.with_lead_ins(block for n in group for block in self.claims[n].evidence)
+            return window.fitting([span for span in whole if span.block in blocks])
+
+        for batch in pack(numbers, self._cost, _room_for_sentences(window)):
+            lost = [n for n in batch if needs_all or not self.claims[n].evidence]
+            groups: list[list[int]] = []
+            for number in (number for number in batch if number not in lost):
+                if groups and len(evidence([*groups[-1], number])) == 1:
+                    groups[-1].append(number)
+                else:
+                    groups.append([number])
+            yield from (_Exhibit(window, spans, group) for group in groups for spans in evidence(group))
+            yield from (_Exhibit(window, spans, lost) for spans in parts if lost)
+
+    def _cost(self, number: int) -> int:
+        return estimate_tokens(self.claims[number].text) + _TOKENS_AN_OPINION
+
+    def _share(self, exhibit: _Exhibit) -> int:
+        """The thousandths of a call that it takes, by its passages or by its sentences."""
+        window, spans, numbers = exhibit
+        sentences = sum(map(self._cost, numbers)) / _room_for_sentences(window)
+        return round(1000 * max(window.tokens(spans) / window.room, sentences))
+
+
+def _room_for_sentences(window: Window) -> int:
+    return min(window.room * 2 // 3, _MOST_TOKENS_A_BATCH)

@@ -8,8 +8,8 @@ from typing import Literal
 from langgraph.graph import START, StateGraph
 from typing_extensions import TypedDict
 
-from reread.graphs.checking.checker import Checker, is_open, settle
-from reread.graphs.checking.critic import opinions_of
+from reread.graphs.checking.checker import Checker
+from reread.graphs.checking.critic import criticized
 from reread.graphs.runtime import Facts, Run, edge, node, report_claims, report_stage
 from reread.graphs.text import detect_language
 from reread.graphs.values import Article, Claim, Report, RereadError, distinct
@@ -37,10 +37,7 @@ def apply_rules(state: CheckState, run: Run) -> CheckUpdate:
         raise RereadError("The summary has no sentence to check. Give its text, not only headings or code.")
     report_stage("check", "Checking")
     language = detect_language(" ".join(sentences), article.language)
-    if unknown := [code for code in (language, article.language) if run.judge and not run.judge.knows(code)]:
-        run.warn(f"The entailment model was skipped: it does not know the language {unknown[0]!r}.")
-    claims = Checker(article, language, run.judge).check_all((sentence, ()) for sentence in sentences)
-    return {"language": language, "claims": claims}
+    return {"language": language, "claims": [*map(Checker(article, language, run.judge).check, sentences)]}
 
 
 def after_rules(state: CheckState, run: Run) -> Literal["ask_critic", "conclude"]:
@@ -48,26 +45,14 @@ def after_rules(state: CheckState, run: Run) -> Literal["ask_critic", "conclude"
 
 
 def ask_critic(state: CheckState, run: Run) -> CheckUpdate:
-    assert run.critic
-    article, claims = state["article"], dict(enumerate(state["claims"]))
-    is_translation = state["language"] != article.language
-    pending = {at: claim for at, claim in claims.items() if is_open(claim)}
-    opinions = opinions_of(pending, article, is_translation, run, run.critic)
-    # Where the rules could not find the evidence, the critic may have.
-    recited = {
-        at: (claims[at].text, opinion.cites)
-        for at, opinion in opinions.items()
-        if opinion.cites and (is_translation or not claims[at].evidence)
-    }
-    checker = Checker(article, state["language"], run.judge)
-    claims.update(zip(recited, checker.check_all(recited.values()), strict=True))
-    claims |= {at: settle(claims[at], one.supported, one.reason.strip()) for at, one in opinions.items()}
-    return {"claims": [*claims.values()]}
+    checker = Checker(state["article"], state["language"], run.judge)
+    checked = [(checker, claim) for claim in state["claims"]]
+    return {"claims": criticized(checked, run, state["language"], is_required=True)}
 
 
 def conclude(state: CheckState, run: Run) -> CheckUpdate:
     article, claims = state["article"], distinct(state["claims"])
-    if not run.critic and any(claim.is_unjudged for claim in claims):
+    if not run.critic and any(claim.has("unjudged") for claim in claims):
         run.warn("Only a translation's figures and code were checked. Choose a --model for its meaning.")
     report_claims(claims)
     count = sum(claim.verdict == "unsupported" for claim in claims)

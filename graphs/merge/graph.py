@@ -1,6 +1,6 @@
 """Several posts, one digest.
 
-read ── summarize × n ── combine (Graph of Thoughts)
+read ── summarize × n ── combine (Graph of Thoughts) ── check
 """
 
 from collections import Counter
@@ -9,12 +9,13 @@ from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langgraph.graph import START, StateGraph
 from langgraph.types import Send
 
+from reread.graphs.checking import Checker, criticized
 from reread.graphs.merge.digesting import Digesting
 from reread.graphs.merge.engine import EngineOutput, engine
 from reread.graphs.merge.groupings import Grouping
 from reread.graphs.merge.sentences import Sentences
 from reread.graphs.merge.state import MergeInput, MergeOutput, MergeState, MergeUpdate, Post
-from reread.graphs.merge.themes import themes_of
+from reread.graphs.merge.themes import settled, themes_of
 from reread.graphs.runtime import Run, edge, facts_of, node, replacing, report_stage, typed
 from reread.graphs.summarizer import summarizer
 from reread.graphs.values import Article, Digest, RereadError, SettingError, Summary
@@ -115,6 +116,19 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
     cited = {sentence.source for claim in digest.claims for sentence in (claim, *claim.also)}
     if silent := len(summaries) - len(cited):
         run.warn(f"The digest had no room for {silent} of the posts; raise --words.")
+    return {"merged": digest}
+
+
+def check(state: MergeState, run: Run) -> MergeUpdate:
+    """The critic comes last, so that it reads only the sentences that were kept, and all in one call."""
+    digest = state["merged"]
+    if run.model and run.options.depth != "quick":
+        report_stage("check", "Checking the digest")
+        checkers = [Checker(article, digest.language) for article in digest.articles]
+        checked = [(checkers[claim.source], claim) for claim in digest.claims]
+        digest = settled(digest, criticized(checked, run, digest.language, is_cited=True))
+    if not digest.claims:
+        raise RereadError(f"The critic refused every sentence of the digest. {digest.changes[0].reason}")
     digest = run.finish(digest)
     return {"digest": digest, "final_doc": digest.markdown}
 
@@ -124,9 +138,11 @@ merge = (
     .add_node(node(read))
     .add_node(node(summarize), input_schema=Post)
     .add_node(node(combine))
+    .add_node(node(check))
     .add_edge(START, "read")
     .add_conditional_edges("read", edge(send_posts), ["summarize"])
     .add_edge("summarize", "combine")
-    .set_finish_point("combine")
+    .add_edge("combine", "check")
+    .set_finish_point("check")
     .compile(name="merge")
 )

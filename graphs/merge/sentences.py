@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reread.graphs.checking import Checker
-from reread.graphs.checking.corpus import Corpus
 from reread.graphs.merge.subjects import Subjects
 from reread.graphs.summarizer.writers.quotes import rate_quotes
 from reread.graphs.summarizer.writers.standalone import stands_alone
 from reread.graphs.text import Index, count_words, detect_language, split_sentences, terms
-from reread.graphs.values import SourcedClaim, Summary
+from reread.graphs.values import Article, Block, SourcedClaim, Summary
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,8 @@ class Sentence:
     def _follows_from(self, other: "Sentence") -> bool:
         """By the rules, against that sentence alone: the rest of its post may well have both figures."""
         text, language = other.claim.text, detect_language(other.claim.text)
-        alone = Checker(Corpus.of_texts({"b1": text}, language), language)
+        block = Block(id="b1", kind="paragraph", text=text, markdown=text)
+        alone = Checker(Article(title="", language=language, blocks=[block]), language)
         return alone.check(self.claim.text, ["b1"]).verdict == "supported"
 
 

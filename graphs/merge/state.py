@@ -25,6 +25,7 @@ class MergeUpdate(MergeOutput, total=False):
     words: int
     summaries: Annotated[list[Summary], operator.add]
     failures: Annotated[list[str], operator.add]
+    merged: Digest
 
 
 class MergeState(MergeInput, MergeUpdate):

@@ -1,10 +1,11 @@
 """The winning grouping in words, with a theme for every point."""
 
 from collections import defaultdict
+from itertools import islice
 
 from reread.graphs.merge.groupings import Grouping, Side, Sides, cited
 from reread.graphs.merge.sentences import Sentences
-from reread.graphs.values import DigestClaim, Point, Theme
+from reread.graphs.values import Change, Claim, Digest, DigestClaim, Point, Theme
 
 
 def themes_of(grouping: Grouping, sentences: Sentences) -> list[Theme]:
@@ -32,6 +33,23 @@ def themes_of(grouping: Grouping, sentences: Sentences) -> list[Theme]:
         for heading, points in [*themes.items(), ("", others)]
         if points
     ]
+
+
+def settled(digest: Digest, verdicts: list[Claim]) -> Digest:
+    """With `verdicts` in the place of its claims, but for the unsupported ones."""
+    left, themes = iter(verdicts), []
+    for theme in digest.themes:
+        points = (
+            [one for one in islice(left, len(p.claims)) if one.verdict != "unsupported"] for p in theme.points
+        )
+        if kept := [{"claims": claims} for claims in points if claims]:
+            themes.append(theme.but(points=kept))
+    gone = [
+        Change(before=one.text, reason=one.reason, by="check")
+        for one in verdicts
+        if one.verdict == "unsupported"
+    ]
+    return digest.but(themes=themes, changes=gone)
 
 
 def _claim(side: Side, sentences: Sentences) -> DigestClaim:

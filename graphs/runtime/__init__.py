@@ -14,12 +14,12 @@ from reread.graphs.runtime.ledger import (
 )
 from reread.graphs.runtime.nodes import edge, node, plain, replacing, typed
 from reread.graphs.runtime.options import Options
-from reread.graphs.runtime.protocols import Call, Entailment, Judge, Model, ReplyT, Watcher
+from reread.graphs.runtime.protocols import Call, Judge, Model, ReplyT, Ruling, Watcher
 from reread.graphs.runtime.run import Run
 from reread.graphs.runtime.window import Window, pack
 
 __all__ = [
-    "Call", "Calls", "Entailment", "Facts", "Journal", "Judge", "Ledger", "Model", "Options", "ReplyT", "Run",
+    "Call", "Calls", "Facts", "Journal", "Judge", "Ledger", "Model", "Options", "ReplyT", "Ruling", "Run",
     "Spending", "Watcher", "Window", "edge", "facts_of", "node", "pack", "plain", "replacing", "report",
     "report_claims", "report_stage", "report_warning", "typed",
 ]  # fmt: skip

@@ -37,8 +37,8 @@ class Options(Record):
     # Reading and checking
     via: Literal["direct", "tavily"] = "direct"
     """Fetch pages directly, or have Tavily extract them."""
-    judge: Literal["rules", "nli"] = "rules"
-    """`nli` adds a local entailment model to the checks."""
+    judge: Literal["auto", "rules", "nli"] = "auto"
+    """`nli` adds a local entailment model to the checks; `auto` does if it has been downloaded."""
 
     # Summarizing
     words: int | None = Field(None, ge=10)
@@ -50,7 +50,7 @@ class Options(Record):
     focus: str | None = Field(None, max_length=500)
     """What the summary is to be about, such as "the benchmarks". Unset: the whole post."""
     depth: Literal["quick", "standard", "deep"] = "standard"
-    """`quick` is one call and the rules; `deep` searches over outlines first."""
+    """`quick` is one call and the local checks; `deep` searches over outlines first."""
     max_revision: int = Field(1, ge=0, le=10)
     """The most revisions of a draft."""
     on_search: bool = False

@@ -1,6 +1,6 @@
 """What comes from outside, as the graphs see it. `app` supplies each."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, Protocol, TypedDict, TypeVar, Unpack
 
 from langchain_core.messages import AIMessage, BaseMessage
@@ -60,7 +60,7 @@ class Model(Protocol):
         """Count calls from before the run was resumed against its budget, each id once."""
 
 
-Entailment = Literal["sure", "likely", "no"]
+Ruling = Literal["entailed", "not_entailed", "refuted"]
 
 
 class Judge(Protocol):
@@ -68,8 +68,11 @@ class Judge(Protocol):
 
     def knows(self, *languages: str) -> bool: ...
 
-    def entails(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
-        """For each (passage, sentence), whether the sentence follows from the passage."""
+    def ruling(self, sentence: str, premises: Iterable[str], *languages: str) -> Ruling:
+        """Whether the sentence follows from any of them. It reads no further than one that it does."""
+
+    def nearest(self, text: str, passages: Sequence[str]) -> list[int]:
+        """The positions of those most like `text` in meaning, best first. Empty if it cannot tell."""
 
 
 class Toolbox(Protocol):

@@ -2,8 +2,7 @@
 
 from itertools import groupby
 
-from reread.graphs.checking import Checker
-from reread.graphs.checking.checker import settle
+from reread.graphs.checking import Checker, settle
 from reread.graphs.summarizer.division import TLDR, Brief, Part
 from reread.graphs.summarizer.draft import Critique, Draft, gaps, length
 from reread.graphs.summarizer.writers.offline import OfflineWriter
@@ -158,7 +157,7 @@ class Assembly:
             return heading or fallback
         checked = self.checker.check_heading(heading, brief.blocks)
         if any(heading in critique.misleading_headings for critique in critiques):
-            checked = settle(checked, False)
+            checked = settle(checked, False, language=self.outline.language)
         if checked.verdict != "unsupported":
             return heading
         self.changes.append(Change(before=heading, after=fallback, reason=checked.reason, by="heading"))

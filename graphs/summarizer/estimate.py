@@ -1,8 +1,8 @@
 """What a summary would cost, worked out from the article without a call."""
 
 from reread.graphs.runtime import Options, Window
+from reread.graphs.runtime.labels import labelled
 from reread.graphs.summarizer.division import make_parts
-from reread.graphs.summarizer.writers.labels import labelled
 from reread.graphs.summarizer.writers.planner import asks_for_plan, runs_to_plan
 from reread.graphs.text import estimate_tokens
 from reread.graphs.values import Article, Record, Span, prose_words
@@ -55,7 +55,8 @@ def estimate(article: Article, options: Options, context_tokens: int) -> tuple[C
     reflects = options.depth != "quick"
     for passages, draft in sizes:
         least = least.plus(1, passages, draft).plus(reflects, passages + draft, _CRITIQUE)
-    most = least.plus(_WEB_SEARCH_CALLS * (reflects and options.on_search), 1000, _CRITIQUE)
+    searching = _WEB_SEARCH_CALLS + min(_WEB_SEARCH_CALLS, len(sizes))  # each part's findings are judged
+    most = least.plus(searching * (reflects and options.on_search), 1000, _CRITIQUE)
     for passages, draft in sizes:
         most = most.plus(options.max_revision * reflects, passages + draft, _CRITIQUE + draft / 4)
     return least, most

@@ -77,9 +77,7 @@ def send_parts(state: SummarizerState, run: Run) -> list[Send]:
 
 
 def assemble(state: SummarizerState, run: Run) -> SummarizerUpdate:
-    written, languages = state["written"], {state["article"].language, state["outline"].language}
-    if run.judge and run.model and not run.judge.knows(*languages):
-        run.warn("The entailment model was skipped: it does not know this language.")
+    written = state["written"]
     if run.options.on_search and not any(one.critiques for one in written):
         run.warn("Nothing was searched for: the queries come from a model's critique.")
     assembly = Assembly(state["article"], state["outline"], bool(run.model))

@@ -52,6 +52,7 @@ def critique(state: ReflectionState, run: Run) -> ReflectionUpdate:
     article, part, draft, revision = state["article"], state["part"], state["draft"], state.get("revision")
     newest = revision.applied(draft, is_final=False) if revision else draft
     asked = _reworded(newest, draft) if revision else draft.claims
+    language = part.outline.language
     report_stage("check", "Checking the revision" if revision else "Checking the draft")
     try:
         # The offline writer quotes, and a quotation says what the post says.
@@ -65,16 +66,15 @@ def critique(state: ReflectionState, run: Run) -> ReflectionUpdate:
         if claim not in asked:
             return claim
         if latest and claim.text in latest.unsupported:
-            return settle(claim, False, latest.unsupported[claim.text])
+            return settle(claim, False, latest.unsupported[claim.text], language)
         if latest and latest.confirms_the_rest:
-            return settle(claim, True)
+            return settle(claim, True, language=language)
         # The rules passed what the critic condemned, so they cannot vouch for its mending.
-        return (
-            claim.ruled("doubtful", found("reworded")) if revision and claim.verdict == "supported" else claim
-        )
+        is_mended = revision and (claim.verdict == "supported" or claim.is_unjudged)
+        return claim.ruled("doubtful", found("reworded"), language) if is_mended else claim
 
     best = revision.judged(judge).applied(draft, is_final=True) if revision else draft.judged(judge)
-    Showing(run, Checker(article, part.outline.language)).after(part, draft).show_draft(part, best)
+    Showing(run, Checker(article, language)).after(part, draft).show_draft(part, best)
     return {
         "draft": best,
         "revision": None,
@@ -87,12 +87,15 @@ def critique(state: ReflectionState, run: Run) -> ReflectionUpdate:
 def revise(state: ReflectionState, run: Run) -> ReflectionUpdate:
     """The critic gave the fixes, so this makes no call. New wording waits for another critique."""
     part, draft, latest = state["part"], state["draft"], state["latest"]
+    language = part.outline.language
     report_stage("revise", "Revising")
-    reader = Reader(state["article"], part.outline.language, run.judge)
+    reader = Reader(state["article"], language, run.judge)
     revision = revision_of(latest.fixes if latest else [], part, draft, reader)
     # A sentence that only cites other passages now was judged in these very words.
     judged = {claim.text for claim in draft.claims if "model" in claim.checked_by}
-    revision = revision.judged(lambda claim: settle(claim, True) if claim.text in judged else claim)
+    revision = revision.judged(
+        lambda one: settle(one, True, language=language) if one.text in judged else one
+    )
     rounds = state.get("rounds", 0) + 1
     if _reworded(revision.applied(draft, is_final=False), draft):
         return {"revision": revision, "rounds": rounds}

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing_extensions import TypedDict
 
 from reread.graphs.agent.calls import perform
-from reread.graphs.agent.conclusion import broken_tools, source_checker
+from reread.graphs.agent.checks import AnswerChecker
+from reread.graphs.agent.conclusion import broken_tools
 from reread.graphs.agent.graph import agent
 from reread.graphs.agent.parser import FINISH, Action
 from reread.graphs.agent.passages import best_sentence
@@ -44,19 +45,19 @@ def research(state: Queries, run: Run) -> Background:
     if answer and answer.sources:
         for error_text in broken_tools(answer.steps):
             run.warn(error_text)
-        results = _from_answer(answer, run)
+        results = _from_answer(answer)
     else:
         results = [result for query in queries for result in _from_search(query, run)]
     return {"background": list(dict.fromkeys(results))}
 
 
-def _from_answer(answer: Answer, run: Run) -> list[WebResult]:
-    """Each sentence that one page supports alone, or else a quote from each search."""
+def _from_answer(answer: Answer) -> list[WebResult]:
+    """Each sound sentence whose figures and names are all on one page, or else a quote from each search."""
     pages = {source.id: source for source in answer.sources}
     results = []
-    for claim in answer.claims:
+    for claim in (claim for claim in answer.claims if claim.verdict == "supported" or claim.is_unjudged):
         for page in (pages[id_] for id_ in claim.evidence[:1]):
-            if source_checker([page], claim.text, run.judge).check(claim.text).verdict == "supported":
+            if AnswerChecker(claim.text, [page]).check(claim.text).verdict != "unsupported":
                 results.append(WebResult(title=page.title, url=page.url, text=claim.text))
     saw_nothing_useful = not answer.text and answer.steps[-1].tool == FINISH
     if results or saw_nothing_useful:

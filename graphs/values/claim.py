@@ -15,6 +15,7 @@ from reread.graphs.values.records import Record
 Verdict = Literal["supported", "doubtful", "unsupported"]
 Layer = Literal["rules", "nli", "model"]
 
+_WEAK: set[FindingKind] = {"loose", "stitched", "uneven_negation", "unjudged"}
 # A claim that was stored without findings has only its reason. These are the ones that decide anything.
 _STORED_REASONS: dict[FindingKind, str] = {
     "verbatim": "The post has this very sentence.",
@@ -52,12 +53,18 @@ class Claim(Record):
         return any(finding.kind == kind for finding in self.findings)
 
     @property
-    def is_unjudged(self) -> bool:
-        """Whether it is in doubt only because it is a translation whose meaning nothing judged."""
-        return self.verdict == "doubtful" and self.has("unjudged")
+    def is_copy(self) -> bool:
+        """Whether the post has this very sentence, so that there is nothing to judge."""
+        return self.quoted or self.has("verbatim")
 
-    def ruled(self, verdict: Verdict, finding: Finding) -> Self:
-        return self.but(verdict=verdict, findings=[finding], reason="")
+    @property
+    def is_unjudged(self) -> bool:
+        """Whether it is in doubt only as most true paraphrases and translations are, until one is judged."""
+        kinds = {finding.kind for finding in self.findings}
+        return self.verdict == "doubtful" and bool(kinds) and kinds <= _WEAK
+
+    def ruled(self, verdict: Verdict, finding: Finding, language: str = "en") -> Self:
+        return self.but(verdict=verdict, findings=[finding], reason=worded([finding], language))
 
     @field_validator("id")
     @classmethod

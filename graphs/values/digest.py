@@ -7,6 +7,7 @@ from pydantic import model_validator
 from reread.graphs.values.article import Article
 from reread.graphs.values.claim import Claim, restore_spans
 from reread.graphs.values.records import Record, Result
+from reread.graphs.values.summary import Change
 from reread.graphs.values.thoughts import Thought
 
 
@@ -41,6 +42,8 @@ class Digest(Result):
     """How the summaries were merged. The first are the summaries, in the order of `articles`."""
     best: int
     """The id of the thought that became the digest."""
+    changes: list[Change] = []
+    """The sentences of that thought that the critic took out."""
 
     @property
     def claims(self) -> list[DigestClaim]:

@@ -18,7 +18,7 @@ class Request(BaseHTTPRequestHandler):
         self.server.requests.append(self)
         self.server.answer(self)
 
-    do_POST = do_GET
+    do_POST = do_HEAD = do_GET
 
     def json(self):
         return json.loads(self.body)
@@ -32,7 +32,7 @@ class Request(BaseHTTPRequestHandler):
         for name, value in {"Content-Type": kind, "Content-Length": len(body), **(headers or {})}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body)
+        self.wfile.write(b"" if self.command == "HEAD" else body)
 
     def start_stream(self, kind):
         """In chunks, so that a client can tell a dropped connection from the end."""

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from reread.graphs.text import destination, printable
 from reread.graphs.values import Article, Change, Element, Report, Summary
 from reread.render.html.markup import block_html, sentence_html
-from reread.render.wording import closing_line, focus_line, how_checked, labels
+from reread.render.wording import closing_line, focus_line, how_checked, labels, mark_of
 
 
 def render_html(result: Summary | Report) -> str:
@@ -32,7 +32,8 @@ def render_html(result: Summary | Report) -> str:
         closing=closing_line(summary) if summary else how_checked(result.claims, result.language),
         focus=focus_line(summary) if summary and summary.focus else "",
         grouped=_grouped,
-        verdicts=Counter(claim.verdict for claim in result.claims),
+        mark_of=mark_of,
+        verdicts=Counter(map(mark_of, result.claims)),
         places=places,
         passages=lambda claim: [(*places([one.block]), result.article.text_of(one)) for one in claim.spans],
         cited=cited,

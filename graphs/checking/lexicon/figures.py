@@ -32,6 +32,8 @@ class Figure:
     is_version: bool = False
     is_implied: bool = False
     """Whether it is a word like "half" or "one", which can back a figure but does not claim one."""
+    is_in_range: bool = False
+    """Whether its last reading has the scale and unit of the figure after it."""
 
     @property
     def unit(self) -> Unit | None:
@@ -239,7 +241,7 @@ def _as_range(low: Figure, high: Figure) -> tuple[Figure, Figure]:
         return low, replace(high, readings=(*high.readings, Reading(first.value // 100 * 100 + last.value)))
     if low.digits and high.digits and first.step <= 1 and (written := _value([high.digits])[0]):
         scaled = Reading(first.value * last.value / written, first.unit or last.unit)
-        return replace(low, readings=(first, scaled)), high
+        return replace(low, readings=(first, scaled), is_in_range=True), high
     return low, high
 
 

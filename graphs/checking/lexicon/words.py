@@ -13,6 +13,21 @@ _LETTER = r"[^\W\d_가-힣぀-ヿ㐀-鿿]"
 _WORD = re.compile(rf"[가-힣]+|[぀-ヿ㐀-鿿]|\d+(?:[.,]\d+)*|{_LETTER}+(?:['’](?:t|s|re|ve|ll|d|m)\b)?")
 _DERIVED = re.compile(r".{4,}(?:ing|ed|ly|ions?|ity|ities|ments?|ness|[ai]ble|ive|ous|ical|i[sz]ers?|isms?)")
 
+NEGATION = re.compile(
+    r"(?i)\b(?:not(?! (?:only|just)\b)|no(?![.-]| \d| doubt| matter)|never|cannot|neither|nor|none|nothing"
+    r"|nobody|without)\b|\Bn['’]t\b|않|없|못[하했한할합해함 ]|아[니닌닙님닐]|(?<![가-힣])안(?: |[되된됩돼됨])"
+)
+RISING = (
+    r"r[io]s(?:e[sn]?|ing)|rais(?:e[sd]?|ing)|increas\w+|gr[eo]w(?:s|n|ing|th)?|climb\w*|soar\w*|jump\w*"
+    r"|surg(?:e[sd]?|ing)|boost\w*|doubl\w+|higher|up (?:by|from)"
+    r"|증가|상승|늘[어었리렸린립고]|[올오][랐른려렸]|높[아였인이다습]"
+)
+FALLING = (
+    r"f[ae]ll(?:s|en|ing)?|drop\w*|decreas\w+|declin\w+|reduc\w+|shr[iau]nk\w*|plung\w+|cuts?|cutting"
+    r"|halv\w+|lower\w*|down (?:by|from|to)"
+    r"|감소|하락|줄[어었이였인입고]|내[렸려린]|떨어|낮[아췄춘추다습]"
+)
+
 # A summary speaks of its source and links its points in these words, which the source need not contain.
 _FRAMING = """
     according additionally against almost along already although among another approximately argue around

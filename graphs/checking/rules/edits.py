@@ -6,9 +6,8 @@ from difflib import SequenceMatcher
 
 from reread.graphs.checking.case import Case
 from reread.graphs.checking.lexicon.figures import Figure, figures
-from reread.graphs.checking.lexicon.words import Word, content, words
-from reread.graphs.checking.rules.names import names
-from reread.graphs.checking.rules.polarity import NEGATION
+from reread.graphs.checking.lexicon.words import NEGATION, Word, content, words
+from reread.graphs.checking.rules.names import names, national_root
 from reread.graphs.values import Finding, found
 
 _EDIT_WORDS = 3
@@ -65,7 +64,9 @@ def _flips(new: _Stretch, old: _Stretch) -> bool:
 
 
 def _changes_figure(new: _Stretch, old: _Stretch, case: Case, is_copy: bool) -> bool:
-    claimed = [figure for figure in new.figures if not figure.is_implied]
+    claimed = [
+        figure for figure in new.figures if not figure.is_implied and (is_copy or figure not in case.derived)
+    ]
     if not (claimed and old.figures):
         return False
     # Outside a copy, the sentence may only have put the passage's figures in another order.
@@ -76,6 +77,8 @@ def _changes_figure(new: _Stretch, old: _Stretch, case: Case, is_copy: bool) -> 
 
 def _changes_name(new: _Stretch, old: _Stretch, is_copy: bool) -> bool:
     if not (new.words and old.words) or _abbreviates(new, old) or _abbreviates(old, new):
+        return False
+    if {*map(national_root, new.names)} & {*map(national_root, old.names)}:
         return False
     if not is_copy:
         return bool(new.names and old.names) and len(new.words) == len(old.words)

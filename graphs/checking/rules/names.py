@@ -80,8 +80,7 @@ def _is_known(name: Word, case: Case) -> bool:
         return True
     if any(word in place and (place - {"us"}) & corpus.spellings for place in _SAME_PLACE):
         return True
-    root = re.sub(rf"(?<=.{{4}}){_NATIONAL}$", "", word)
-    if len(word) > 4 and re.search(rf" {re.escape(root)}{_NATIONAL}? ", corpus.folded):
+    if len(word) > 4 and re.search(rf" {re.escape(national_root(word))}{_NATIONAL}? ", corpus.folded):
         return True
     if sum(map(str.isupper, name.text)) > 1:
         passages = [passage.text for passage in case.passages]
@@ -90,6 +89,11 @@ def _is_known(name: Word, case: Case) -> bool:
         return any(letters in initials for text in spelled for initials in _initials(text))
     short = _ABBREVIATION.findall(corpus.text) if (run := _run_around(name, case.text)) else []
     return any(fold(letters).replace(".", "") in initials for initials in _initials(run) for letters in short)
+
+
+def national_root(name: str) -> str:
+    """What a place and its adjective share: Romania, Romanian."""
+    return re.sub(rf"(?<=.{{4}}){_NATIONAL}$", "", name)
 
 
 def _is_misplaced(name: Word, case: Case) -> bool:

@@ -24,7 +24,8 @@ def check_numbers(case: Case) -> Iterator[Finding]:
     claimed = [
         figure
         for figure in figures(case.text, case.language)
-        if not figure.is_implied and not any(figure.start in address for address in addresses)
+        if not (figure.is_implied or figure in case.derived)
+        and not any(figure.start in address for address in addresses)
     ]
     if not claimed:
         return

@@ -12,6 +12,7 @@ from reread.graphs.values import Finding, found
 def check_rows(case: Case) -> Iterator[Finding]:
     """Naming one row and giving another's figure takes only the post's words, so no other rule sees it."""
     stated = [f for f in figures(case.text, case.language) if f.count is None and not f.is_implied]
+    stated = [figure for figure in stated if figure not in case.derived]
     if not stated:
         return
     for label, right, cell in _rival_cells(case):

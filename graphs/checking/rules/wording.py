@@ -1,11 +1,11 @@
-"""The rules that a sentence's wording is anchored in its evidence."""
+"""How far a sentence's words are its passages'. It is weak evidence, for where no model gives better."""
 
 import re
 from collections.abc import Iterator
 
 from reread.graphs.checking.case import Case
 from reread.graphs.checking.lexicon.figures import figures
-from reread.graphs.checking.lexicon.words import content, words
+from reread.graphs.checking.lexicon.words import NEGATION, content, words
 from reread.graphs.values import Finding, found
 
 LOOSE = 0.28
@@ -20,7 +20,25 @@ _HANGUL = re.compile("[가-힣]+")
 _SHORT_FORM = re.compile(r"\b[A-Z][a-z]?[A-Z]+", re.ASCII)
 
 
-def loose_wording(case: Case) -> Finding | None:
+def check_wording(case: Case) -> Iterator[Finding]:
+    said = _stems(case.text)
+    known = len(said & case.corpus.terms) + sum(f.count is None for f in figures(case.text, case.language))
+    if case.is_translation:
+        yield found("unjudged")
+    elif len(said) >= 3 and known <= max(len(said) > 3, _UNRELATED * len(said)):
+        yield found("unrelated")
+    elif not case.passages:
+        yield found("unmatched")
+    else:
+        yield from filter(None, [_loose(case), _stitched(case), _uneven_negation(case)])
+
+
+def _uneven_negation(case: Case) -> Finding | None:
+    denies = [bool(NEGATION.search(passage.text)) for passage in case.passages]
+    return None if bool(NEGATION.search(case.text)) in denies else found("uneven_negation")
+
+
+def _loose(case: Case) -> Finding | None:
     """A term is anchored if the two best passages have it, and half anchored if it is anywhere near them."""
     best = [passage.text for passage in case.passages[:2]]
     best += [passage.block.text for passage in case.passages if passage.block.kind in ("list", "table")]
@@ -47,7 +65,7 @@ def _stems(text: str) -> set[str]:
     return {*content(_HANGUL.sub(" ", text)), *(stem for first in korean for stem in first if len(stem) > 1)}
 
 
-def stitched_wording(case: Case) -> Finding | None:
+def _stitched(case: Case) -> Finding | None:
     """Words copied from several sentences can say what none of them does, unless whole clauses are."""
     said = set(content(case.text))
     if len(case.passages) < 2 or len(said) > _SHORT or not said <= case.corpus.terms:
@@ -60,12 +78,3 @@ def stitched_wording(case: Case) -> Finding | None:
     if len(borrowed) <= STITCHED * len(said) or all(is_whole):
         return None
     return found("stitched")
-
-
-def check_anchoring(case: Case) -> Iterator[Finding]:
-    said = _stems(case.text)
-    known = len(said & case.corpus.terms) + sum(f.count is None for f in figures(case.text, case.language))
-    if len(said) >= 3 and known <= max(len(said) > 3, _UNRELATED * len(said)):
-        yield found("unrelated", is_final=True)
-    elif not case.passages:
-        yield found("unmatched")

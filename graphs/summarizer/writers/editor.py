@@ -6,9 +6,9 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from reread.graphs.runtime import Model, Run
+from reread.graphs.runtime.labels import labelled
 from reread.graphs.summarizer.division import Part
 from reread.graphs.summarizer.draft import Critique, Draft, Fix
-from reread.graphs.summarizer.writers.labels import labelled
 from reread.graphs.summarizer.writers.views import draft_lines, opening, window_of
 from reread.graphs.text import detect_language
 from reread.graphs.values import Article, Claim

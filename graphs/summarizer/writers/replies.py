@@ -6,9 +6,9 @@ from threading import Thread
 
 from reread.graphs.checking import Checker
 from reread.graphs.runtime import Judge, Watcher
+from reread.graphs.runtime.labels import cited
 from reread.graphs.summarizer.division import TLDR, Part
 from reread.graphs.summarizer.writers.excerpts import excerpt
-from reread.graphs.summarizer.writers.labels import cited
 from reread.graphs.summarizer.writers.notation import Chapter, Piece, Wording, chapters, finished
 from reread.graphs.values import Article, Claim, Element, Section, distinct
 
@@ -22,8 +22,9 @@ class Reader:
     """Checks each sentence once, however often a growing reply is read."""
 
     def __init__(self, article: Article, language: str, judge: Judge | None) -> None:
-        self.article, self.language, self.judge = article, language, judge
+        self.article = article
         self.rules = Checker(article, language)
+        self._judging = Checker(article, language, judge) if judge else None
         self._known: dict[tuple[str, ...], Claim] = {}
 
     def prepare(self) -> None:
@@ -35,11 +36,10 @@ class Reader:
     def claims(self, sentences: Sequence[Wording], *, is_whole: bool = True) -> list[Claim]:
         """The entailment model is too slow to keep up with a stream, so it waits for the whole reply."""
         keys = [(_STRAY_KEY.sub("", one.text), *one.labels) for one in sentences]
-        is_judged = self.judge and is_whole
-        checker = Checker(self.article, self.language, self.judge) if is_judged else self.rules
-        new = [key for key in dict.fromkeys(keys) if is_judged or key not in self._known]
-        checked = checker.check_all((text, cited(self.article, labels)) for text, *labels in new)
-        self._known.update(zip(new, checked, strict=True))
+        judging = self._judging if is_whole else None
+        for key in keys:
+            if judging or key not in self._known:
+                self._known[key] = (judging or self.rules).check(key[0], cited(self.article, key[1:]))
         pairs = zip(keys, sentences, strict=True)
         return distinct([self._known[key].but(bold=one.bold, cells=one.cells) for key, one in pairs])
 

@@ -4,17 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from reread.graphs.runtime import Run, Window
+from reread.graphs.runtime.labels import labelled, labels_of
 from reread.graphs.summarizer.division import Part
 from reread.graphs.summarizer.draft import Draft
-from reread.graphs.summarizer.writers.labels import labelled, labels_of
 from reread.graphs.text import language_name
 from reread.graphs.values import Article, Claim, Element, Section, Span
 from reread.graphs.values.outline import Outline
 from reread.prompts import prompt
 
 _UNITS = {"ko": (1, "어절"), "ja": (2, "characters"), "zh": (2, "characters")}
-# Most true paraphrases get one of these, so they would only distract a critic.
-_FAINT = ("loose", "stitched", "unjudged")
 
 
 def window_of(run: Run, article: Article) -> Window:
@@ -79,6 +77,5 @@ def _element_lines(
             + (f"| {text} |" if claim.cells else text)
         )
         marker = " " * len(marker)
-        is_faint = all(finding.kind in _FAINT for finding in claim.findings)
-        if claim in asked and claim.verdict != "supported" and not is_faint:
+        if claim in asked and claim.verdict != "supported" and not claim.is_unjudged:
             yield f"{marker}^ {claim.verdict.upper()}: {claim.reason}"

@@ -33,12 +33,14 @@ def wiki(monkeypatch):
 
 @pytest.fixture
 def ask():
-    """Run the agent on a model, or on a script for one."""
+    """Run the agent on a model, or on a script for one. There is no critic unless one is named."""
 
     def run(model, question="Where does the Danube end?", article=None, **settings):
         model = model if isinstance(model, Scripted) else Scripted(reply=model)
         request = {"question": question, "article": article}
-        state = agent.invoke(request, context=open_run(model=model, cache=False, **settings))
+        state = agent.invoke(
+            request, context=open_run(model=model, cache=False, **{"critic": "offline", **settings})
+        )
         return Answer.model_validate(state["answer"])
 
     return run

@@ -2,6 +2,7 @@ import pytest
 from langchain_core.tools import Tool
 
 import reread
+from tests.doubles.critic import critic
 
 
 def test_each_sentence_gets_its_own_verdict_and_passage(ask, post):
@@ -85,3 +86,43 @@ def test_with_no_model_the_best_passages_are_quoted(post):
 def test_with_no_model_and_no_source_the_key_is_named():
     with pytest.raises(reread.RereadError, match="GOOGLE_API_KEY"):
         reread.ask("Where does the Danube end?")
+
+
+def test_the_critic_refuses_a_false_answer_in_the_posts_own_words(ask, post):
+    script = ["Search[dogs]", "Finish[Dogs travel free on the ferry. Cyclists pay nothing for their bikes.]"]
+    model = critic(lambda sentence, _: "Dogs" not in sentence, cites=["b2.1"], reason="Only bicycles do.")
+    answer = ask(script, "Who rides free?", post, critic=model)
+    assert [claim.verdict for claim in answer.claims] == ["unsupported", "supported"]
+    assert answer.claims[1].passage == "Bicycles travel free on the ferry."
+    [prompt] = model.prompts
+    assert "Who rides free?" in prompt
+    assert "hovercraft" not in prompt
+
+
+@pytest.mark.parametrize("text", ["Yes", "Yes. Dogs must stay on the lower deck."])
+@pytest.mark.parametrize(("approves", "verdict"), [(True, "supported"), (False, "unsupported")])
+def test_the_critic_judges_a_yes_by_the_question(ask, post, text, approves, verdict):
+    model = critic(lambda *_: approves, cites=["b2.2"])
+    [claim] = ask(["Search[dogs]", f"Finish[{text}]"], "May dogs come?", post, critic=model).claims
+    assert (claim.text, claim.verdict, claim.evidence) == (text, verdict, ["b2"])
+
+
+def test_the_critic_can_cite_a_page_and_reasons_are_in_the_answers_language(ask, wiki):
+    script = ["Search[Danube]", "Finish[다뉴브강은 흑해로 흘러듭니다. 길이는 2,850km입니다.]"]
+    true, false = ask(
+        script, "다뉴브강은 어디로 흐르나요?", language="ko", critic=critic(cites=["s1.1"])
+    ).claims
+    assert (true.verdict, true.passage) == ("supported", "The Danube flows into the Black Sea.")
+    assert false.reason.startswith("자료에 없는 수치입니다")
+
+
+@pytest.mark.parametrize(("said", "verdict"), [("1,160", "supported"), ("1,260", "unsupported")])
+def test_a_calculators_result_must_be_repeated_rightly(ask, post, said, verdict):
+    script = ["Search[crossing]", "Calculate[40 * 29]", f"Finish[The crossings take {said} minutes.]"]
+    assert ask(script, article=post, critic=critic()).claims[0].verdict == verdict
+
+
+def test_a_paraphrase_is_not_marked_and_the_closing_line_says_why(ask, post):
+    answer = ask(["Search[dogs]", "Finish[Dogs are confined below, away from other decks.]"], article=post)
+    assert answer.claims[0].verdict == "doubtful"
+    assert ("(doubtful)" in answer.markdown, "Meaning was not judged" in answer.markdown) == (False, True)

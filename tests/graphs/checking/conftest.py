@@ -2,7 +2,6 @@ import pytest
 
 from reread.graphs.checking import Checker
 from reread.graphs.values import Article, Block
-from reread.models.judge import EntailmentModel
 
 ENGLISH = [
     ("heading", "The move to Kestrel"),
@@ -51,24 +50,3 @@ def korean_article():
 @pytest.fixture(scope="session")
 def checker(article):
     return Checker(article, "en")
-
-
-class FixedJudge(EntailmentModel):
-    """Gives every English pair the same probability."""
-
-    def __init__(self, probability):
-        super().__init__("fixed")
-        self.probability, self.batches = probability, []
-
-    @property
-    def pairs(self):
-        return [pair for batch in self.batches for pair in batch]
-
-    def probabilities(self, pairs):
-        self.batches.append(pairs)
-        return [self.probability] * len(pairs)
-
-
-@pytest.fixture
-def judge_giving():
-    return FixedJudge

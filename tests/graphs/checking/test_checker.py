@@ -2,9 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from reread.graphs.checking import Checker
-from reread.graphs.checking.checker import settle
+from reread.graphs.checking import Checker, settle
 from tests import posts
+from tests.doubles.critic import FixedJudge
 
 TRUE = "The cluster handles 1.2k queries per second."
 OWN = "Median latency fell from 180 ms to 45 ms."
@@ -40,9 +40,14 @@ def test_a_figure_that_is_only_implied_does_not_hold_a_wrong_citation():
     assert Checker(post, "ko").check("복구에 14분이 걸렸습니다.", ["b2"]).evidence[0] == "b1"
 
 
-def test_a_dropped_negation_is_found_in_either_clause():
-    post = posts.article("Waiting postpones the extra attempts and does not reduce their number.")
-    assert "negation" in Checker(post, "en").check("Backoff reduces the number of extra attempts.").reason
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [(LOOSE, "loose"), ("Wildcard queries are supported in the index.", "uneven_negation")],
+)
+def test_word_overlap_is_a_weak_doubt_that_a_judge_takes_away(article, checker, text, kind):
+    claim = checker.check(text)
+    assert (claim.verdict, claim.is_unjudged, claim.has(kind)) == ("doubtful", True, True)
+    assert Checker(article, "en", FixedJudge(0.9)).check(text).verdict == "supported"
 
 
 def test_a_quote_is_verified(checker):
@@ -95,29 +100,55 @@ def test_nothing_is_supported_without_a_passage(article):
         (OWN, 0.01, "supported", ["rules"]),
     ],
 )
-def test_the_judge_decides_on_wording_alone(article, judge_giving, text, probability, verdict, layers):
-    judge = judge_giving(probability)
+def test_the_judge_decides_on_wording_alone(article, text, probability, verdict, layers):
+    judge = FixedJudge(probability)
     claim = Checker(article, "en", judge).check(text)
     assert (claim.verdict, claim.checked_by) == (verdict, layers)
-    assert [claim.passage in passage for passage, _ in judge.pairs] == [True] * ("nli" in layers)
+    assert {claim.passage in passage for passage, _ in judge.pairs} == ({True} if "nli" in layers else set())
+
+
+def test_the_judge_reads_around_the_passage_only_if_that_is_not_enough(article):
+    sure, unsure = FixedJudge(0.9), FixedJudge(lambda premise, _: 0.9 if "Lindqvist" in premise else 0.1)
+    assert [Checker(article, "en", one).check(TRUE).verdict for one in (sure, unsure)] == ["supported"] * 2
+    assert (len(sure.pairs), len(unsure.pairs)) == (1, 2)
+
+
+def test_the_judge_reads_a_row_with_its_header(article):
+    judge = FixedJudge(0.9)
+    Checker(article, "en", judge).check("Lucene needs 48 GB.")
+    assert "Engine: Lucene; Memory: 48 GB." in judge.pairs[0][0]
+
+
+def test_the_judge_finds_a_translations_passage_by_meaning(article):
+    judge = FixedJudge(lambda premise, _: float("wildcard" in premise), ("en", "ko"), finds="wildcard")
+    claim = Checker(article, "ko", judge).check("와일드카드 검색은 안 된다.")
+    assert (claim.verdict, claim.passage) == ("supported", "The new index does not support wildcard queries.")
+
+
+def test_reasons_are_in_the_sentences_language(article):
+    checker = Checker(article, "ko")
+    assert checker.check("초당 9,000건을 처리한다.", ["b2"]).reason == "원문에 없는 수치입니다: 9,000."
+    assert "모델이" in settle(checker.check("비용이 줄었다.", ["b5"]), True, language="ko").reason
+    assert "does not have" in Checker(article, "de").check("Es sind 9000 Anfragen.", ["b2"]).reason
 
 
 @pytest.mark.parametrize(
     ("probability", "opinion", "verdict"),
     [
-        (0.01, True, "doubtful"),
+        (0.001, True, "doubtful"),
+        (0.3, True, "supported"),
         (0.99, False, "doubtful"),
         (0.01, False, "unsupported"),
         (0.99, True, "supported"),
     ],
 )
-def test_judge_and_model_must_agree(article, judge_giving, probability, opinion, verdict):
-    checker = Checker(article, "en", judge_giving(probability))
+def test_where_the_judge_is_sure_the_model_only_puts_it_in_doubt(article, probability, opinion, verdict):
+    checker = Checker(article, "en", FixedJudge(probability))
     assert settle(checker.check(TRUE), opinion).verdict == verdict
 
 
-def test_the_judge_is_skipped_for_a_language_it_does_not_know(article, judge_giving):
-    claim = Checker(article, "ko", judge_giving(0.99)).check("비용이 줄었다.", ["b5"])
+def test_the_judge_is_skipped_for_a_language_it_does_not_know(article):
+    claim = Checker(article, "ko", FixedJudge(0.99)).check("비용이 줄었다.", ["b5"])
     assert claim.is_unjudged
     assert claim.checked_by == ["rules"]
 

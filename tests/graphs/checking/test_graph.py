@@ -1,4 +1,3 @@
-import re
 from dataclasses import replace
 
 import pytest
@@ -7,26 +6,13 @@ import reread
 from reread.graphs.checking import checking
 from reread.graphs.values import Block, RereadError
 from reread.render.reverse import sentences_of
+from tests.doubles.critic import FixedJudge, critic
 from tests.doubles.scripted import Scripted
 from tests.runs import open_run
 
 TRUE = "The cluster handles 1.2k queries per second."
 LOOSE = "The new index delights customers and simplifies hiring for queries."
 INVENTED = "The cluster handles 9,000 queries per second."
-
-
-def critic(approves, cites=()):
-    """A model whose opinion is `approves(sentence, blocks)`."""
-
-    def reply(prompt):
-        blocks, _, summary = prompt.partition("<summary>")
-        numbered = re.findall(r"(?m)^(\d+)\. (.*)", summary.partition("</summary>")[0])
-        opinions = [
-            {"sentence": int(n), "supported": approves(s, blocks), "cites": cites} for n, s in numbered
-        ]
-        return {"opinions": opinions}
-
-    return Scripted(reply=reply)
 
 
 def check_summary(text, article, run):
@@ -54,29 +40,50 @@ def test_an_empty_summary_is_an_error(article, summary):
         check_summary(summary, article, open_run(model="offline"))
 
 
-def test_a_skipped_judge_and_an_unjudged_translation_are_named(article, judge_giving):
-    run = replace(open_run(model="offline"), judge=judge_giving(0.99))
+def test_a_skipped_judge_and_an_unjudged_translation_are_named(article):
+    run = replace(open_run(model="offline"), judge=FixedJudge(0.99))
     report = check_summary("초당 1,200건을 처리한다.", article, run)
     assert report.language == "ko"
-    assert ["'ko'" in report.warnings[0], "--model" in report.warnings[1]] == [True, True]
+    assert ["skipped" in report.warnings[0], "--model" in report.warnings[1]] == [True, True]
 
 
-def test_the_judge_gets_the_open_sentences_in_one_batch(article, judge_giving):
-    run = replace(open_run(model="offline"), judge=judge_giving(0.99))
+def test_the_judge_gets_only_the_open_sentences(article):
+    run = replace(open_run(model="offline"), judge=FixedJudge(0.99))
     report = check_summary(f"{TRUE} {INVENTED} Each worker makes three attempts. {LOOSE}", article, run)
-    assert [[sentence for _, sentence in batch] for batch in run.judge.batches] == [[TRUE, LOOSE]]
+    assert [sentence for _, sentence in run.judge.pairs] == [TRUE, LOOSE]
     assert ["nli" in claim.checked_by for claim in report.claims] == [True, False, False, True]
+    assert "not judged" not in report.markdown
 
 
-def test_one_call_judges_what_the_rules_left_open(article):
+def test_without_a_better_layer_the_report_says_so_once_and_marks_no_paraphrase(article):
+    report = check_summary(
+        f"{LOOSE} {LOOSE.replace('hiring', 'billing')}", article, open_run(model="offline")
+    )
+    assert [claim.verdict for claim in report.claims] == ["doubtful"] * 2
+    assert "doubtful" not in report.markdown
+    assert report.markdown.count("Meaning was not judged") == 1
+    assert "Not judged" in reread.render(report, "html")
+
+
+def test_one_call_judges_every_sentence_and_overrules_no_rule(article):
     model = critic(lambda sentence, blocks: sentence != TRUE)
     report = check_summary(f"{INVENTED} {TRUE} {LOOSE}", article, open_run(model=model))
-    assert [(claim.verdict, claim.checked_by) for claim in report.claims] == [
-        ("unsupported", ["rules"]),
-        ("unsupported", ["rules", "model"]),
-        ("supported", ["rules", "model"]),
-    ]
+    assert [claim.verdict for claim in report.claims] == ["unsupported", "unsupported", "supported"]
     assert len(model.prompts) == 1
+
+
+def test_the_passage_is_the_one_that_the_critic_cites(article):
+    text = "Searches in the cluster became much quicker."
+    assert "180 ms" not in check_summary(text, article, open_run(model="offline")).claims[0].passage
+    [claim] = check_summary(text, article, open_run(model=critic(cites=["b2.2"]))).claims
+    assert (claim.verdict, claim.passage) == ("supported", "Median latency fell from 180 ms to 45 ms.")
+
+
+def test_a_korean_summary_gets_a_korean_report(article):
+    model = critic(lambda *_: False, cites=["b5.1"], reason="원문은 비용이 줄었다고 합니다.")
+    report = check_summary("비용이 늘었다.", article, open_run(model=model))
+    assert "in Korean" in model.prompts[0]
+    assert "근거 없음:** 비용이 늘었다.\n   - 원문은 비용이 줄었다고 합니다." in report.markdown
 
 
 def test_a_small_context_gets_only_the_evidence(article):

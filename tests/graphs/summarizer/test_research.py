@@ -5,6 +5,7 @@ from langgraph.graph import START, StateGraph
 
 from reread.graphs.runtime import node
 from reread.graphs.summarizer.research import Queries, research
+from tests.doubles.critic import critic
 from tests.doubles.scripted import Scripted
 from tests.doubles.tavily import Tavily
 from tests.runs import events, open_run
@@ -38,9 +39,19 @@ def look_up(reply, calls=3, status=200, **settings):
 
 def test_each_finding_links_the_page_that_supports_it():
     finish = "Finish[Hedging sends a second request early. Jitter was invented in 1952.]"
-    found, run, queries = look_up(["SearchWeb[what is jitter]", finish], tavily_api_key="key")
+    found, run, queries = look_up(
+        ["SearchWeb[what is jitter]", finish], tavily_api_key="key", critic=critic()
+    )
     assert found == [("https://example.org/hedge", "Hedging sends a second request early.")]
     assert (queries, events(run).warnings) == (["what is jitter"], [])
+
+
+@pytest.mark.parametrize("has_critic", [True, False])
+def test_a_finding_in_the_models_own_words_is_kept_unless_the_critic_refuses_it(has_critic):
+    true, false = "Hedging issues a duplicate request before one is late.", "Jitter bunches retries together."
+    model = critic(lambda sentence, _: sentence == true, cites=["s2"]) if has_critic else "offline"
+    found, _, _ = look_up(["SearchWeb[hedging]", f"Finish[{true} {false * has_critic}]"], critic=model)
+    assert found == [("https://example.org/hedge", true)]
 
 
 @pytest.mark.parametrize("calls", [1, 3])

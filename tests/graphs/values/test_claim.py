@@ -101,3 +101,11 @@ def test_an_edited_summary_shows_the_claims_that_it_has():
     assert f"{section.claims[-1].text} A sentence of mine." in markdown
     emptied = summary.model_copy(update={"sections": [section.model_copy(update={"claims": []})]})
     assert section.claims[0].text not in reread.dumps(emptied, "html").partition("<article")[0]
+
+
+@pytest.mark.parametrize("kind", get_args(FindingKind))
+@pytest.mark.parametrize("post", ["post", "source"])
+def test_every_finding_has_words_in_each_language_with_the_same_blanks(kind, post):
+    english, korean = (worded([found(kind, "첫째", "둘째")], language, post) for language in ("en", "ko"))
+    assert [word in english for word in ("첫째", "둘째")] == [word in korean for word in ("첫째", "둘째")]
+    assert (english == korean) == (kind == "objection")

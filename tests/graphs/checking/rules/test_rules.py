@@ -51,7 +51,6 @@ def test_faithful_sentences_pass(checker, text):
         ("The code is at evil.test today.", "evil.test"),
         ("The [code](/kestrel) is public.", "[code](/kestrel)"),
         ("![Disk usage](https://example.org/kestrel) shrank.", "![Disk usage]"),
-        ("Penguins enjoy chocolate during winter.", "nothing like it"),
     ],
 )
 def test_inventions_are_unsupported(checker, text, named):
@@ -71,6 +70,7 @@ def test_inventions_are_unsupported(checker, text, named):
         ("The rollout had four stages.", "count"),
         ("The new index delights customers and simplifies hiring for queries.", "delights"),
         ("The loss is $b^n$.", "formula"),
+        ("Penguins enjoy chocolate during winter.", "nothing like it"),
     ],
 )
 def test_what_a_reader_must_decide_is_doubtful(checker, text, named):

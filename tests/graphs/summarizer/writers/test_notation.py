@@ -8,7 +8,7 @@ from hypothesis import given, strategies as st
 from markdown_it import MarkdownIt
 
 import reread
-from reread.graphs.summarizer.writers.labels import cited
+from reread.graphs.runtime.labels import cited
 from reread.graphs.summarizer.writers.notation import chapters, finished
 from tests.doubles.writer import changed
 from tests.posts import ENGLISH

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from reread.graphs.runtime import Window
+from reread.graphs.runtime.window import Window
 from reread.graphs.text import sentence_bounds
 from reread.graphs.values import Article, Block, Claim, Span
 
-_LABEL = re.compile(r"(?i)b?(\d+(?:-\d+(?![\d.]))?)(?:\.(\d+)(?:[-–~](?:b?\1\.)?(\d+)(?![\d.]))?)?")
+_LABEL = re.compile(r"(?i)([bs]?)(\d+(?:-\d+(?![\d.]))?)(?:\.(\d+)(?:[-–~](?:[bs]?\2\.)?(\d+)(?![\d.]))?)?")
 
 
 def labelled(window: Window, span: Span) -> str:
@@ -27,8 +27,8 @@ def labelled(window: Window, span: Span) -> str:
 def cited(article: Article, labels: Iterable[str]) -> list[str | Span]:
     """However the model wrote them: `B7`, `7.2`, `b7.2-4`. Without a sound number, a label is its block."""
     found: list[str | Span] = []
-    for number, first, last in (label for text in labels for label in _LABEL.findall(text)):
-        if block := article.by_id.get(f"b{number}"):
+    for letter, number, first, last in (label for text in labels for label in _LABEL.findall(text)):
+        if block := article.by_id.get(letter.lower() + number) or article.by_id.get(f"b{number}"):
             sentences = _sentences(block)
             named = sentences[int(first) - 1 : int(last or first)] if first and sentences[1:] else sentences
             is_clear = first or len(sentences) == 1

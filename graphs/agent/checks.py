@@ -1,0 +1,86 @@
+"""An answer's sentences, checked as a summary's are: what the agent read stands for the post."""
+
+import re
+from collections.abc import Sequence
+
+from reread.graphs.checking import Checker, criticized
+from reread.graphs.runtime import Judge, Run
+from reread.graphs.text import detect_language, similarity, split_sentences
+from reread.graphs.values import Answer, Article, Block, Claim, Source, Span, distinct, found, worded
+
+_YES_OR_NO = re.compile(r"(?i)(?:yes|no|네|예|아니[요오])(?:[,!]\s*|\.(?!\s?\d)\s*|$)")
+_BULLET = re.compile(r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+(?=\S)")
+
+
+def checked_claims(answer: Answer, read: Sequence[Source], post: Article | None, run: Run) -> list[Claim]:
+    """All of the post counts, since a follow-up may rest on what was read for an earlier question."""
+    sentences = _sentences(answer.text)
+    if read or post:
+        checker = AnswerChecker(answer.text, read, post, run.judge)
+        checked = [(checker, checker.check(text, _likely(text, read))) for text in sentences]
+        ids = [source.id for source in read]
+        claims = criticized(checked, run, answer.language, question=answer.question, read=ids)
+    else:
+        unchecked = {
+            "evidence": [],
+            "verdict": "doubtful",
+            "checked_by": [],
+            "findings": [found("no_source")],
+        }
+        claims = [Claim.model_validate({"text": text, **unchecked}) for text in sentences]
+    return distinct([claim.but(reason=worded(claim.findings, answer.language, "source")) for claim in claims])
+
+
+class AnswerChecker(Checker):
+    def __init__(
+        self, answer: str, read: Sequence[Source], post: Article | None = None, judge: Judge | None = None
+    ) -> None:
+        post = post or Article(title="", blocks=[])
+        pages = [source for source in read if source.id not in post.by_id]
+        blocks = [Block(id=page.id, kind="paragraph", text=page.text, markdown="") for page in pages]
+        # A name or a number that was copied from a source is in that source's language.
+        if any(answer in block.text for block in post.blocks):
+            language = post.language
+        else:
+            language = detect_language(
+                next((p.text for p in pages if answer in p.text), answer), post.language
+            )
+        usual = [post.language] * bool(post.blocks)
+        languages = usual + [detect_language(page.text, *usual or [language]) for page in pages if page.url]
+        together = post.but(
+            title=". ".join(dict.fromkeys(filter(None, [post.title, *(page.title for page in pages)]))),
+            language=language if language in languages or not languages else languages[0],
+            blocks=[*blocks, *post.blocks],
+        )
+        super().__init__(together, language, judge)
+
+    def check(self, text: str, evidence: Sequence[str | Span] = (), *, is_trusted: bool = False) -> Claim:
+        """A yes or no at its start is left to the critic, which alone sees the question."""
+        statement = _statement(text)
+        claim = super().check(statement or text, evidence, is_trusted=is_trusted).but(text=text)
+        if not statement:
+            return claim.ruled("doubtful", found("yes_or_no")).but(checked_by=[])
+        return claim.ruled("supported", found("agrees")) if claim.is_copy and statement != text else claim
+
+
+def _sentences(text: str) -> list[str]:
+    """A yes or no stays with the sentence that explains it."""
+    first, *rest = split_sentences(_BULLET.sub("", text)) or [text]
+    return [f"{first} {rest[0]}", *rest[1:]] if rest and _YES_OR_NO.fullmatch(first) else [first, *rest]
+
+
+def _statement(sentence: str) -> str:
+    return sentence[reply.end() :] if (reply := _YES_OR_NO.match(sentence)) else sentence
+
+
+def _likely(sentence: str, sources: Sequence[Source]) -> list[str]:
+    """Evidence that shares too few words with the sentence for the checker to find it unaided.
+
+    That is the latest source of a bare name or number, and a tool's result that it draws on.
+    """
+    if not (statement := _statement(sentence).rstrip(".")):
+        return []
+    bare = re.compile(rf"(?i)(?<!\w){re.escape(statement)}(?![A-Za-z0-9])")
+    results = [source for source in sources if not (source.url or source.is_block)]
+    used = [result.id for result in results if similarity(statement, result.text)]
+    return [source.id for source in sources if bare.search(source.text)][-1:] + used
