@@ -35,7 +35,9 @@ def arguments(description: str) -> argparse.ArgumentParser:
 
 
 def settings(asked: argparse.Namespace) -> dict:
-    return {name: getattr(asked, name) for name in ("model", "base_url", "protocol", "max_steps")}
+    """With no critic, since only the answers are scored."""
+    given = {name: getattr(asked, name) for name in ("model", "base_url", "protocol", "max_steps")}
+    return given | {"critic": "offline"}
 
 
 def posed(row: dict) -> str:

@@ -53,7 +53,7 @@ class Recording:
 
 def replay(row: dict, given: dict) -> Answer:
     script = {"model": Scripted(reply=replies(row["raw"])), "max_steps": len(row["steps"]), "cache": False}
-    run = replace(open_run(**(given if given["model"] else script)), tools=Recording(row))
+    run = replace(open_run(**(given if given["model"] else given | script)), tools=Recording(row))
     return Answer.model_validate(agent.invoke({"question": posed(row)}, context=run)["answer"])
 
 

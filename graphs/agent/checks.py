@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from reread.graphs.checking import Checker, criticized
+from reread.graphs.checking.lexicon.figures import figures
 from reread.graphs.runtime import Judge, Run
 from reread.graphs.text import detect_language, similarity, split_sentences
 from reread.graphs.values import Answer, Article, Block, Claim, Source, Span, distinct, found, worded
@@ -12,14 +13,18 @@ _YES_OR_NO = re.compile(r"(?i)(?:yes|no|네|예|아니[요오])(?:[,!]\s*|\.(?!\
 _BULLET = re.compile(r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+(?=\S)")
 
 
-def checked_claims(answer: Answer, read: Sequence[Source], post: Article | None, run: Run) -> list[Claim]:
+def checked_claims(
+    answer: Answer, read: Sequence[Source], post: Article | None, history: Sequence[tuple[str, str]], run: Run
+) -> list[Claim]:
     """All of the post counts, since a follow-up may rest on what was read for an earlier question."""
     sentences = _sentences(answer.text)
     if read or post:
         checker = AnswerChecker(answer.text, read, post, run.judge)
-        checked = [(checker, checker.check(text, _likely(text, read))) for text in sentences]
+        checked = [(checker, checker.check(text, _likely(text, answer.language, read))) for text in sentences]
         ids = [source.id for source in read]
-        claims = criticized(checked, run, answer.language, question=answer.question, read=ids)
+        claims = criticized(
+            checked, run, answer.language, question=answer.question, history=history, read=ids
+        )
     else:
         unchecked = {
             "evidence": [],
@@ -73,7 +78,7 @@ def _statement(sentence: str) -> str:
     return sentence[reply.end() :] if (reply := _YES_OR_NO.match(sentence)) else sentence
 
 
-def _likely(sentence: str, sources: Sequence[Source]) -> list[str]:
+def _likely(sentence: str, language: str, sources: Sequence[Source]) -> list[str]:
     """Evidence that shares too few words with the sentence for the checker to find it unaided.
 
     That is the latest source of a bare name or number, and a tool's result that it draws on.
@@ -82,5 +87,13 @@ def _likely(sentence: str, sources: Sequence[Source]) -> list[str]:
         return []
     bare = re.compile(rf"(?i)(?<!\w){re.escape(statement)}(?![A-Za-z0-9])")
     results = [source for source in sources if not (source.url or source.is_block)]
-    used = [result.id for result in results if similarity(statement, result.text)]
+    stated = figures(statement, language)
+    used = [
+        result.id
+        for result in results
+        if similarity(statement, result.text)
+        or any(
+            one.equals(given) or one.rounds(given) for one in stated for given in figures(result.text, "en")
+        )
+    ]
     return [source.id for source in sources if bare.search(source.text)][-1:] + used

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from reread.graphs.agent.checks import checked_claims
 from reread.graphs.agent.passages import as_source, best_blocks, best_sentence
+from reread.graphs.agent.protocols import latest_exchanges
 from reread.graphs.agent.state import AgentState
 from reread.graphs.checking import Checker
 from reread.graphs.runtime import Run
@@ -23,7 +24,8 @@ def checked_answer(state: AgentState, run: Run) -> Answer:
     if not text:
         return answer
     is_recalled = not sources or (state["recalled"] and run.options.method == "react-cot-sc")
-    claims = checked_claims(answer.but(text=text), [] if is_recalled else sources, article, run)
+    read = [] if is_recalled else sources
+    claims = checked_claims(answer.but(text=text), read, article, latest_exchanges(state), run)
     if article:
         unread = {id_ for claim in claims for id_ in claim.evidence} - {source.id for source in sources}
         sources = [*sources, *(as_source(article, block) for block in article.blocks if block.id in unread)]

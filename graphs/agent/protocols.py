@@ -84,16 +84,21 @@ def native_actions(reply: AIMessage, tools: Sequence[BaseTool]) -> list[Action]:
     return [written if written.tool else Action(tool=FINISH, input=text)]
 
 
+def latest_exchanges(state: AgentState) -> list[tuple[str, str]]:
+    latest = (state.get("history") or [])[-_REMEMBERED_EXCHANGES:]
+    return [(clip(each.question, 100), clip(each.answer, 200)) for each in latest]
+
+
 def view(state: AgentState, options: Options) -> dict[str, Any]:
     """What every prompt of the agent is told: the question, the post's outline and the latest exchanges."""
-    post, history = None, (state.get("history") or [])[-_REMEMBERED_EXCHANGES:]
+    post = None
     if article := state.get("article"):
         headings = "\n".join(f"[{b.id}] {b.text}" for b in article.body if b.kind == "heading")
         post = {"title": clip(article.title, 60), "headings": clip(headings, 400)}
     return {
         "question": state["question"],
         "post": post,
-        "history": [(clip(each.question, 100), clip(each.answer, 200)) for each in history],
+        "history": latest_exchanges(state),
         "language": options.language and language_name(options.language),
         "thinks": options.method != "act",
     }

@@ -1,6 +1,6 @@
 """The model's opinion of sentences that it did not just write, in as few calls as its context allows."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -41,6 +41,7 @@ def criticized(
     language: str,
     *,
     question: str = "",
+    history: Sequence[tuple[str, str]] = (),
     read: Collection[str] = (),
     is_cited: bool = False,
     is_required: bool = False,
@@ -48,14 +49,15 @@ def criticized(
     """The claims once the critic has seen them, each against its checker's post. Reasons are in `language`.
 
     The critic reads whole posts, unless the sentences' writer has cited their passages (`is_cited`), or has
-    `read` only some blocks to answer a `question`. A sentence that gets no opinion is a shortfall if one
-    `is_required`, or a critic was named.
+    `read` only some blocks to answer a `question`, which may refer to the exchanges of its `history`.
+    A sentence that gets no opinion is a shortfall if one `is_required`, or a critic was named.
     """
     claims = [claim for _, claim in checked]
     asked = [at for at, claim in enumerate(claims) if not claim.is_copy and "model" not in claim.checked_by]
     if not (run.critic and asked):
         return claims
-    opinions = _Hearing(checked, run, run.critic, language, question).opinions(asked, read, is_cited)
+    brief = {"question": question, "history": history, "language": language_name(language)}
+    opinions = _Hearing(checked, run, run.critic, brief).opinions(asked, read, is_cited)
     if missed := len(asked) - len(opinions):
         is_shortfall = is_required or run.critic is not run.model
         run.warn(
@@ -77,10 +79,10 @@ def _recited(checker: Checker, claim: Claim, labels: list[str]) -> Claim:
 
 class _Hearing:
     def __init__(
-        self, checked: Sequence[tuple[Checker, Claim]], run: Run, model: Model, language: str, question: str
+        self, checked: Sequence[tuple[Checker, Claim]], run: Run, model: Model, brief: Mapping[str, object]
     ) -> None:
         self.checkers, self.claims = [checker for checker, _ in checked], [claim for _, claim in checked]
-        self.run, self.model, self.language, self.question = run, model, language, question
+        self.run, self.model, self.brief = run, model, brief
 
     def opinions(self, numbers: list[int], read: Collection[str], is_cited: bool) -> dict[int, Opinion]:
         """An opinion of each claim that got one. Support in any call counts."""
@@ -116,13 +118,7 @@ class _Hearing:
             )
             for window, spans, own in exhibits
         ]
-        request = prompt(
-            "checking/critic",
-            posts=posts,
-            count=len(numbers),
-            question=self.question,
-            language=language_name(self.language),
-        )
+        request = prompt("checking/critic", posts=posts, count=len(numbers), **self.brief)
         try:
             reply = self.model.structured(
                 request, Opinions, limit=2 * _TOKENS_AN_OPINION * len(numbers) + 100

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from reread.cli.ask import command
 from reread.graphs.runtime import Options
+from tests.doubles.critic import opinions
 from tests.doubles.openai import OpenAI
 
 POST = str(Path(__file__).parents[3] / "examples" / "retries.md")
@@ -30,10 +31,11 @@ def test_the_answer_goes_to_stdout_and_the_steps_to_stderr():
 
 
 def test_json_holds_the_steps_and_quiet_shows_none():
-    result = ask([SEARCH, f"Finish[{ANSWER}]"], "--format", "json", "--quiet")
+    result = ask([SEARCH, f"Finish[{ANSWER}]", opinions], "--format", "json", "--quiet")
     answer = json.loads(result.stdout)
     assert [step["tool"] for step in answer["steps"]] == ["Search", "Finish"]
     assert (answer["text"], answer["format_version"], result.stderr) == (ANSWER, 1, "")
+    assert answer["claims"][0]["checked_by"] == ["rules", "model"]
 
 
 def test_out_of_steps_exits_with_3():

@@ -29,7 +29,7 @@ def test_with_nothing_set_it_says_how_to_get_a_written_summary(tmp_path):
     found = details(result)
     assert (result.exit_code, list(found)) == (
         0,
-        ["version", "writer", "keys", "settings", "extras", "cache"],
+        ["version", "writer", "judge", "keys", "settings", "extras", "cache"],
     )
     assert found["writer"].startswith("offline")
     assert "GOOGLE_API_KEY" in found["writer"]

@@ -33,9 +33,10 @@ def tiny(folder, vectors, labels=None):
     table = np.zeros((600, 2), np.float32)  # large enough to be kept in a file of its own
     table[: len(vectors)] = list(vectors.values())
     total = "out = ReduceSum<axes = [1], keepdims = 0>(each)" if labels else "out = Identity(each)"
+    shape = "1, 2" if labels else "1, N, 2"
     model = onnx.parser.parse_model(
         f"""<ir_version: 8, opset_import: ["" : 12]>
-        tiny (int64[1, N] input_ids, int64[1, N] attention_mask) => (float[{"1" if labels else "1, N"}, 2] out)
+        tiny (int64[1, N] input_ids, int64[1, N] attention_mask) => (float[{shape}] out)
         {{ each = Gather(table, input_ids) \n {total} }}"""
     )
     model.graph.initializer.append(onnx.numpy_helper.from_array(table, "table"))

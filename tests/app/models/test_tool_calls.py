@@ -80,7 +80,7 @@ def in_text(server, trouble):
 def test_the_agent_goes_on_in_text_when_tool_calls_fail(double, trouble, wasted):
     with double(None) as server:
         server.reply = in_text(server, trouble)
-        answer = reread.ask(QUESTION, ENGLISH, **server.settings)
+        answer = reread.ask(QUESTION, ENGLISH, critic="offline", **server.settings)
     assert (answer.text, answer.shortfalls, len(answer.steps)) == (ANSWER, [], 2)
     assert ["tools" in body for body in server.bodies] == [True] * wasted + [False] * 2
     assert ["as text" in warning for warning in answer.warnings] == [True]
@@ -90,7 +90,7 @@ def test_what_was_found_natively_is_kept_in_text():
     search = AIMessage("", tool_calls=[{"name": "Search", "args": {"query": "queries a second"}, "id": "a"}])
     with Gemini(None) as server:
         server.reply = [search, in_text(server, "")]
-        assert reread.ask(QUESTION, ENGLISH, **server.settings).text == ANSWER
+        assert reread.ask(QUESTION, ENGLISH, critic="offline", **server.settings).text == ANSWER
     assert server.calls == 4
 
 

@@ -11,6 +11,7 @@ from langgraph.types import Command, interrupt
 from reread import workflows
 from reread.graphs.agent import agent
 from reread.graphs.values import RereadError, SettingError
+from tests.doubles.critic import opinions
 from tests.doubles.scripted import Scripted
 from tests.runs import events, open_run
 
@@ -45,7 +46,9 @@ def test_steps_are_reported_under_asyncio(post):
 
 
 def test_a_follow_up_keeps_the_post_and_the_exchange_and_nothing_else(post, tmp_path):
-    model = Scripted(reply=["Lookup[ferry]", "Finish[at 7]", "Lookup[ferry]", "Finish[40 minutes]"])
+    model = Scripted(
+        reply=["Lookup[ferry]", "Finish[at 7]", opinions, "Lookup[ferry]", "Finish[40 minutes]", opinions]
+    )
     threaded = workflows.agent.builder.compile(checkpointer=InMemorySaver())
     (file := tmp_path / "ferry.md").write_text(post.markdown)
     threaded.invoke(
@@ -53,7 +56,8 @@ def test_a_follow_up_keeps_the_post_and_the_exchange_and_nothing_else(post, tmp_
     )
     file.unlink()
     state = threaded.invoke({"question": "And for how long?"}, THREAD, context={"model": model})
-    assert "Q: When does it leave?\nA: at 7" in model.prompts[2]
+    assert "Q: When does it leave?\nA: at 7" in model.prompts[3]
+    assert "When does it leave?\nIts answer: at 7\nAnd for how long?" in model.prompts[5]
     assert [(step["turn"], step["repeated"]) for step in state["answer"]["steps"]] == [(1, False), (2, False)]
     assert state["answer"]["steps"][0]["observation"].startswith("(Result 1 / 2)")
     assert state.keys() == {"answer", "final_doc", "article"}

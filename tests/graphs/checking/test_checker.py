@@ -108,7 +108,7 @@ def test_the_judge_decides_on_wording_alone(article, text, probability, verdict,
 
 
 def test_the_judge_reads_around_the_passage_only_if_that_is_not_enough(article):
-    sure, unsure = FixedJudge(0.9), FixedJudge(lambda premise, _: 0.9 if "Lindqvist" in premise else 0.1)
+    sure, unsure = FixedJudge(0.9), FixedJudge(lambda premise, _: 0.9 if "Median" in premise else 0.1)
     assert [Checker(article, "en", one).check(TRUE).verdict for one in (sure, unsure)] == ["supported"] * 2
     assert (len(sure.pairs), len(unsure.pairs)) == (1, 2)
 

@@ -62,7 +62,7 @@ def test_without_a_better_layer_the_report_says_so_once_and_marks_no_paraphrase(
     assert [claim.verdict for claim in report.claims] == ["doubtful"] * 2
     assert "doubtful" not in report.markdown
     assert report.markdown.count("Meaning was not judged") == 1
-    assert "Not judged" in reread.render(report, "html")
+    assert "Not judged" in reread.dumps(report, "html")
 
 
 def test_one_call_judges_every_sentence_and_overrules_no_rule(article):

@@ -8,6 +8,7 @@ import reread
 from reread import workflows
 from reread.graphs.merge import merge
 from reread.graphs.text import count_words, estimate_tokens
+from tests.doubles.critic import critic, is_critique, opinions
 from tests.doubles.scripted import Scripted
 from tests.doubles.writer import as_text, cite
 
@@ -45,6 +46,8 @@ def editor(arrange):
     """Summarizes by repeating the post; `arrange(ids)` answers a merge, `ids(word)` finds sentences."""
 
     def reply(prompt):
+        if is_critique(prompt):
+            return opinions(prompt)
         if "<sentences>" in prompt:
             listed = re.findall(r"^(s\d+) \(post \d+\): (.*)", prompt, re.MULTILINE)
             answer = arrange(lambda word="": [name for name, text in listed if word in text])
@@ -217,3 +220,27 @@ def test_a_thread_used_twice_starts_afresh(tmp_path):
 
 def test_the_summarizer_and_the_engine_show_under_xray():
     assert {"summarize:plan", "combine:keep_best"} <= merge.get_graph(xray=True).nodes.keys()
+
+
+def reworded(posts):
+    """A writer whose sentences are no copies, so that there is something to judge."""
+    plain = editor(lambda ids: {"themes": [{"heading": "Retries", "sentences": ids()}]})
+    return Scripted(reply=lambda prompt: plain.reply(prompt.replace("gives up on", "abandons")))
+
+
+def test_one_call_judges_each_sentence_by_its_own_post(posts):
+    strict = critic(lambda sentence, passages: "after 3 failed" not in passages, reason="Not so.")
+    result = digest(posts, reworded(posts), critic=strict)
+    assert len(strict.prompts) == 1
+    assert [(one.before, one.reason) for one in result.changes] == [
+        ("The gateway abandons a request after 3 failed attempts.", "Not so.")
+    ]
+    assert [claim.checked_by for claim in result.claims if "abandons" in claim.text] == [["rules", "model"]]
+    assert "3 failed" not in result.markdown
+    assert "removed: 1" in result.markdown
+
+
+def test_a_quick_digest_has_no_critic(posts):
+    idle = critic()
+    assert "abandons" in digest(posts, reworded(posts), critic=idle, depth="quick").markdown
+    assert idle.prompts == []

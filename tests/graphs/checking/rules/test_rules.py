@@ -70,7 +70,7 @@ def test_inventions_are_unsupported(checker, text, named):
         ("The rollout had four stages.", "count"),
         ("The new index delights customers and simplifies hiring for queries.", "delights"),
         ("The loss is $b^n$.", "formula"),
-        ("Penguins enjoy chocolate during winter.", "nothing like it"),
+        ("Children enjoy chocolate during winter.", "nothing like it"),
     ],
 )
 def test_what_a_reader_must_decide_is_doubtful(checker, text, named):

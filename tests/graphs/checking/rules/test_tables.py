@@ -20,7 +20,7 @@ def check(text, language="en"):
 def test_a_figure_from_another_row_is_doubted(text, language):
     claim = check(text, language)
     assert claim.verdict == "doubtful"
-    assert "6,400 where the post says 1,060" in claim.reason
+    assert [(one.kind, *one.about) for one in claim.findings] == [("changed", "6,400", "1,060")]
 
 
 @pytest.mark.parametrize(
