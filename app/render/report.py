@@ -6,7 +6,7 @@ from reread.graphs.values import Report
 from reread.render.fragments import passage_url
 from reread.render.summary import byline
 from reread.render.text import escape
-from reread.render.wording import how_checked, labels, mark_of
+from reread.render.wording import labels, layers_line, mark_of, unjudged_line
 
 _SIGNS = {"unsupported": "✗", "doubtful": "?", "not_judged": "", "supported": "✓"}
 
@@ -16,7 +16,9 @@ def render_report(report: Report) -> str:
     counts = Counter(map(mark_of, report.claims))
     tally = ", ".join(say["count"].format(count=counts[m], mark=say[m]) for m in _SIGNS if counts[m])
     title = say["title"].format(title=escape(article.title))
-    blocks = [f"# {title}", byline(article), say["tally"].format(counts=tally)]
+    # Before the first tick, which would otherwise promise too much.
+    caveat = unjudged_line(report.claims, report.language)
+    blocks = [f"# {title}", byline(article), f"{say['tally'].format(counts=tally)} {caveat}".strip()]
     for number, claim in enumerate(report.claims, 1):
         if claim.is_unjudged:
             lines = [escape(claim.text)]
@@ -30,5 +32,5 @@ def render_report(report: Report) -> str:
             lines.append(f"- {say['passage']} ({where}): “{escape(passage)}”")
         marker = f"{number}. "
         blocks.append(marker + f"\n{' ' * len(marker)}".join(lines))
-    blocks += ["---", f"*{escape(how_checked(report.claims, report.language))}*"]
+    blocks += ["---", f"*{escape(layers_line(report.claims, report.language))}*"]
     return "\n\n".join(filter(None, blocks)) + "\n"

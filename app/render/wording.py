@@ -20,6 +20,10 @@ def labels(language: str, table: str = "summary") -> dict[str, str]:
 
 
 def how_checked(claims: list[Claim], language: str, critics: Sequence[str] = ()) -> str:
+    return f"{layers_line(claims, language, critics)} {unjudged_line(claims, language)}".strip()
+
+
+def layers_line(claims: list[Claim], language: str, critics: Sequence[str] = ()) -> str:
     """Which layers judged these sentences, as plain text."""
     say, total = labels(language), len(claims)
     say = say | {"model": ", ".join(critics) or say["model"]}
@@ -29,8 +33,7 @@ def how_checked(claims: list[Claim], language: str, critics: Sequence[str] = ())
         for layer, count in counts.items()
         if count or layer == "rules"
     ]
-    line = say["checked"].format(layers=say["and"].join(filter(None, [", ".join(others), last])))
-    return f"{line} {unjudged_line(claims, language)}".strip()
+    return say["checked"].format(layers=say["and"].join(filter(None, [", ".join(others), last])))
 
 
 def unjudged_line(claims: Sequence[Claim], language: str) -> str:

@@ -76,7 +76,8 @@ class Checker:
             return []
         cited = [one for block in block_ids(evidence) for one in self._corpus.by_block.get(block, [])]
         passages = cited or self._corpus.passages
-        return [passages[at] for at in self._judge.nearest(text, [one.text for one in passages])]
+        ranked = [passages[at] for at in self._judge.nearest(text, [one.text for one in passages])]
+        return sorted(ranked, key=lambda one: one.block.kind == "heading")  # on the topic, but proves little
 
     def _ruling(self, case: Case, nearest: Sequence[Passage]) -> Finding | None:
         """An entailment model can do no arithmetic, so it is not asked about a figure that was worked out."""

@@ -16,6 +16,8 @@ def check_rows(case: Case) -> Iterator[Finding]:
     if not stated:
         return
     for label, right, cell in _rival_cells(case):
+        if any(figure.equals(own) for figure in stated for own in case.corpus.figures_in(right)):
+            continue  # with the row's own figure beside it, the other is a comparison
         for figure in stated:
             is_in_cell = any(map(figure.equals, case.corpus.figures_in(cell)))
             if is_in_cell and not _is_said_of(label, figure, case):

@@ -5,6 +5,7 @@ import pytest
 import reread
 from reread.render.note import render_note
 from reread.render.reverse import sentences_of
+from reread.render.wording import labels
 from tests.posts import ROOT, article
 
 
@@ -69,3 +70,16 @@ def test_what_an_assistant_says_around_a_summary_is_no_claim(chatter):
 )
 def test_a_claim_cannot_hide_in_small_talk(claim):
     assert sentences_of(claim, article("It works.")) == [claim]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        labels("en")["background"],
+        labels("ko")["background"],
+        "Background from the web (not from the post, not checked)",  # as stored notes have it
+    ],
+)
+def test_background_is_not_held_against_the_post(heading):
+    summary = f"It works.\n\n## {heading}\n\n- [Tiling](https://web.example/t): Tiles fit caches.\n"
+    assert sentences_of(summary, article("It works.")) == ["It works."]

@@ -28,6 +28,7 @@ def test_a_figure_from_another_row_is_doubted(text, language):
     [
         "The retry budget had a peak of 1,060 and recovered in 12 seconds.",
         "The retry budget peaked at 1,060, and backoff with jitter at 6,400.",
+        "The retry budget cut the peak from 6,400 to 1,060.",
         "Unlike the retry budget, jitter still let the peak reach 6,400.",
     ],
 )
