@@ -14,6 +14,7 @@ from reread.prompts import prompt
 
 _TOKENS_AN_OPINION = 50
 _MOST_TOKENS_A_BATCH = 8000  # a longer list of opinions gets cut short or loses its place
+_FOUND_BY_CHECKING = ("evidence", "spans", "passage", "verdict", "checked_by", "findings", "reason")
 
 
 class Opinion(BaseModel):
@@ -43,28 +44,27 @@ def criticized(
     question: str = "",
     history: Sequence[tuple[str, str]] = (),
     read: Collection[str] = (),
-    is_cited: bool = False,
     is_required: bool = False,
 ) -> list[Claim]:
     """The claims once the critic has seen them, each against its checker's post. Reasons are in `language`.
 
-    The critic reads whole posts, unless the sentences' writer has cited their passages (`is_cited`), or has
-    `read` only some blocks to answer a `question`, which may refer to the exchanges of its `history`.
-    A sentence that gets no opinion is a shortfall if one `is_required`, or a critic was named.
+    The critic reads whole posts, since a writer may not cite all that it drew on, or else the blocks that
+    were `read` to answer a `question`, which may refer to the exchanges of its `history`. A sentence that
+    gets no opinion is a shortfall if one `is_required`, or a critic was named.
     """
     claims = [claim for _, claim in checked]
     asked = [at for at, claim in enumerate(claims) if not claim.is_copy and "model" not in claim.checked_by]
     if not (run.critic and asked):
         return claims
     brief = {"question": question, "history": history, "language": language_name(language)}
-    opinions = _Hearing(checked, run, run.critic, brief).opinions(asked, read, is_cited)
+    opinions = _Hearing(checked, run, run.critic, brief).opinions(asked, read)
     if missed := len(asked) - len(opinions):
         is_shortfall = is_required or run.critic is not run.model
         run.warn(
             f"The model did not judge {missed} of the sentences; the rules did.", is_shortfall=is_shortfall
         )
     for at, opinion in opinions.items():
-        claim = claims[at] if is_cited else _recited(*checked[at], opinion.cites)
+        claim = _recited(*checked[at], opinion.cites)
         claims[at] = settle(claim, opinion.supported, opinion.reason.strip(), language)
     return claims
 
@@ -74,7 +74,9 @@ def _recited(checker: Checker, claim: Claim, labels: list[str]) -> Claim:
     if not (evidence := cited(checker.article, labels)):
         return claim
     again = checker.check(claim.text, evidence, is_trusted=True)
-    return claim if again.verdict == "unsupported" != claim.verdict else again
+    if again.verdict == "unsupported" != claim.verdict:
+        return claim
+    return claim.but(**{field: getattr(again, field) for field in _FOUND_BY_CHECKING})
 
 
 class _Hearing:
@@ -84,12 +86,12 @@ class _Hearing:
         self.checkers, self.claims = [checker for checker, _ in checked], [claim for _, claim in checked]
         self.run, self.model, self.brief = run, model, brief
 
-    def opinions(self, numbers: list[int], read: Collection[str], is_cited: bool) -> dict[int, Opinion]:
+    def opinions(self, numbers: list[int], read: Collection[str]) -> dict[int, Opinion]:
         """An opinion of each claim that got one. Support in any call counts."""
         exhibits = [
             exhibit
             for checker in dict.fromkeys(self.checkers[n] for n in numbers)
-            for exhibit in self._exhibits([n for n in numbers if self.checkers[n] is checker], read, is_cited)
+            for exhibit in self._exhibits([n for n in numbers if self.checkers[n] is checker], read)
         ]
         found: dict[int, Opinion] = {}
         unheard: set[int] = set()
@@ -129,7 +131,7 @@ class _Hearing:
         heard = {opinion.sentence: opinion for opinion in reply.opinions}
         return [(number, heard.get(place)) for place, number in enumerate(numbers, 1)]
 
-    def _exhibits(self, numbers: list[int], read: Collection[str], is_cited: bool) -> Iterator[_Exhibit]:
+    def _exhibits(self, numbers: list[int], read: Collection[str]) -> Iterator[_Exhibit]:
         """The whole post if it fits, otherwise each sentence's evidence.
 
         Evidence that was found for a translation may be wrong, so that is shown each part of the post.
@@ -139,7 +141,7 @@ class _Hearing:
         shown = checker.with_lead_ins([*read, *(id_ for n in numbers for id_ in self.claims[n].evidence)])
         whole = window.spans(block for block in checker.article.blocks if block.id in shown or not read)
         parts = window.fitting(whole)
-        needs_all = not is_cited and (len(parts) == 1 or checker.language != checker.article.language)
+        needs_all = len(parts) == 1 or checker.language != checker.article.language
 
         def evidence(group: list[int]) -> list[list[Span]]:
             blocks = checker.with_lead_ins(block for n in group for block in self.claims[n].evidence)

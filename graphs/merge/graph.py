@@ -124,9 +124,9 @@ def check(state: MergeState, run: Run) -> MergeUpdate:
     digest = state["merged"]
     if run.model and run.options.depth != "quick":
         report_stage("check", "Checking the digest")
-        checkers = [Checker(article, digest.language) for article in digest.articles]
+        checkers = [Checker(article, digest.language, run.judge) for article in digest.articles]
         checked = [(checkers[claim.source], claim) for claim in digest.claims]
-        digest = settled(digest, criticized(checked, run, digest.language, is_cited=True))
+        digest = settled(digest, criticized(checked, run, digest.language))
     if not digest.claims:
         raise RereadError(f"The critic refused every sentence of the digest. {digest.changes[0].reason}")
     digest = run.finish(digest)

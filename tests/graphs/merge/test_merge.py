@@ -244,3 +244,10 @@ def test_a_quick_digest_has_no_critic(posts):
     idle = critic()
     assert "abandons" in digest(posts, reworded(posts), critic=idle, depth="quick").markdown
     assert idle.prompts == []
+
+
+def test_the_critic_sees_what_the_writer_did_not_cite_and_its_passages_become_the_links(posts):
+    reader = critic(lambda sentence, passages: "Exponential backoff" in passages, cites=["b2", "b3"])
+    result = digest(posts, reworded(posts), critic=reader)
+    judged = [(claim.source, claim.evidence) for claim in result.claims if "abandons" in claim.text]
+    assert (result.changes, judged) == ([], [(0, ["b2", "b3"]), (1, ["b2", "b3"])])
