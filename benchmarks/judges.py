@@ -11,7 +11,7 @@ class RememberingJudge(LocalJudge):
     """Its models are those of the settings. A file holds the scores of one choice of them."""
 
     def __init__(self, file: Path) -> None:
-        super().__init__(*weights_of(load_settings()[1]), may_fetch=True)
+        super().__init__(*weights_of(load_settings()[1]), is_required=True)
         self.store = sqlite3.connect(file, isolation_level=None, check_same_thread=False)
         self.store.execute("CREATE TABLE IF NOT EXISTS scores (pair TEXT PRIMARY KEY, score REAL)")
 

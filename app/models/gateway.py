@@ -130,7 +130,7 @@ class Gateway:
         try:
             return self._insist(request, read)
         except BudgetSpent as spent:
-            report_warning(str(spent), is_shortfall=True)
+            report_warning(str(spent), is_shortfall=not request.is_optional)
             raise
 
     def _insist(self, request: ModelRequest, read: Callable[[AIMessage], T]) -> T:

@@ -28,6 +28,7 @@ class ModelRequest:
     sample: int = 0
     is_usable: Callable[[str], bool] = bool
     watch: Watcher | None = None
+    is_optional: bool = False
 
     @property
     def tokens(self) -> int:

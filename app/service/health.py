@@ -17,7 +17,7 @@ from reread.models import Gateway, open_critic, open_gateway
 from reread.models.cache import MAX_BYTES, Cache
 from reread.models.endpoint import Endpoint
 from reread.models.faults import Cause
-from reread.models.judge import NLI_MODELS, NOT_INSTALLED, PASSAGE_MODEL, is_installed, open_judge, weights_of
+from reread.models.judge import NOT_INSTALLED, LocalJudge, is_installed, open_judge, weights_of
 from reread.models.judge.weights import Weights, graph_in
 from reread.models.limits import Budget, Limiter
 from reread.models.policy import without_secrets
@@ -58,7 +58,7 @@ def examine(
             endpoints += critic.endpoints
     if download:
         yield from _downloads(environment)
-    yield _check("judge", lambda: _judge(options, environment))
+    yield _check("judge", lambda: _judge(options, environment, tries=live or download))
     yield _check("keys", lambda: _keys(environment))
     yield _check("settings", lambda: _settings(options, environment))
     if os.path.isfile((config := Config()).path):
@@ -123,18 +123,24 @@ def _prepare(weights: Weights) -> str:
     return f"kept in {weights.prepared}"
 
 
-def _judge(options: Options, environment: Environment) -> str:
+def _judge(options: Options, environment: Environment, *, tries: bool) -> str:
     if options.judge == "rules":
         return "off"
     open_judge(options, environment)
     classifiers, finder = weights_of(environment)
-    ready = [one.name for one in [*classifiers, finder] if one.onnx and is_installed()]
+    ready = {one.name: one for one in [*classifiers, finder] if one.onnx and is_installed()}
+    for weights in ready.values() if tries else ():
+        judge = LocalJudge([weights], finder, is_required=True)
+        if weights is finder:
+            judge.nearest("It works.", ["It works."])
+        else:
+            judge.ruling("It works.", ["It works."])
     if not (absent := [one.name for one in [*classifiers, finder] if one.name not in ready]):
         return ", ".join(ready)
     remedy = "Run `reread doctor --download`." if is_installed() else NOT_INSTALLED
-    if options.judge == "auto" and set(absent) - {*NLI_MODELS.split(","), PASSAGE_MODEL}:
-        raise RereadError(f"Not ready: {', '.join(absent)}. {remedy}")
-    return f"{', '.join(ready)}; not ready: {', '.join(absent)}. {remedy}" if ready else f"none yet. {remedy}"
+    if ready or environment.nli_model:
+        return f"{', '.join(ready) or 'none'}; not ready: {', '.join(absent)}. {remedy}"
+    return f"none yet. {remedy}"
 
 
 def _keys(environment: Environment) -> str:

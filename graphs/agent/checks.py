@@ -37,6 +37,8 @@ def checked_claims(
 
 
 class AnswerChecker(Checker):
+    fewest_words = 3  # an answer of two is most often a name
+
     def __init__(
         self, answer: str, read: Sequence[Source], post: Article | None = None, judge: Judge | None = None
     ) -> None:

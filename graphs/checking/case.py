@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from reread.graphs.checking.corpus import Corpus, Passage
+from reread.graphs.checking.lexicon.arithmetic import Working
 from reread.graphs.checking.lexicon.figures import Figure, figures
 from reread.graphs.checking.lexicon.words import content, words
 from reread.graphs.values import Span
@@ -29,7 +30,7 @@ class Case:
     """The evidence blocks, best first."""
     passages: list[Passage]
     """The few sentences of those blocks that together hold most of it, best first."""
-    derived: Mapping[Figure, tuple[Figure, ...]] = field(default_factory=dict)
+    derived: Mapping[Figure, Working] = field(default_factory=dict)
     """Its figures that follow by arithmetic from those of the passages."""
 
     @property

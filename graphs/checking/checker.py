@@ -18,11 +18,13 @@ from reread.graphs.text import count_words, sentence_bounds
 from reread.graphs.values import Article, Claim, Finding, Span, closest_span, found, worded
 
 _ENUMERATOR = re.compile(r"(?i)^(?:(?:part|step|section|chapter) )?\d{1,2}(?:[.):]|[부장]|단계)[.:]? ")
-_FEWEST_WORDS = 3  # a bare name or number states nothing that could follow
 
 
 class Checker:
     """Checks sentences written in `language` against one post. Threads may share it."""
+
+    fewest_words = 2
+    """That the entailment model is asked about. A bare name or number states nothing that could follow."""
 
     def __init__(self, article: Article, language: str, judge: Judge | None = None) -> None:
         self.article, self.language = article, language
@@ -43,9 +45,7 @@ class Checker:
         if not any(one.is_final for one in findings) and (ruling := self._ruling(case, nearest)):
             doubts = findings if ruling.kind == "entailed" else [*findings, ruling]
             return self._claim(case, doubts, ruling).but(checked_by=["rules", "nli"])
-        sums = (
-            found("derived", one.text, ", ".join(f.text for f in used)) for one, used in case.derived.items()
-        )
+        sums = (found("derived", figure.text, working.text) for figure, working in case.derived.items())
         return self._claim(case, findings or [*check_wording(case)], next(sums, found("agrees")))
 
     def quote(self, sentence: str, block_id: str) -> Claim:
@@ -80,11 +80,11 @@ class Checker:
         return sorted(ranked, key=lambda one: one.block.kind == "heading")  # on the topic, but proves little
 
     def _ruling(self, case: Case, nearest: Sequence[Passage]) -> Finding | None:
-        """An entailment model can do no arithmetic, so it is not asked about a figure that was worked out."""
-        if not self._judge or not case.passages or case.derived or count_words(case.text) < _FEWEST_WORDS:
+        if not self._judge or not case.passages or count_words(case.text) < self.fewest_words:
             return None
         premises = (premise(case, nearest) for premise in (close_premise, wide_premise))
-        return found(self._judge.ruling(case.text, premises, self.language, self.article.language))
+        ruling = self._judge.ruling(case.text, premises, self.language, self.article.language)
+        return found(ruling) if ruling else None
 
     def _copy(self, text: str, own: Passage) -> Case:
         return Case(text, self.language, self._corpus, [own.block.id], [own])

@@ -1,6 +1,7 @@
 """The model's opinion of sentences that it did not just write, in as few calls as its context allows."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -9,7 +10,7 @@ from reread.graphs.checking.checker import Checker, settle
 from reread.graphs.runtime import Model, Run, Window, pack
 from reread.graphs.runtime.labels import cited, labelled
 from reread.graphs.text import estimate_tokens, language_name
-from reread.graphs.values import CallFailed, Claim, Span
+from reread.graphs.values import CallFailed, Claim, RereadError, Span
 from reread.prompts import prompt
 
 _TOKENS_AN_OPINION = 50
@@ -57,7 +58,7 @@ def criticized(
     if not (run.critic and asked):
         return claims
     brief = {"question": question, "history": history, "language": language_name(language)}
-    opinions = _Hearing(checked, run, run.critic, brief).opinions(asked, read)
+    opinions = _Hearing(checked, run, run.critic, brief, is_required).opinions(asked, read)
     if missed := len(asked) - len(opinions):
         is_shortfall = is_required or run.critic is not run.model
         run.warn(
@@ -79,12 +80,16 @@ def _recited(checker: Checker, claim: Claim, labels: list[str]) -> Claim:
     return claim.but(**{field: getattr(again, field) for field in _FOUND_BY_CHECKING})
 
 
+@dataclass
 class _Hearing:
-    def __init__(
-        self, checked: Sequence[tuple[Checker, Claim]], run: Run, model: Model, brief: Mapping[str, object]
-    ) -> None:
-        self.checkers, self.claims = [checker for checker, _ in checked], [claim for _, claim in checked]
-        self.run, self.model, self.brief = run, model, brief
+    checked: Sequence[tuple[Checker, Claim]]
+    run: Run
+    model: Model
+    brief: Mapping[str, object]
+    is_required: bool
+
+    def __post_init__(self) -> None:
+        self.checkers, self.claims = zip(*self.checked, strict=True)
 
     def opinions(self, numbers: list[int], read: Collection[str]) -> dict[int, Opinion]:
         """An opinion of each claim that got one. Support in any call counts."""
@@ -121,11 +126,13 @@ class _Hearing:
             for window, spans, own in exhibits
         ]
         request = prompt("checking/critic", posts=posts, count=len(numbers), **self.brief)
+        limit = 2 * _TOKENS_AN_OPINION * len(numbers) + 100
         try:
-            reply = self.model.structured(
-                request, Opinions, limit=2 * _TOKENS_AN_OPINION * len(numbers) + 100
-            )
-        except CallFailed as failure:
+            reply = self.model.structured(request, Opinions, limit=limit, is_optional=not self.is_required)
+        except RereadError as failure:
+            # What is already written and paid for outlives even a spent quota.
+            if self.is_required and not isinstance(failure, CallFailed):
+                raise
             self.run.warn(str(failure))
             reply = Opinions(opinions=[])
         heard = {opinion.sentence: opinion for opinion in reply.opinions}

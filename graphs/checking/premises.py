@@ -12,7 +12,7 @@ _WIDE, _WIDE_ACROSS = 1100, 700
 
 def close_premise(case: Case, nearest: Sequence[Passage]) -> str:
     """The sentence's own passages. `nearest` are those that were found for it by meaning, if any were."""
-    return _in_order([*case.passages, *nearest[:3]])
+    return _in_order([*case.passages, *nearest[:3]]) + _results(case)
 
 
 def wide_premise(case: Case, nearest: Sequence[Passage]) -> str:
@@ -32,7 +32,12 @@ def wide_premise(case: Case, nearest: Sequence[Passage]) -> str:
         if passage not in chosen and len(passage.text) <= room:
             chosen.append(passage)
             room -= len(passage.text)
-    return _in_order(chosen)
+    return _in_order(chosen) + _results(case)
+
+
+def _results(case: Case) -> str:
+    """The model can do no arithmetic, so it is told what code has verified."""
+    return "".join(f" That is {figure.text}." for figure in case.derived)
 
 
 def _in_order(passages: Iterable[Passage]) -> str:

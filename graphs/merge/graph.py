@@ -15,7 +15,7 @@ from reread.graphs.merge.engine import EngineOutput, engine
 from reread.graphs.merge.groupings import Grouping
 from reread.graphs.merge.sentences import Sentences
 from reread.graphs.merge.state import MergeInput, MergeOutput, MergeState, MergeUpdate, Post
-from reread.graphs.merge.themes import settled, themes_of
+from reread.graphs.merge.themes import every_sentence, settled, themes_of
 from reread.graphs.runtime import Run, edge, facts_of, node, replacing, report_stage, typed
 from reread.graphs.summarizer import summarizer
 from reread.graphs.values import Article, Digest, RereadError, SettingError, Summary
@@ -125,7 +125,7 @@ def check(state: MergeState, run: Run) -> MergeUpdate:
     if run.model and run.options.depth != "quick":
         report_stage("check", "Checking the digest")
         checkers = [Checker(article, digest.language, run.judge) for article in digest.articles]
-        checked = [(checkers[claim.source], claim) for claim in digest.claims]
+        checked = [(checkers[claim.source], claim) for claim in every_sentence(digest)]
         digest = settled(digest, criticized(checked, run, digest.language))
     if not digest.claims:
         raise RereadError(f"The critic refused every sentence of the digest. {digest.changes[0].reason}")

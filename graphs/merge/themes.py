@@ -5,7 +5,7 @@ from itertools import islice
 
 from reread.graphs.merge.groupings import Grouping, Side, Sides, cited
 from reread.graphs.merge.sentences import Sentences
-from reread.graphs.values import Change, Claim, Digest, DigestClaim, Point, Theme
+from reread.graphs.values import Change, Claim, Digest, DigestClaim, Point, SourcedClaim, Theme
 
 
 def themes_of(grouping: Grouping, sentences: Sentences) -> list[Theme]:
@@ -35,21 +35,26 @@ def themes_of(grouping: Grouping, sentences: Sentences) -> list[Theme]:
     ]
 
 
+def every_sentence(digest: Digest) -> list[SourcedClaim]:
+    """Those that are shown, and those of other posts that only lend them a link."""
+    return [one for claim in digest.claims for one in (claim, *claim.also)]
+
+
 def settled(digest: Digest, verdicts: list[Claim]) -> Digest:
-    """With `verdicts` in the place of its claims, but for the unsupported ones."""
+    """With `verdicts` for every sentence. One that is unsupported gives way to one that agreed with it."""
     left, themes = iter(verdicts), []
+
+    def sound(claim: DigestClaim) -> list[dict[str, object]]:
+        kept = [one for one in islice(left, 1 + len(claim.also)) if one.verdict != "unsupported"]
+        return [dict(shown, also=kept[1:]) for shown in kept[:1]]
+
     for theme in digest.themes:
-        points = (
-            [one for one in islice(left, len(p.claims)) if one.verdict != "unsupported"] for p in theme.points
-        )
+        points = ([one for claim in point.claims for one in sound(claim)] for point in theme.points)
         if kept := [{"claims": claims} for claims in points if claims]:
             themes.append(theme.but(points=kept))
-    gone = [
-        Change(before=one.text, reason=one.reason, by="check")
-        for one in verdicts
-        if one.verdict == "unsupported"
-    ]
-    return digest.but(themes=themes, changes=gone)
+    gone = [one for one in verdicts if one.verdict == "unsupported"]
+    changes = [Change(before=one.text, reason=one.reason, by="check") for one in gone]
+    return digest.but(themes=themes, changes=changes)
 
 
 def _claim(side: Side, sentences: Sentences) -> DigestClaim:

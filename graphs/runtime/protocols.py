@@ -24,6 +24,8 @@ class Call(TypedDict, total=False):
     """Calls that differ only in this are sent and cached separately."""
     is_usable: Callable[[str], bool]
     """For a plain reply. One that fails it is malformed, and so is asked for again and not cached."""
+    is_optional: bool
+    """The result is whole without it, so a budget that leaves no room for it is no shortfall."""
     watch: Watcher
     """Makes the call stream. It gets the reply so far, which is unchecked and starts over on a retry.
     It runs on the calling thread, within the call's turn, so it must not call a model itself."""
@@ -68,8 +70,8 @@ class Judge(Protocol):
 
     def knows(self, *languages: str) -> bool: ...
 
-    def ruling(self, sentence: str, premises: Iterable[str], *languages: str) -> Ruling:
-        """Whether the sentence follows from any of them. It reads no further than one that it does."""
+    def ruling(self, sentence: str, premises: Iterable[str], *languages: str) -> Ruling | None:
+        """Whether the sentence follows from any of them, if it can tell. It stops at one that it does."""
 
     def nearest(self, text: str, passages: Sequence[str]) -> list[int]:
         """The positions of those most like `text` in meaning, best first. Empty if it cannot tell."""

@@ -52,10 +52,10 @@ def research(state: Queries, run: Run) -> Background:
 
 
 def _from_answer(answer: Answer) -> list[WebResult]:
-    """Each sound sentence whose figures and names are all on one page, or else a quote from each search."""
+    """Each supported sentence whose figures and names are on one page, or else a quote from each search."""
     pages = {source.id: source for source in answer.sources}
     results = []
-    for claim in (claim for claim in answer.claims if claim.verdict == "supported" or claim.is_unjudged):
+    for claim in (claim for claim in answer.claims if claim.verdict == "supported"):
         for page in (pages[id_] for id_ in claim.evidence[:1]):
             if AnswerChecker(claim.text, [page]).check(claim.text).verdict != "unsupported":
                 results.append(WebResult(title=page.title, url=page.url, text=claim.text))

@@ -19,12 +19,14 @@ _KOREAN_ENDING = re.compile(
 # What follows a full stop that was inside a quotation, as in "그런가?"라고 or 「そうですか。」と.
 _CONTINUATION = re.compile(r"(?:이?라[고는며]|하[고는며])\s|[とっ,;)]")
 # The splitter takes the x of "1.x." for an initial, after which no sentence ends.
-_LAST_VERSION = re.compile(r"(?<=\d)(?:\.[xX])+(?=\.\s+[A-Z가-힣])")
+_LAST_VERSION = re.compile(r"(?<=\d)(?:\.[xX])+(?=\.\s+[A-Z가-힣\d\"“`])")
 # These end a sentence only if a capital follows.
 _ABBREVIATION = re.compile(
-    r"(?:\b(?i:approx|ca|incl|est|max|min|dept|div|mgmt|eng|eqs?|eqn|sec|ch|refs?|vol|resp)\."
-    r"|\. (?:&|and|or) [A-Z][a-z]{1,5}\.|\bal\. ?\[[^\]]{1,30}\]|\b(?:Sec\.|Section|Fig\.) [\d.]+)$"
+    r"(?:\b(?:(?i:approx|incl|dept|mgmt|resp)|Div|Eng)\.|\. (?:&|and|or) [A-Z][a-z]{1,5}\."
+    r"|\bal\. ?\[[^\]]{1,30}\]|\b(?:Sec\.|Section|Fig\.) [\d.]*\d)$"
 )
+# These are words too, so only a number after them shows that they are abbreviations.
+_BEFORE_NUMBER = re.compile(r"(?i)\b(?:ca|est|max|min|eqs?|eqn|sec|ch|refs?|vol)\.$")
 
 
 def split_sentences(text: str) -> tuple[str, ...]:
@@ -61,4 +63,6 @@ def _continues(before: str, piece: str) -> bool:
     is_item_number = not any(map(str.isalpha, before))
     is_quoted = before[-1] in "\"'”’」』)" and _CONTINUATION.match(piece)
     is_abbreviation = _ABBREVIATION.search(before[-40:]) and not re.match(r"\W*[A-Z]", piece)
-    return bool(is_item_number or is_abbreviation or is_quoted or not any(map(str.isalnum, piece)))
+    is_counted = _BEFORE_NUMBER.search(before[-10:]) and re.match(r"[(\[$]?\d", piece)
+    is_mark = not any(map(str.isalnum, piece))
+    return bool(is_item_number or is_abbreviation or is_counted or is_quoted or is_mark)

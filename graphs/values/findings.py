@@ -11,8 +11,9 @@ from reread.graphs.values.records import Record
 FindingKind = Literal[
     "verbatim", "agrees", "derived", "entailed", "confirmed", "sound_heading",
     "new_address", "new_identifier", "new_formula", "new_quotation", "new_words", "new_name",
-    "respelled_name", "misplaced_name", "new_figure", "counted_figure", "misplaced_figure", "changed",
-    "swapped", "negated", "opposite", "unrelated", "unmatched", "loose", "stitched", "uneven_negation",
+    "respelled_name", "misplaced_name", "new_figure", "counted_figure", "computed_figure", "misplaced_figure",
+    "changed", "swapped", "negated", "opposite", "unrelated", "unmatched", "loose", "stitched",
+    "uneven_negation",
     "not_entailed", "refuted", "rejected", "objection",
     "unlocated", "unjudged", "reworded", "yes_or_no", "no_source",
 ]  # fmt: skip

@@ -28,6 +28,7 @@ class FixedJudge(LocalJudge):
     """Its probability is a number, or a function of the premise and the sentence."""
 
     def __init__(self, probability, languages=("en",), finds=""):
+        super().__init__([], None)
         self.probability, self.languages, self.finds, self.pairs = probability, languages, finds, []
 
     def knows(self, *languages):

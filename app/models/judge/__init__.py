@@ -5,7 +5,8 @@ Their libraries are imported only when a sentence is judged.
 
 import os
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -38,7 +39,7 @@ def open_judge(options: Options, environment: Environment) -> "LocalJudge | None
     if options.judge == "nli":
         if not (is_installed() or _has_pytorch()):
             raise RereadError(NOT_INSTALLED)
-        return LocalJudge(classifiers, finder, may_fetch=True)
+        return LocalJudge(classifiers, finder, is_required=True)
     ready = [one for one in classifiers if one.onnx and is_installed()]
     # Whoever names a model should hear that it was skipped.
     return LocalJudge(ready, finder) if options.judge == "auto" and (ready or environment.nli_model) else None
@@ -60,32 +61,47 @@ def _has_pytorch() -> bool:
 
 
 class LocalJudge:
-    def __init__(self, classifiers: Sequence[Weights], finder: Weights, *, may_fetch: bool = False) -> None:
-        self._classifiers, self._finder, self._may_fetch = classifiers, finder, may_fetch
+    def __init__(self, classifiers: Sequence[Weights], finder: Weights, *, is_required: bool = False) -> None:
+        self._classifiers, self._finder, self._is_required = classifiers, finder, is_required
         self._failures: dict[Weights, RereadError] = {}
+        self._is_broken = False
         self._lock = threading.Lock()  # so that parts written at once load a model once
 
     def knows(self, *languages: str) -> bool:
         return any(one.knows(*languages) for one in self._classifiers)
 
-    def ruling(self, sentence: str, premises: Iterable[str], *languages: str) -> Ruling:
-        entails, best = self.classifier(*languages), 0.0
-        for premise in premises:
-            if (best := max(best, entails(premise, sentence))) >= ENTAILED:
-                return "entailed"
-        return "refuted" if best < REFUTED else "not_entailed"
+    def ruling(self, sentence: str, premises: Iterable[str], *languages: str) -> Ruling | None:
+        if not self._is_broken:
+            with self._unless_broken():
+                entails, best = self.classifier(*languages), 0.0
+                for premise in premises:
+                    if (best := max(best, entails(premise, sentence))) >= ENTAILED:
+                        return "entailed"
+                return "refuted" if best < REFUTED else "not_entailed"
+        return None
 
     def nearest(self, text: str, passages: Sequence[str]) -> list[int]:
-        with self._lock:
+        with self._lock, self._unless_broken():
             if not self._is_ready(self._finder):
                 report_warning(
                     f"Passages were found by shared words, since {self._finder.name} is not ready."
                 )
-                return []
-            from reread.models.judge.networks import finder
+            elif not self._is_broken:
+                from reread.models.judge.networks import finder
 
-            ranked = finder(self._finder.folder_in_use)
-        return ranked(text, passages)
+                return finder(self._finder.folder_in_use)(text, passages)
+        return []
+
+    @contextmanager
+    def _unless_broken(self) -> Iterator[None]:
+        """A run that did not insist on the judge goes on without it."""
+        try:
+            yield
+        except RereadError as failure:
+            if self._is_required:
+                raise
+            self._is_broken = True
+            report_warning(f"The entailment model was skipped. {failure}")
 
     def classifier(self, *languages: str) -> "Entails":
         weights = next(one for one in self._classifiers if one.knows(*languages))
@@ -101,7 +117,7 @@ class LocalJudge:
             return in_pytorch(weights.name)
 
     def _is_ready(self, weights: Weights) -> bool:
-        if self._may_fetch and is_installed() and not (weights.onnx or weights in self._failures):
+        if self._is_required and is_installed() and not (weights.onnx or weights in self._failures):
             try:
                 report_stage("check", f"Downloading {weights.name} ({weights.size() / 1e6:,.0f} MB), once")
                 weights.prepare(shows_progress=False)

@@ -25,7 +25,7 @@ RISING = (
 FALLING = (
     r"f[ae]ll(?:s|en|ing)?|drop\w*|decreas\w+|declin\w+|reduc\w+|shr[iau]nk\w*|plung\w+|cuts?|cutting"
     r"|halv\w+|lower\w*|down (?:by|from|to)"
-    r"|감소|하락|줄[어었이였인입고]|내[렸려린]|떨어|낮[아췄춘추다습]"
+    r"|감소|하락|줄[어었이였인입고일여]|내[렸려린]|떨어|낮[아췄춘추다습]"
 )
 
 # A summary speaks of its source and links its points in these words, which the source need not contain.

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from reread.graphs.checking.case import Case
+from reread.graphs.checking.lexicon.arithmetic import changes, ratio
 from reread.graphs.checking.lexicon.figures import SPELLED_LANGUAGES, Figure, figures
 from reread.graphs.checking.lexicon.words import content
 from reread.graphs.text import URL
@@ -15,7 +15,8 @@ _KINDS = re.compile(
     r"(?i) ?(?:가지|단계)|(?:[ -]\w+){0,2}[ -](?:way|step|tip|reason|lesson|part|section|rule|approach|method"
     r"|technique|strateg|trend|type|kind|principle|pattern|practice|mistake|topic|option|stage|tool)"
 )
-_FROM_TO = re.compile(r"(?: \w+){0,2} to |[가-힣]{0,2}에서 ")
+_MULTIPLES = {"halv": 2, "doubl": 2, "tripl": 3, "quadrupl": 4}
+_MULTIPLE = re.compile(rf"(?<!than )(?<!least )\b(?P<stem>{'|'.join(_MULTIPLES)})e[sd]\b")
 _SEPARATOR = re.compile(r",? and |,? or |,(?!\d)|[;、·]|[와과] | 및 ")
 
 
@@ -27,6 +28,9 @@ def check_numbers(case: Case) -> Iterator[Finding]:
         if not (figure.is_implied or figure in case.derived)
         and not any(figure.start in address for address in addresses)
     ]
+    for figure, working in case.derived.items():
+        if not working.is_sure:
+            yield found("computed_figure", figure.text, working.text)
     if not claimed:
         return
     given = [(figure, line) for line in case.evidence for figure in case.corpus.figures_in(line)]
@@ -41,17 +45,16 @@ def check_numbers(case: Case) -> Iterator[Finding]:
 
 
 def check_changes(case: Case) -> Iterator[Finding]:
-    """From 180 to 45 is not from 45 to 180."""
-    for passage in case.passages:
-        for old, new in _changes(passage.text, case.corpus.language):
-            for start, end in _changes(case.text, case.language):
-                if start.equals(new) and end.equals(old) and not start.equals(old):
-                    yield found("swapped", old.text, new.text)
-
-
-def _changes(text: str, language: str) -> list[tuple[Figure, Figure]]:
-    pairs = pairwise(figures(text, language))
-    return [(old, new) for old, new in pairs if _FROM_TO.fullmatch(text, old.end, new.start)]
+    """From 180 to 45 is not from 45 to 180, and it is not "halved"."""
+    given = [change for one in case.passages for change in changes(one.text, case.corpus.language)]
+    for old, new in given:
+        for start, end in changes(case.text, case.language):
+            if start.equals(new) and end.equals(old) and not start.equals(old):
+                yield found("swapped", old.text, new.text)
+    if (word := _MULTIPLE.search(case.text)) and given and word["stem"] not in " ".join(case.evidence):
+        times = _MULTIPLES[word["stem"]]
+        if not any(0.85 * times <= ratio(change) <= 1.2 * times or not ratio(change) for change in given):
+            yield found("changed", word[0], " → ".join(figure.text for figure in given[0]))
 
 
 def _are_beside_the_point(lines: list[str], case: Case) -> bool:

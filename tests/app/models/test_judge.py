@@ -142,7 +142,7 @@ def test_a_failed_download_is_named_and_can_be_tried_again(hub, models, spoil, c
 def test_a_named_model_that_is_not_there_is_never_passed_over_in_silence(hub, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     assert "skipped" in reread.check(TRUE, POST, nli_model="no/such").warnings[0]
-    assert [check.name for check in reread.doctor(nli_model="no/such") if not check.ok] == ["judge"]
+    assert any("not ready: no/such" in check.detail for check in reread.doctor(nli_model="no/such"))
     with pytest.raises(reread.RereadError, match="Cannot get no/such"):
         reread.check(TRUE, POST, nli_model="no/such", judge="nli")
 
@@ -155,10 +155,14 @@ def test_a_named_model_that_is_not_there_is_never_passed_over_in_silence(hub, mo
         ("config.json", "{}", "label"),
     ],
 )
-def test_a_broken_folder_is_an_error(models, file, text, cause):
+def test_a_broken_folder_is_named_and_ends_only_a_run_that_insists_on_the_judge(models, file, text, cause):
     (models[ENGLISH_MODEL] / file).write_text(text)
+    named = {"nli_model": str(models[ENGLISH_MODEL])}
     with pytest.raises(reread.RereadError, match=cause):
-        reread.check(TRUE, POST, nli_model=str(models[ENGLISH_MODEL]))
+        reread.check(TRUE, POST, judge="nli", **named)
+    report = reread.check(TRUE, POST, **named)
+    assert (report.claims[0].checked_by, cause in report.warnings[0]) == (["rules"], True)
+    assert "judge" in [check.name for check in reread.doctor(live=True, **named) if not check.ok]
 
 
 def test_the_missing_extra_is_named(monkeypatch):

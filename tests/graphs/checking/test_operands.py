@@ -21,6 +21,12 @@ POST = posts.article(
         ("en", "b1", "Page latency fell by {}.", "300 ms", "250 ms"),
         ("en", "b1", "Page latency fell {}.", "to 25% of what it was", "by 25%"),
         ("en", "b1", "Pages are {} faster after the rewrite.", "four times", "five times"),
+        ("en", "b1", "After the rewrite, page latency is down {}.", "75%", "25%"),
+        ("en", "b1", "After the rewrite, page latency {}.", "fell by 75%", "fell by 300%"),
+        ("en", "b1", "Page latency {} after the rewrite.", "fell by 300 ms", "was 300 ms"),
+        ("en", "b1", "Page latency {} by 300 ms.", "fell", "rose"),
+        ("en", "b1", "The rewrite led to {} lower page latency.", "75%", "25%"),
+        ("en", "b2", "Throughput improved by {}.", "200%", "67%"),
         ("en", "b2", "Throughput is {} what it was.", "three times", "four times"),
         ("en", "b2", "Throughput rose by {}.", "200%", "300%"),
         ("en", "b3", "The team fixed {} bugs in total.", "37", "38"),
@@ -38,9 +44,28 @@ def test_right_arithmetic_passes_and_wrong_does_not(language, block, pattern, ri
     assert bad.verdict == "unsupported", bad.reason
 
 
-def test_the_reason_names_the_operands_and_the_judge_is_not_asked():
-    claim = Checker(POST, "en", FixedJudge(0)).check("Page latency fell by 75%.")
+def test_the_reason_names_the_operands():
+    claim = Checker(POST, "en").check("Page latency fell by 75%.")
     assert claim.reason == "Its 75% is rightly worked out from 400 ms, 100 ms."
+
+
+def test_the_judge_is_told_the_result_and_judges_the_rest():
+    judge = FixedJudge(0.1)
+    assert Checker(POST, "en", judge).check("Page latency never fell by 75%.").has("not_entailed")
+    assert all("75%" in premise for premise, _ in judge.pairs)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [("The team fixed 37 bugs.", "computed_figure"), ("Throughput doubled.", "changed")],
+)
+def test_what_code_cannot_settle_is_left_in_doubt(text, kind):
+    claim = Checker(POST, "en").check(text)
+    assert (claim.verdict, claim.has(kind)) == ("doubtful", True)
+
+
+def test_an_uncited_translation_finds_the_change_that_it_works_from():
+    assert Checker(POST, "ko").check("지연 시간이 75% 줄었다.").evidence == ["b1"]
 
 
 @given(st.integers(110, 990), st.integers(5, 95), st.integers(-30, 30))

@@ -9,6 +9,8 @@ from reread import workflows
 from reread.graphs.merge import merge
 from reread.graphs.text import count_words, estimate_tokens
 from tests.doubles.critic import critic, is_critique, opinions
+from tests.doubles.openai import OpenAI
+from tests.doubles.provider import QUOTA
 from tests.doubles.scripted import Scripted
 from tests.doubles.writer import as_text, cite
 
@@ -251,3 +253,20 @@ def test_the_critic_sees_what_the_writer_did_not_cite_and_its_passages_become_th
     result = digest(posts, reworded(posts), critic=reader)
     judged = [(claim.source, claim.evidence) for claim in result.claims if "abandons" in claim.text]
     assert (result.changes, judged) == ([], [(0, ["b2", "b3"]), (1, ["b2", "b3"])])
+
+
+def test_a_refused_sentence_gives_way_to_one_that_agreed_with_it(posts):
+    plain = editor(lambda ids: {"same": [{"sentences": ids("backoff")}]})
+    writer = Scripted(reply=lambda prompt: plain.reply(prompt.replace("the delay", "the pause")))
+    result = digest(posts, writer, critic=critic(lambda sentence, _: "doubles" not in sentence))
+    [[kept]] = [point.claims for point in points(result, "backoff")]
+    assert (kept.source, kept.also, kept.checked_by) == (1, [], ["rules", "model"])
+
+
+@pytest.mark.parametrize("obstacle", ["quota", "budget"])
+def test_a_digest_outlives_a_critic_that_cannot_be_called(posts, obstacle):
+    writer = reworded(posts)
+    with OpenAI(reply=lambda prompt: QUOTA if is_critique(prompt) else writer.reply(prompt)) as server:
+        result = reread.digest(posts, max_calls=4 if obstacle == "budget" else None, **server.settings)
+    assert ("abandons" in result.markdown, result.shortfalls) == (True, [])
+    assert "did not judge 2" in result.warnings[-1]

@@ -46,12 +46,13 @@ def test_each_finding_links_the_page_that_supports_it():
     assert (queries, events(run).warnings) == (["what is jitter"], [])
 
 
-@pytest.mark.parametrize("has_critic", [True, False])
-def test_a_finding_in_the_models_own_words_is_kept_unless_the_critic_refuses_it(has_critic):
-    true, false = "Hedging issues a duplicate request before one is late.", "Jitter bunches retries together."
-    model = critic(lambda sentence, _: sentence == true, cites=["s2"]) if has_critic else "offline"
-    found, _, _ = look_up(["SearchWeb[hedging]", f"Finish[{true} {false * has_critic}]"], critic=model)
+def test_a_finding_in_the_models_own_words_is_kept_only_if_the_critic_accepts_it():
+    true, false = "Hedging issues a duplicate request before one is late.", "Jitter does not spread retries."
+    script = ["SearchWeb[hedging]", f"Finish[{true} {false}]"]
+    found, _, _ = look_up(script, critic=critic(lambda sentence, _: sentence == true, cites=["s2"]))
     assert found == [("https://example.org/hedge", true)]
+    [(_, quoted)], _, _ = look_up(script, critic="offline")
+    assert quoted not in (true, false)
 
 
 @pytest.mark.parametrize("calls", [1, 3])

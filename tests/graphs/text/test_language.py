@@ -12,6 +12,12 @@ from reread.graphs.text import TEX, count_words, detect_language, split_sentence
         ["캐시는 3.5배 빠르다.", '"정말 그런가?"라고 물었다.', "1. 첫째는 속도입니다."],
         ["これはペンです。", "「そうですか。」と言った。"],
         ["We ran Vue 1.x.", "It was slow.", "Python 3.x. users should move.", "We left 2.x.x.", "It hurt."],
+        [
+            "Wrap it in a div.",
+            "npm is slow, so use refs.",
+            "useState takes max. 5 ms in 1.x.",
+            "2.x is next.",
+        ],
         ["Varga et al. [12] measured it.", "So did Ito et al. [2019].", "We agree."],
         ["We moved from Dept. & Div. codes to names.", "The Mfg. & Ops. teams met.", "See Eq. (4) for more."],
         ["It was the max.", "We use Redis.", "npm is slow.", "then it broke."],

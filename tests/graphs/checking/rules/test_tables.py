@@ -20,7 +20,7 @@ def check(text, language="en"):
 def test_a_figure_from_another_row_is_doubted(text, language):
     claim = check(text, language)
     assert claim.verdict == "doubtful"
-    assert [(one.kind, *one.about) for one in claim.findings] == [("changed", "6,400", "1,060")]
+    assert ("changed", "6,400", "1,060") in [(one.kind, *one.about) for one in claim.findings]
 
 
 @pytest.mark.parametrize(
