@@ -15,7 +15,7 @@ from reread.graphs.values.records import Record
 Verdict = Literal["supported", "doubtful", "unsupported"]
 Layer = Literal["rules", "nli", "model"]
 
-_WEAK: set[FindingKind] = {"loose", "stitched", "uneven_negation", "unjudged"}
+_WEAK: set[FindingKind] = {"loose", "stitched", "unjudged"}
 # A claim that was stored without findings has only its reason. These are the ones that decide anything.
 _STORED_REASONS: dict[FindingKind, str] = {
     "verbatim": "The post has this very sentence.",

@@ -13,7 +13,6 @@ FindingKind = Literal[
     "new_address", "new_identifier", "new_formula", "new_quotation", "new_words", "new_name",
     "respelled_name", "misplaced_name", "new_figure", "counted_figure", "computed_figure", "misplaced_figure",
     "changed", "swapped", "negated", "opposite", "unrelated", "unmatched", "loose", "stitched",
-    "uneven_negation",
     "not_entailed", "refuted", "rejected", "objection",
     "unlocated", "unjudged", "reworded", "yes_or_no", "no_source",
 ]  # fmt: skip

@@ -1,10 +1,11 @@
-"""The rule that a sentence moves the way its evidence moves."""
+"""The rules that a sentence moves the way its evidence moves, and denies what it denies."""
 
 import re
 from collections.abc import Iterator
+from itertools import permutations
 
 from reread.graphs.checking.case import Case
-from reread.graphs.checking.lexicon.words import FALLING, RISING, content
+from reread.graphs.checking.lexicon.words import FALLING, NEGATION, RISING, content
 from reread.graphs.values import Finding, found
 
 _DIRECTIONS = [
@@ -38,6 +39,26 @@ def check_direction(case: Case) -> Iterator[Finding]:
                 is_backed = any(this.search(other.text) for other in case.passages)
                 if not is_backed and _around(mine) & _around(theirs):
                     yield found("opposite", _whole(mine), _whole(theirs))
+
+
+def check_denial(case: Case) -> Iterator[Finding]:
+    """Only for a sentence that is all in one passage. In freer wording, a negation tells nothing."""
+    said = set(content(case.text))
+    for passage in (one for one in case.passages[:1] if len(said.difference(content(one.text))) <= 1):
+        for one, other in permutations([case.text, passage.text]):
+            if not NEGATION.search(other) and not _denied(one).isdisjoint(content(other)):
+                yield found("negated", passage.text)
+
+
+def _denied(text: str) -> set[str]:
+    """The term next to each negation: after it in English, before it in Korean."""
+    sides = (
+        content(text[cue.end() :])[:1]
+        if re.match("(?i)[a-z안]", cue[0])
+        else content(text[: cue.start()])[-2:]
+        for cue in NEGATION.finditer(text)
+    )
+    return {term for side in sides for term in side}
 
 
 def _around(word: re.Match[str]) -> set[str]:

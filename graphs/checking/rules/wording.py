@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reread.graphs.checking.case import Case
 from reread.graphs.checking.lexicon.figures import figures
-from reread.graphs.checking.lexicon.words import NEGATION, content, words
+from reread.graphs.checking.lexicon.words import content, words
 from reread.graphs.values import Finding, found
 
 LOOSE = 0.28
@@ -30,12 +30,7 @@ def check_wording(case: Case) -> Iterator[Finding]:
     elif not case.passages:
         yield found("unmatched")
     else:
-        yield from filter(None, [_loose(case), _stitched(case), _uneven_negation(case)])
-
-
-def _uneven_negation(case: Case) -> Finding | None:
-    denies = [bool(NEGATION.search(passage.text)) for passage in case.passages]
-    return None if bool(NEGATION.search(case.text)) in denies else found("uneven_negation")
+        yield from filter(None, [_loose(case), _stitched(case)])
 
 
 def _loose(case: Case) -> Finding | None:

@@ -63,6 +63,7 @@ def test_inventions_are_unsupported(checker, text, named):
     ("text", "named"),
     [
         ("The new index supports wildcard queries.", "negation"),
+        ("Wildcard queries are supported in the index.", "negation"),
         ("The cluster does not handle 1,200 queries a second.", "negation"),
         ("Median latency rose to 45 ms.", "“rose” where the post says “fell”"),
         ("Median latency fell from 45 ms to 180 ms.", "from 180 ms to 45 ms"),
