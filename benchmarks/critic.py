@@ -1,4 +1,4 @@
-"""The checker with a model as its critic, on a sample of RAGTruth's scored half: as many bad rows as good.
+"""The checker with a model as its critic, on a sample of RAGTruth's scored half: up to half of them bad.
 
 python -m benchmarks.critic --data DIR --model NAME [--judge SCORES]
 
@@ -29,6 +29,8 @@ def main() -> None:
     half = [row for row in rows(arguments.data, "faithfulness/ragtruth") if not is_for_tuning(row)]
     table = sample(half, arguments.count // 2, arguments.count // 2)
     table.sort(key=lambda row: zlib.crc32(row["sentence"].encode()))
+    spare = [row for row in sample(half, arguments.count, 0) if row not in table]
+    table += spare[: arguments.count - len(table)]  # there may be too few bad rows
     before = checked(table, arguments.judge and RememberingJudge(arguments.judge))
     run = open_run(model=arguments.model)
     calls = [before[at : at + ROWS_A_CALL] for at in range(0, len(before), ROWS_A_CALL)]

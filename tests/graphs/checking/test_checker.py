@@ -42,7 +42,7 @@ def test_a_figure_that_is_only_implied_does_not_hold_a_wrong_citation():
 
 @pytest.mark.parametrize(
     ("text", "kind"),
-    [(LOOSE, "loose"), ("The cluster now makes three queries.", "stitched")],
+    [(LOOSE, "loose"), ("Each worker handles wildcard queries.", "stitched")],
 )
 def test_word_overlap_is_a_weak_doubt_that_a_judge_takes_away(article, checker, text, kind):
     claim = checker.check(text)
