@@ -22,7 +22,7 @@ def read_page(html: str, url: str) -> Extraction:
     extraction.page_text = page_text(page) if url else ""
     platforms.normalize(platform, page)
     markup.tidy(page, base)
-    extraction.blocks = _blocks(page, platform)
+    extraction.blocks = _blocks(page, platform, base)
     if (words := prose_words(extraction.blocks)) >= _SHORT:
         return extraction
     # Tidying took the scripts, frames and forms that tell why there is so little.
@@ -39,7 +39,7 @@ def read_page(html: str, url: str) -> Extraction:
     return extraction
 
 
-def _blocks(page: HtmlElement, platform: platforms.Platform) -> list[Block]:
+def _blocks(page: HtmlElement, platform: platforms.Platform, base: str) -> list[Block]:
     if (body := page.find("body")) is None:
         return []
     limits.CHARACTERS.enforce(len(text_of(body)))
@@ -49,5 +49,5 @@ def _blocks(page: HtmlElement, platform: platforms.Platform) -> list[Block]:
     if article is None or not platform.is_exact:
         from reread.sources.page.locating import locate
 
-        article = locate(page, body, article)
+        article = locate(page, body, article, base)
     return markup.to_blocks(article)

@@ -1,0 +1,75 @@
+"""What is inside the article's element and yet no part of the post."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from lxml.html import HtmlElement
+
+from reread.sources.markup.trees import FORMULA, HEADINGS, names, text_of
+from reread.sources.page import furniture
+from reread.sources.page.furniture import SENTENCE
+from reread.sources.page.votes import Leaf
+
+_VERBATIM = frozenset({"pre", "table", FORMULA})
+_EDGE = 2  # sentences at the end, among which a plea is the site's and not the author's
+
+
+def strays(article: HtmlElement, passages: list[Leaf]) -> Iterator[Leaf]:
+    """Bylines before the text, teasers and pleas after it, and the buttons and labels in between."""
+    if not (core := _core(passages)):
+        return
+    parents = {article, *(passages[at].element.getparent() for at in core)}
+    labels = (at for at, p in enumerate(passages) if at > core[-1] and furniture.announces_teasers(p))
+    end = next(labels, len(passages))
+    yield from passages[end:]
+    # A post about newsletters speaks of them throughout.
+    inner = core[1 : -_EDGE - 1]
+    has_edges = bool(inner) and sum(furniture.is_plea(passages[at]) for at in inner) <= len(inner) / 5
+    captions, next_kept, sentences_after = set(), None, 0
+    for at, passage in reversed(list(enumerate(passages[:end]))):
+        wrappers = [passage.element, *takewhile(lambda e: e not in parents, passage.element.iterancestors())]
+        tags = {wrapper.tag for wrapper in wrappers}
+        is_heading = not tags.isdisjoint(HEADINGS)
+        if not tags.isdisjoint(_VERBATIM):
+            belongs = True
+        elif furniture.is_label(passage) or (is_heading and not next_kept):
+            belongs = False
+        elif "figcaption" in tags or any("caption" in names(wrapper) for wrapper in wrappers):
+            # A gallery has each caption twice, for its two sizes.
+            belongs = passage.words < SENTENCE or text_of(passage.element) not in captions
+            captions.add(text_of(passage.element))
+        elif has_edges and (sentences_after < _EDGE or at <= core[0]) and furniture.is_plea(passage):
+            belongs = not tags.isdisjoint(("li", "blockquote"))
+        else:
+            leads_on = next_kept and next_kept is passages[at + 1] and not next_kept.is_link
+            introduces = leads_on and (is_heading or text_of(passage.element).endswith((":", "?")))
+            is_amid_text = core[0] < at and (at < core[-1] or bool(introduces) or "blockquote" in tags)
+            belongs = _belongs(passage, wrappers, is_amid_text=is_amid_text)
+        if belongs:
+            next_kept, sentences_after = passage, sentences_after + (passage.words >= SENTENCE)
+        else:
+            yield passage
+
+
+def _core(passages: list[Leaf]) -> list[int]:
+    """The places of the sentences that both extractors keep, or else that one does."""
+    sentences = {at: p for at, p in enumerate(passages) if p.words >= SENTENCE and not furniture.is_label(p)}
+    agreed = [at for at, p in sentences.items() if p.votes == 2]
+    return agreed or [at for at, p in sentences.items() if p.votes]
+
+
+def _belongs(passage: Leaf, wrappers: list[HtmlElement], *, is_amid_text: bool) -> bool:
+    """`wrappers` are the passage's element and those between it and the article's paragraphs."""
+    tags = {wrapper.tag for wrapper in wrappers}
+    if (
+        passage.votes == 2
+        or not tags.isdisjoint(("figure", "img"))
+        or any(map(furniture.is_callout, wrappers))
+    ):
+        return True
+    is_heading = not tags.isdisjoint(HEADINGS)
+    is_plain = len(wrappers) == 1 or not tags.isdisjoint(("li", "blockquote", "aside"))
+    is_text = (is_heading or is_plain or passage.words >= SENTENCE) and not passage.is_link
+    if is_amid_text:
+        return passage.votes > 0 or is_text
+    return passage.votes > 0 and (is_text or (is_plain and not is_heading))
