@@ -23,7 +23,8 @@ from reread.cli.output import Output
 def command(summary: str, source: str, output: Output, **settings: Any) -> None:
     """Check anyone's summary against its post.
 
-    SUMMARY is a text or Markdown file, or - for standard input. Exits with 3 if a sentence is unsupported.
+    SUMMARY is a file (text, Markdown, HTML, .docx or PDF), or - for standard input. Exits with 3 if a
+    sentence is unsupported.
     """
     if summary == source == "-":
         raise click.UsageError("Standard input can be the summary or the source, not both.")

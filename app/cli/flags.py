@@ -137,5 +137,5 @@ notes = together(
 
 listing = together(
     click.option("--from", "listing", metavar="LIST", help="A file of sources, one a line, or a feed."),
-    number("--limit", "Take only the first N of the list or feed."),
+    number("--limit", "Take only the first N of a list, or the newest N of a feed."),
 )

@@ -20,7 +20,8 @@ from reread.cli.output import Output
 def command(source: str, output: Output, **settings: Any) -> None:
     """Print a post as clean Markdown, or its blocks as JSON.
 
-    SOURCE is a URL, a file (HTML, Markdown, text or PDF), or - for standard input. No model is called.
+    SOURCE is a URL, a file, or - for standard input: HTML, MHTML, Markdown, text, PDF, .docx, .eml, a
+    notebook or subtitles. No model is called.
     """
     output.prepare(source)
     output.show(reread.read(source, **settings))

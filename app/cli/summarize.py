@@ -31,8 +31,9 @@ from reread.cli.review import review_outline
 def command(**arguments: Any) -> None:
     """Summarize posts, checking every sentence.
 
-    A SOURCE is a URL, a file (HTML, Markdown, text or PDF), or - for standard input. Several sources give a
-    file each in the folder -o, and JSON Lines on standard output, unless that is a terminal.
+    A SOURCE is a URL, a file, or - for standard input: HTML, MHTML, Markdown, text, PDF, .docx, .eml, a
+    notebook or subtitles. Several sources give a file each in the folder -o, and JSON Lines on standard
+    output, unless that is a terminal.
     """
     summarize(**arguments)
 

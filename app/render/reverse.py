@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from urllib.parse import unquote
 
+from lxml.html import HtmlElement
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -35,11 +36,27 @@ _ADDED = re.compile(
     rf"|^---\n\n\*.*{_any_label('checked', 'offline', 'unwritten', 'only_quotes')}.*\*$",
     re.MULTILINE,
 )
+_ADDED_TO_REPORT = "#source, header, footer, aside, details, .notice, .finding, .block[lang]"
+
+
+def trim_report(page: HtmlElement) -> None:
+    """Leave only the summary of reread's own HTML report, without the post and the verdicts beside it."""
+    if not page.xpath("//main[@id='summary']/following-sibling::aside[@id='source']"):
+        return
+    for added in page.cssselect(_ADDED_TO_REPORT):
+        added.drop_tree()
+    for marks in page.cssselect(".marks"):
+        marks.clear(keep_tail=True)
+        marks.tag = "br"  # where a sentence ends, with or without a full stop
+    for formula in page.cssselect(".formula"):
+        tex = formula.get("data-tex")
+        formula.clear(keep_tail=True)
+        formula.text = f"${tex}$"
 
 
 def sentences_of(summary: str, article: Article) -> list[str]:
     """What it asserts: not its front matter, headings, byline, materials, citations or footnotes."""
-    summary = _ADDED.sub("", summary.removeprefix("\ufeff").replace("\r\n", "\n"))
+    summary = _ADDED.sub("", summary.removeprefix("\ufeff").replace("\r\n", "\n").lstrip())
     for block in article.blocks:
         if block.is_material:
             summary = summary.replace(f"\n\n{block.markdown}\n", "\n\n")

@@ -1,15 +1,16 @@
 """From what a user gave to sources and requests."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 
 from reread.environment import Environment
 from reread.graphs.parent.routing import Request, decide, is_source, split_sources
 from reread.graphs.values import RereadError
 from reread.sources import FeedEntry, SourceLike
-from reread.sources.charsets import decode
-from reread.sources.feeds import feed_links
-from reread.sources.files import exists, read_file
+from reread.sources.feeds import feed_links, file_text
+from reread.sources.files import exists
+from reread.sources.formats import extract, identify, unpacked
 
 
 def named(sources: Iterable[SourceLike]) -> dict[str, SourceLike]:
@@ -23,16 +24,46 @@ def named(sources: Iterable[SourceLike]) -> dict[str, SourceLike]:
 
 def sources_in(listing: str, limit: int | None, environment: Environment) -> list[SourceLike]:
     """The lines of a list file, which are the user's own, or the entries of a feed."""
-    if listing == "-" or os.path.isfile(listing):
-        text = decode(read_file(listing, may_be_local=True)[0])
-        if not text.lstrip().startswith("<"):
-            lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
-            if 2 * sum(len(line.split()) > 3 and not exists(line) for line in lines) < len(lines):
-                return [*lines[:limit]]
-            raise RereadError(
-                f"{listing} is not a list of sources, one URL or path a line. For a post, leave out --from."
-            )
-    return [FeedEntry(url, listing) for url in feed_links(listing, environment, limit=limit)]
+    text = file_text(listing) if listing == "-" or os.path.isfile(listing) else None
+    if text is None or text.lstrip().startswith(("<", "{")):
+        return [FeedEntry(url, listing) for url in feed_links(listing, environment, limit=limit, text=text)]
+    lines = [_uncommented(line) for line in map(str.strip, text.splitlines()) if line and line[0] != "#"]
+    if "\0" not in text and 2 * sum(len(line.split()) > 3 and not exists(line) for line in lines) < len(
+        lines
+    ):
+        return [*lines[:limit]]
+    raise RereadError(
+        f"{listing} is not a list of sources, one URL or path a line. For a post, leave out --from."
+    )
+
+
+def _uncommented(line: str) -> str:
+    """A comment's `#` has a space before it, as a fragment's has not. But so may one in a file's name."""
+    readings = [line, *(re.split(mark, line, maxsplit=1)[0].rstrip() for mark in (r"\s#\s", r"\s#"))]
+    return next(filter(exists, readings), readings[-1])
+
+
+def summary_text(summary: str | bytes) -> str:
+    """A summary to check, as Markdown or plain text. All of a page is read, so no sentence goes unchecked."""
+    if not summary.strip():
+        return ""
+    try:
+        data = unpacked(summary.encode(errors="replace") if isinstance(summary, str) else summary)
+        format, text = identify(data)
+        if format in ("markdown", "pasted", "plain"):
+            return text
+        if format == "html":
+            from reread.render.reverse import trim_report
+            from reread.sources import markup
+
+            trim_report(page := markup.parse(text))
+            markup.tidy(page, "")
+            blocks = markup.to_blocks(page)
+        else:
+            blocks = extract(format, data, text).blocks
+    except RereadError as error:
+        raise RereadError(f"Cannot read the summary. {error}".replace("The source", "It", 1)) from None
+    return "\n\n".join(block.markdown for block in blocks) + "\n"
 
 
 def sources_and_text(words: Sequence[str]) -> tuple[list[str], str]:

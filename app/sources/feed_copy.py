@@ -16,7 +16,7 @@ from reread.sources.feeds import entries_at
 from reread.sources.fetch import DEADLINE
 from reread.sources.plain import plain_blocks
 
-_USUAL_PLACES = ("/", "/feed", "/rss", "/feed.xml", "/rss.xml", "/atom.xml", "/index.xml")
+_USUAL_PLACES = ("/", "/feed", "/rss", "/feed.xml", "/rss.xml", "/atom.xml", "/index.xml", "/feed.json")
 _LEAST_CONTENT, _LEAST_DESCRIPTION = 100, 200
 """Words. A description holds the whole post on some platforms, and a teaser on most."""
 _LEADS_ON = re.compile(
@@ -71,23 +71,23 @@ def _pages(link: str, entry: Any) -> set[str]:
 
 def _read(entry: Any, url: str) -> Extraction:
     bodies = [*entry.get("content", []), entry.get("summary_detail")]
-    body = max(filter(None, bodies), key=lambda each: len(each.value), default=None)
+    body = max(filter(None, bodies), key=lambda each: len(each["value"]), default=None)
     date = entry.get("published_parsed")
     return Extraction(
         _blocks(body, url),
         title=" ".join(block.text for block in _blocks(entry.get("title_detail"), url)),
         author=entry.get("author", ""),
         date=time.strftime("%Y-%m-%d", date) if date else "",
-        tags=[tag.term for tag in entry.get("tags", []) if tag.term],
+        tags=[tag["term"] for tag in entry.get("tags", []) if tag["term"]],
     )
 
 
 def _blocks(field: Any, url: str) -> list[Block]:
-    if not (field and field.value.strip()):
+    if not (field and field["value"].strip()):
         return []
-    if "html" not in field.type:
-        return plain_blocks(field.value)
-    tree = markup.parse(f"<div>{field.value}</div>")
+    if "html" not in field["type"]:
+        return plain_blocks(field["value"])
+    tree = markup.parse(f"<div>{field['value']}</div>")
     markup.tidy(tree, url)
     return markup.to_blocks(tree)
 

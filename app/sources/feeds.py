@@ -1,30 +1,53 @@
-"""The posts that an RSS or Atom feed lists."""
+"""The posts that an RSS, Atom or JSON feed lists. An entry has the shape that feedparser gives it."""
 
+import contextlib
 import io
+import json
+import time
+from datetime import datetime
 from typing import Any
 
 from reread.environment import Environment
+from reread.graphs.text import storable
 from reread.graphs.values import RereadError
 from reread.sources import files, limits
 from reread.sources.addresses import absolute, web_address
 from reread.sources.charsets import decode
+from reread.sources.formats import is_json_feed, unpacked
+
+_ANNOUNCED = (
+    "//link[contains(@type, 'rss+xml') or contains(@type, 'atom+xml') or contains(@type, 'feed+json')]/@href",
+    # The first JSON Feeds had this type, under which WordPress announces its API.
+    "//link[@rel='alternate'][@type='application/json'][not(contains(@href, 'wp-json'))]/@href",
+)
 
 
-def feed_links(source: str, environment: Environment, *, limit: int | None = None) -> list[str]:
-    """The addresses of a feed's posts, in its own order. Read each as a `FeedEntry`.
+def feed_links(
+    source: str, environment: Environment, *, limit: int | None = None, text: str | None = None
+) -> list[str]:
+    """The addresses of a feed's posts in its own order, or of the `limit` newest. Read each as a `FeedEntry`.
 
     `source` is the user's own: a feed's address or file, or the address of a page that announces a feed.
+    `text` is what the file holds, if it was read already.
     """
     url = None if files.exists(source) else web_address(source)
     if url is None:
-        entries = _entries(decode(files.read_file(source, may_be_local=True)[0]), "")
+        entries = _entries(file_text(source) if text is None else text, "")
     else:
         entries = entries_at(url, environment, url)
     if entries is None:
-        raise RereadError(f"{source!r} is not an RSS or Atom feed. Give the feed's own address.")
+        raise RereadError(
+            f"{source!r} is not an RSS or Atom feed or a JSON Feed. Give the feed's own address."
+        )
     if not (links := list(entries)):
         raise RereadError(f"The feed {source!r} links to no posts. Check that it is the right one.")
+    if limit is not None:
+        links.sort(key=lambda link: _date(entries[link]), reverse=True)
     return links[:limit]
+
+
+def file_text(name: str) -> str:
+    return decode(unpacked(files.read_file(name, may_be_local=True)[0]))
 
 
 def entries_at(url: str, environment: Environment, origin: str | None) -> dict[str, Any] | None:
@@ -40,11 +63,13 @@ def _download(url: str, environment: Environment, origin: str | None) -> tuple[s
     from reread.sources.fetch import fetch
 
     feed = fetch(url, environment, origin=origin)
-    return decode(feed.data, feed.content_type), feed.url
+    return decode(unpacked(feed.data), feed.content_type), feed.url
 
 
 def _entries(text: str, base: str) -> dict[str, Any] | None:
     """None if `text` is no feed."""
+    if is_json_feed(text):
+        return _json_entries(text, base)
     import feedparser
 
     data = text.strip().encode()
@@ -64,8 +89,54 @@ def _entries(text: str, base: str) -> dict[str, Any] | None:
     }
 
 
+def _json_entries(text: str, base: str) -> dict[str, Any]:
+    limits.ELEMENTS.enforce(text.count("{"))
+    try:
+        feed = json.loads(text, strict=False)
+        base = base or _string(feed, "feed_url")
+        entries = [_json_entry(item, feed) for item in feed["items"] if isinstance(item, dict)]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise RereadError(
+            "The JSON Feed is damaged. Download it again, or use the site's RSS feed."
+        ) from None
+    return {link: entry for entry in entries if entry["link"] and (link := absolute(entry["link"], base))}
+
+
+def _json_entry(item: dict[str, Any], feed: dict[str, Any]) -> dict[str, Any]:
+    id, html = _string(item, "id"), _string(item, "content_html")
+    body = {"type": "text/html" if html else "text/plain", "value": html or _string(item, "content_text")}
+    authors = item.get("authors") or [item.get("author")] * ("author" in item)
+    authors = authors or feed.get("authors") or [feed.get("author")]
+    return {
+        "id": id,
+        "link": _string(item, "url") or (id if "://" in id else _string(item, "external_url")),
+        "title_detail": {"type": "text/plain", "value": _string(item, "title")},
+        "content": [body],
+        "author": ", ".join(filter(None, (_string(author, "name") for author in authors))),
+        "tags": [{"term": storable(tag)} for tag in item.get("tags") or [] if isinstance(tag, str)],
+        "published_parsed": _time(_string(item, "date_published")),
+        "updated_parsed": _time(_string(item, "date_modified")),
+    }
+
+
+def _string(record: object, name: str) -> str:
+    value = record.get(name) if isinstance(record, dict) else None
+    return storable(value) if isinstance(value, str) else ""
+
+
+def _time(text: str) -> time.struct_time | None:
+    with contextlib.suppress(ValueError, OverflowError):
+        return datetime.fromisoformat(text.upper()).utctimetuple()
+    return None
+
+
+def _date(entry: Any) -> tuple[int, ...]:
+    """Correcting an old post does not make it new. One with no date is older than any."""
+    return tuple(entry.get("published_parsed") or dict(entry).get("updated_parsed") or ())
+
+
 def _announced_feed(html: str, base: str) -> str:
     from reread.sources.markup import parse
 
-    announced = parse(html).xpath("//link[contains(@type, 'rss+xml') or contains(@type, 'atom+xml')]/@href")
-    return absolute(announced[0], base) if announced else ""
+    page = parse(html)
+    return next((absolute(href, base) for path in _ANNOUNCED for href in page.xpath(path)), "")

@@ -3,24 +3,33 @@
 import re
 import zlib
 from pathlib import PurePosixPath
+from typing import Literal
 from urllib.parse import unquote, urlsplit
 
 from reread.graphs.text import printable
 from reread.graphs.values import Article, RereadError
-from reread.sources import limits
+from reread.sources import limits, other_formats
 from reread.sources.charsets import decode
 from reread.sources.errors import IsFeed
 from reread.sources.extraction import Extraction
+from reread.sources.unfenced import fence_listings, split_listings
+
+Format = Literal["pdf", "word", "mail", "notebook", "subtitles", "html", "markdown", "pasted", "plain"]
+"""`pasted` is text with some marks of Markdown, which nothing declares to be Markdown."""
 
 _PROLOGUE = r"\s*+(?:<\?[^>]*+>\s*+|<!--(?>.*?-->)\s*+)*+"
 _FEED = re.compile(rf"{_PROLOGUE}(?:<!doctype[^>]*>\s*)?<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]", re.I | re.S)
 _PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html|head|body|meta|title|frameset)[\s>]", re.I | re.S)
 _TAG = re.compile(r"</(?:p|div|h[1-6]|li|td|article|section|pre|body|script)>|<(?:p|br) ?/?>", re.IGNORECASE)
 _MARKDOWN = re.compile(
-    r"\A(?:---|\+\+\+)[ \t]*\n|^(?:#{1,6} \S|```|~~~|={3,}$|\|? ?:?-{3,}:? ?\|)"
+    r"^(?:#{1,6} \S|```|~~~|={3,}$|\|? ?:?-{3,}:? ?\||\{% ?highlight |\{\{[<%])"
     r"|\]\([^\s()]+\)|\*\*\w[^*\n]*\*\*|`[^`\n]+`",
     re.MULTILINE,
 )
+_FRONT_MATTER = re.compile(r"\s*+(?:---|\+\+\+)[ \t]*\n(?:\s*+#.*\n)*+\s*+[\w\"'-]+ *[:=]")
+_HEADERS = re.compile(r"\s*+(?:From .*\n)?(?:[!-9;-~]++:.*\n(?:[ \t].*\n)*+)++")
+_SUBTITLES = re.compile(r"\s*+(?:WEBVTT(?:[ \t].*)?\n|(?:\d+\s+)?[\d:]+[,.]\d+ *--> *\d+:)")
+_NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|nbformat|nbformat_minor|metadata)"')
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")
 
@@ -28,52 +37,23 @@ _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")
 def read_bytes(
     data: bytes, *, url: str = "", file: str = "", content_type: str = "", title: str = ""
 ) -> Article:
-    """The article in HTML, Markdown, text or a PDF that came from `url` or `file`. Nothing is fetched."""
-    limits.BYTES.enforce(len(data))
-    if data.startswith(b"\x1f\x8b"):
-        data = _gunzip(data)
-    if re.search(rb"(?:\A|[\r\n])(?:\xef\xbb\xbf)?\s*%PDF-\d", data[:1024]) and b"endobj" in data:
-        from reread.sources.pdf import read_pdf
-
-        extraction = read_pdf(data)
-    else:
-        name = file or unquote(urlsplit(url).path)
-        extraction = read_text(decode(data, content_type), url=url, name=name, content_type=content_type)
+    """The article in a page or a document that came from `url` or `file`. Nothing is fetched."""
+    data, name = unpacked(data), file or unquote(urlsplit(url).path)
+    format, text = identify(data, name, content_type)
+    extraction = extract(format, data, text, url=url, name=name)
     extraction.title = title or extraction.title
     return extraction.finish(url=url, file=file)
 
 
 def read_text(text: str, *, url: str = "", name: str = "", content_type: str = "") -> Extraction:
-    start = text[:20_000].replace("\xa0", " ")
-    if not text.strip():
-        raise RereadError("The source is empty. Check that it was saved or sent in full.")
-    if len(re.findall(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]", start)) > max(2, len(start) / 25):
-        raise RereadError("The source is not HTML, Markdown, text or PDF. Export it as one of those.")
-    if _FEED.match(start):
-        raise IsFeed
-    suffix = PurePosixPath(name).suffix.lower()
-    is_called_html = "html" in content_type or suffix.endswith((".html", ".htm", ".xhtml"))
-    is_called_markdown = "markdown" in content_type or suffix in _MARKDOWN_SUFFIXES
-    tags, marks = len(_TAG.findall(text)), len(_MARKDOWN.findall(start))
-    opens_with_tag = start.lstrip().startswith("<")
-    is_fragment = tags > marks if is_called_html else opens_with_tag and tags and not marks
-    if _PAGE.match(start) or is_fragment or (is_called_html and opens_with_tag and tags):
-        from reread.sources.page import read_page
-
-        return read_page(text, url)
-    # Text copied from a terminal or an editor brings colour codes and no-break spaces along.
-    text = printable(_COLOUR.sub("", text)).replace("\xa0", " ")
-    # One stray `#` line does not make a text file Markdown.
-    if is_called_markdown or marks > (suffix == ".txt") or start.lstrip().startswith("# "):
-        from reread.sources.markdown import read_markdown
-
-        return read_markdown(text, url)
-    from reread.sources.plain import read_plain
-
-    return read_plain(text)
+    format = _text_format(text, name, content_type)
+    return extract(format, text.encode(errors="replace"), text, url=url, name=name)
 
 
-def _gunzip(data: bytes) -> bytes:
+def unpacked(data: bytes) -> bytes:
+    limits.BYTES.enforce(len(data))
+    if not data.startswith(b"\x1f\x8b"):
+        return data
     stream = zlib.decompressobj(wbits=31)
     try:
         data = stream.decompress(data, limits.BYTES.most + 1)
@@ -83,3 +63,114 @@ def _gunzip(data: bytes) -> bytes:
     if not stream.eof:
         raise RereadError("The source is a damaged gzip file. Download it again.")
     return data
+
+
+def identify(data: bytes, name: str = "", content_type: str = "") -> tuple[Format, str]:
+    """The format, and the text if it is a format of text. One that has no reader is refused."""
+    if data.startswith(b"PK\x03\x04") and b"word/document" in data and b"[Content_Types].xml" in data:
+        return "word", ""
+    other_formats.refuse_binary(data)
+    if re.search(rb"(?:\A|[\r\n])(?:\xef\xbb\xbf)?\s*%PDF-\d", data[:1024]) and b"endobj" in data:
+        return "pdf", ""
+    text = decode(data, content_type)
+    format = _text_format(text, name, content_type)
+    if format in ("pasted", "plain"):
+        other_formats.refuse_data(text, _suffix(name))
+    return format, text
+
+
+def extract(format: Format, data: bytes, text: str, *, url: str = "", name: str = "") -> Extraction:
+    match format:
+        case "pdf":
+            from reread.sources.pdf import read_pdf
+
+            return read_pdf(data)
+        case "word":
+            from reread.sources.word import read_word
+
+            return read_word(data)
+        case "mail":
+            from reread.sources.mail import read_mail
+
+            return read_mail(data, url)
+        case "notebook":
+            from reread.sources.notebook import read_notebook
+
+            return read_notebook(text, url)
+        case "subtitles":
+            from reread.sources.subtitles import read_subtitles
+
+            return read_subtitles(text)
+        case "html":
+            from reread.sources.page import read_page
+
+            return read_page(text, url)
+        case "markdown" | "pasted":
+            from reread.sources.markdown import read_markdown
+
+            limits.LINES.enforce(text.count("\n"))
+            text = fence_listings(_clean(text)) if format == "pasted" else _clean(text)
+            return read_markdown(text, url, is_mdx=_suffix(name) == ".mdx")
+        case "plain":
+            from reread.sources.plain import read_plain
+
+            return read_plain(_clean(text))
+
+
+def _text_format(text: str, name: str, content_type: str) -> Format:
+    start = text[:20_000].replace("\xa0", " ")
+    if not text.strip():
+        raise RereadError("The source is empty. Check that it was saved or sent in full.")
+    if len(re.findall(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]", start)) > max(2, len(start) / 25):
+        raise other_formats.refusal("a binary file")
+    if _FEED.match(start) or is_json_feed(text):
+        raise IsFeed
+    if _NOTEBOOK.match(start) and '"cell_type"' in text:
+        return "notebook"
+    if _SUBTITLES.match(start):
+        return "subtitles"
+    if _is_mail(text):
+        return "mail"
+    suffix = _suffix(name)
+    is_called_html = "html" in content_type or suffix.endswith((".html", ".htm", ".xhtml"))
+    is_called_markdown = "markdown" in content_type or suffix in _MARKDOWN_SUFFIXES
+    tags, marks = len(_TAG.findall(text)), len(_MARKDOWN.findall(start))
+    # Markdown may well open with a tag, but goes on to a paragraph that has none.
+    is_markdown = is_called_markdown and re.search(r"\n\n[\w#]", start) and "</html>" not in text.lower()
+    if _PAGE.match(start) and not is_markdown:
+        return "html"
+    other_formats.refuse_text(text)
+    if is_markdown or (_FRONT_MATTER.match(start) and not (is_called_html and tags > marks)):
+        return "markdown"
+    opens_with_tag = start.lstrip().startswith("<")
+    is_fragment = tags > marks if is_called_html else opens_with_tag and tags and not marks
+    if is_fragment or (is_called_html and opens_with_tag and tags):
+        return "html"
+    if is_called_markdown:
+        return "markdown"
+    prose = "\n".join(split_listings(_clean(start))[::2])
+    # One stray `#` line does not make a text file Markdown.
+    is_marked = len(_MARKDOWN.findall(prose)) > (suffix == ".txt") or prose.lstrip().startswith("# ")
+    return "pasted" if is_marked else "plain"
+
+
+def is_json_feed(text: str) -> bool:
+    version = r'"version"\s*:\s*"https?:[\\/]+jsonfeed\.org'
+    return bool(re.match(r'\s*\{\s*"', text) and re.search(version, text))
+
+
+def _is_mail(text: str) -> bool:
+    """A page saved as MHTML is a mail too."""
+    headers = _HEADERS.match(text, 0, 200_000)
+    names = set(re.findall(r"(?m)^[\w-]+(?=:)", headers[0].lower())) if headers else set()
+    is_multipart = headers and re.search(r"(?im)^content-type:\s*multipart/", headers[0])
+    return bool(is_multipart) or "mime-version" in names or {"from", "subject"} <= names
+
+
+def _suffix(name: str) -> str:
+    return PurePosixPath(name.lower().removesuffix(".gz")).suffix
+
+
+def _clean(text: str) -> str:
+    """Text copied from a terminal or an editor brings colour codes and no-break spaces along."""
+    return printable(_COLOUR.sub("", text)).replace("\xa0", " ")

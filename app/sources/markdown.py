@@ -1,29 +1,30 @@
 """Markdown and its front matter. It is rendered and read as HTML, so any HTML in it is cleaned too."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from html import escape
 from typing import Any
 
-from lxml.html import defs
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from reread.graphs.text import TEX
-from reread.sources import limits, markup
+from reread.sources import limits, markup, templates
 from reread.sources.extraction import Extraction
+from reread.sources.mentions import escape_unclosed, mentions_plugin
 
-_FRONT_MATTER = re.compile(
-    r"\s*(---|\+\+\+)[ \t]*\n(?=[\w#\"'])(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL
-)
-_TAGS = defs.tags | {"details", "summary", "picture", "main", "template", "svg", "math"}
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 
 
-def read_markdown(text: str, url: str = "") -> Extraction:
+def read_markdown(text: str, url: str = "", *, is_mdx: bool = False) -> Extraction:
+    _check_size(text)
     fields, text = _front_matter(text)
-    tree = markup.parse(render(text))
+    values = partial(_field, fields) if fields else None
+    is_mdx = is_mdx or templates.uses_components(text)
+    text = templates.without_mdx(text, values) if is_mdx else templates.without_components(text, is_mdx=False)
+    tree = markup.parse(render(templates.without_liquid(text, values), is_mdx=is_mdx))
     markup.tidy(tree, url)
     return Extraction(
         markup.to_blocks(tree),
@@ -35,21 +36,27 @@ def read_markdown(text: str, url: str = "") -> Extraction:
     )
 
 
-def render(text: str) -> str:
+def render(text: str, *, is_mdx: bool = False) -> str:
     """The HTML of Markdown that has no front matter."""
-    limits.CHARACTERS.enforce(len(text))
-    limits.LINES.enforce(text.count("\n"))
-    parser, footnotes = _parser(), dict[str, Any]()
+    _check_size(text)
+    parser, footnotes = _parser(is_mdx), dict[str, Any]()
     tokens = parser.parse(text, footnotes)
     # The parser would silently skip what lies deeper.
     limits.MARKDOWN_DEPTH.enforce(max((token.level for token in tokens), default=0))
-    return str(parser.renderer.render(tokens, parser.options, footnotes))
+    return escape_unclosed(parser.renderer.render(tokens, parser.options, footnotes))
+
+
+def _check_size(text: str) -> None:
+    limits.CHARACTERS.enforce(len(text))
+    limits.LINES.enforce(text.count("\n"))
 
 
 def _front_matter(text: str) -> tuple[dict[str, Any], str]:
     found = _FRONT_MATTER.match(text[:20_000])
     # A rule may open a post too, and then no `name: value` follows it.
     if not found or not (pairs := re.findall(r"(?m)^([\w-]+) *[:=][ \t]*(.*)", found[2])):
+        return {}, text
+    if not (re.match(r"[\w#\"']", found[2]) or "title" in dict(pairs)):
         return {}, text
     import tomllib
 
@@ -71,17 +78,19 @@ def _field(fields: dict[str, Any], *names: str) -> str:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser(is_mdx: bool) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": limits.MARKDOWN_DEPTH.most + 2}).enable(
         ["table", "strikethrough"]
     )
     parser.use(footnote_plugin).use(dollarmath_plugin, allow_labels=False, allow_blank_lines=False)
+    parser.use(mentions_plugin)
+    if is_mdx:  # it indents what a component holds
+        parser.disable("code")
     parser.inline.ruler.at("math_inline", _tex)
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # `markup` drops unsafe ones
     parser.add_render_rule(
         "math_block", lambda _, tokens, at, *__: f"<p>$${escape(tokens[at].content)}$$</p>"
     )
-    parser.add_render_rule("html_inline", _html)
     parser.add_render_rule("image", _image)
     return parser
 
@@ -96,13 +105,6 @@ def _tex(state: StateInline, silent: bool) -> bool:
         state.pending += formula[0]
     state.pos = formula.end()
     return True
-
-
-def _html(_: Any, tokens: Any, at: int, *__: Any) -> str:
-    """`List<String>` is text, though Markdown takes it for a tag."""
-    tag: str = tokens[at].content
-    name = re.match(r"</?(\w+)", tag)
-    return escape(tag) if name and name[1] not in _TAGS and "=" not in tag else tag
 
 
 def _image(renderer: Any, tokens: Any, at: int, options: Any, env: Any) -> str:

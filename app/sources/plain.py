@@ -10,6 +10,7 @@ from reread.graphs.values import Block
 from reread.sources import limits, markup
 from reread.sources.extraction import Extraction
 from reread.sources.lines import continues, ends_sentence
+from reread.sources.unfenced import COMMENT, split_listings
 
 _ITEM = re.compile(r"\s*(?:[-*+•·▪◦–]|(\d{1,3})[.)])\s+(?=\S)")
 _CODE_LINE = re.compile(r"[;{}]$|\w\(|\s=\s|^\s*\$ ")
@@ -27,7 +28,9 @@ def plain_blocks(text: str, *, wrapped: bool = False) -> list[Block]:
     """`wrapped` says that lines end where the page does, however long they are."""
     limits.CHARACTERS.enforce(len(text))
     limits.LINES.enforce(text.count("\n"))
-    lines = [line.rstrip() for line in text.expandtabs(4).splitlines()]
+    lines: list[str] = []
+    for at, piece in enumerate(split_listings(text.expandtabs(4))):
+        lines += ["", piece, ""] if at % 2 else map(str.rstrip, piece.splitlines())
     paragraphs = _unwrap(lines, _margin(lines, wrapped))
     html: list[str] = []
     for at, (paragraph, line_count) in enumerate(paragraphs):
@@ -113,7 +116,7 @@ def _is_heading(line: str, *, is_first: bool) -> bool:
     is_sentence = re.search(r"[.。,;:][\"'”’)]*$|[다요]$" if not is_first else r"[.。,;:]$", line)
     is_short = 0 < count_words(line) <= (20 if is_first else 10)
     is_words = re.search(r"[A-Za-z]{3}|[^\W\da-zA-Zα-ωΑ-Ω_]{2}", line) and not re.search("[=−∑≤≥∈]", line)
-    is_opening = not line[0].islower() and line[0] not in ",.;)"
+    is_opening = not line[0].islower() and line[0] not in ",.;)" and not COMMENT.match(line)
     return bool(is_short and is_words and is_opening and not is_sentence and not URL.search(line))
 
 

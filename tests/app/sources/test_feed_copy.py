@@ -1,3 +1,4 @@
+import json
 from html import escape
 
 import pytest
@@ -128,3 +129,12 @@ def test_a_site_that_asks_for_fewer_requests_is_not_searched_on():
     with Site(pages) as site, pytest.raises(reread.RereadError, match="HTTP 403"):
         reread.read(f"{site.url}/post")
     assert len(site.requests) == 2
+
+
+def test_a_refused_post_is_read_from_a_json_feed():
+    item = {"url": "/post", "title": "a<b", "content_html": BODY, "date_published": "2026-03-09T08:00:00Z"}
+    listing = {"version": "https://jsonfeed.org/version/1", "author": {"name": "Ann"}, "items": [item]}
+    with Site({"/post": reply(status=403), "/feed.json": json.dumps(listing)}) as site:
+        article = reread.read(f"{site.url}/post")
+    assert (article.title, article.author, article.date) == ("a<b", "Ann", "2026-03-09")
+    assert [b.text for b in article.blocks if b.is_prose] == [b.text for b in POST.blocks if b.is_prose]
