@@ -1,10 +1,14 @@
 """Bytes to text."""
 
 import json
+import re
 import unicodedata
 from email.message import Message
 
 from reread.graphs.values import SettingError
+
+COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+"""A terminal's colour code."""
 
 
 def decode(data: bytes, content_type: str = "") -> str:

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from reread.graphs.text import printable
 from reread.graphs.values import Article, RereadError
 from reread.sources import limits, other_formats
-from reread.sources.charsets import decode
+from reread.sources.charsets import COLOUR, decode
 from reread.sources.errors import IsFeed
 from reread.sources.extraction import Extraction
 from reread.sources.unfenced import fence_listings, split_listings
@@ -30,7 +30,6 @@ _FRONT_MATTER = re.compile(r"\s*+(?:---|\+\+\+)[ \t]*\n(?:\s*+#.*\n)*+\s*+[\w\"'
 _HEADERS = re.compile(r"\s*+(?:From .*\n)?(?:[!-9;-~]++:.*\n(?:[ \t].*\n)*+)++")
 _SUBTITLES = re.compile(r"\s*+(?:WEBVTT(?:[ \t].*)?\n|(?:\d+\s+)?[\d:]+[,.]\d+ *--> *\d+:)")
 _NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|nbformat|nbformat_minor|metadata)"')
-_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")
 
 
@@ -100,7 +99,7 @@ def extract(format: Format, data: bytes, text: str, *, url: str = "", name: str 
         case "subtitles":
             from reread.sources.subtitles import read_subtitles
 
-            return read_subtitles(text)
+            return read_subtitles(_clean(text))
         case "html":
             from reread.sources.page import read_page
 
@@ -173,4 +172,4 @@ def _suffix(name: str) -> str:
 
 def _clean(text: str) -> str:
     """Text copied from a terminal or an editor brings colour codes and no-break spaces along."""
-    return printable(_COLOUR.sub("", text)).replace("\xa0", " ")
+    return printable(COLOUR.sub("", text)).replace("\xa0", " ")

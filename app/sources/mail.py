@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from email import message_from_bytes
 from email.headerregistry import AddressHeader, DateHeader
-from email.message import MIMEPart
+from email.message import EmailMessage, MIMEPart
 from email.policy import EmailPolicy
+from typing import cast
 
 from reread.graphs.values import Block, RereadError
 from reread.sources import limits, markup
@@ -44,7 +45,7 @@ def read_mail(data: bytes, url: str = "") -> Extraction:
         raise RereadError("The source is a mailbox (mbox). Save the message you want as an .eml file.")
     limits.PARTS.enforce(data.count(b"\n--"))
     try:
-        message = message_from_bytes(data, policy=_ShortHeaders())
+        message = cast(EmailMessage, message_from_bytes(data, policy=_ShortHeaders()))
         body = message.get_body(("html", "plain"))
         parts = [part for part in message.walk() if not part.is_multipart()]
         attached = [part for part in message.walk() if part.is_attachment()]

@@ -7,11 +7,10 @@ from typing import Any
 
 from reread.graphs.values import RereadError
 from reread.sources import limits, markup
-from reread.sources.charsets import decode
+from reread.sources.charsets import COLOUR, decode
 from reread.sources.extraction import Extraction
 from reread.sources.markdown import read_markdown, render
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 # What stands in for a plot or a widget, as in "<Figure size 640x480 with 1 Axes>".
 _PLACEHOLDER = re.compile(r"\[?<[^\n]*>\]?\s*")
 
@@ -70,7 +69,7 @@ def _output(output: dict[str, Any]) -> str:
 
 
 def _listing(code: str, language: str = "") -> str:
-    return f'<pre lang="{escape(language[:24])}">{escape(_COLOUR.sub("", code))}</pre>'
+    return f'<pre lang="{escape(language[:24])}">{escape(COLOUR.sub("", code))}</pre>'
 
 
 def _text(value: str | list[str]) -> str:

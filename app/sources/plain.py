@@ -29,7 +29,8 @@ def plain_blocks(text: str, *, wrapped: bool = False) -> list[Block]:
     limits.CHARACTERS.enforce(len(text))
     limits.LINES.enforce(text.count("\n"))
     lines: list[str] = []
-    for at, piece in enumerate(split_listings(text.expandtabs(4))):
+    text = text.expandtabs(4)
+    for at, piece in enumerate([text] if wrapped else split_listings(text)):
         lines += ["", piece, ""] if at % 2 else map(str.rstrip, piece.splitlines())
     paragraphs = _unwrap(lines, _margin(lines, wrapped))
     html: list[str] = []

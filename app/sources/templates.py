@@ -17,6 +17,7 @@ _CODE = (
     r"|(?<!`)(?P<ticks>`{1,3}+)(?!`)(?:[^`\n]|\n(?!\n)|(?!(?P=ticks)(?!`))`++)*+(?P=ticks)"
 )
 _RAW = r"\{%-? *(?:end)?raw *-?%\}"
+_RAW_MARK = re.compile(rf"^{_RAW}\n|{_RAW}", re.MULTILINE)
 _VERBATIM = rf"{_CODE}|\{{%-? *raw *-?%\}}(?:(?!{_RAW})(?s:.))*+{_RAW}|{TEX.pattern}"
 
 _OPEN, _CLOSE = r"(?:\{%-?|\{\{[<%])\s*+", r"(?:-?%\}\}?|>\}\})"
@@ -70,18 +71,15 @@ def without_liquid(text: str, fields: Fields | None) -> str:
             return known
         return "[…]" if fields else found[0]
 
-    if "{" in text or ":::" in text:
-        text = _replace(_SECTION, _section, text, outside=_CODE)
-        text = _replace(_VALUE, value, _replace(_TAG, tag, text))
-        text = _replace(_DECORATION, lambda _: "", text)
-        text = (
-            re.sub(rf"(?m)^{_RAW}\n|{_RAW}", "", text)
-            if fields
-            else _replace(_RAW, lambda _: "", text, outside=_CODE)
-        )
-        # Hugo's way to show a shortcode without running it.
-        text = re.sub(r"(\{\{[<%])/\*([^{}]*)\*/([>%]\}\})", r"\1\2\3", text)
-    return text
+    if "{" not in text and ":::" not in text:
+        return text
+    text = _replace(_SECTION, _section, text, outside=_CODE)
+    text = _replace(_VALUE, value, _replace(_TAG, tag, text))
+    text = _replace(_DECORATION, lambda _: "", text)
+    # Liquid runs before Markdown does, so its sources have `raw` inside listings too.
+    text = _RAW_MARK.sub("", text) if fields else _replace(_RAW, lambda _: "", text, outside=_CODE)
+    # Hugo's way to show a shortcode without running it.
+    return re.sub(r"(\{\{[<%])/\*([^{}]*)\*/([>%]\}\})", r"\1\2\3", text)
 
 
 def uses_components(text: str) -> bool:
@@ -126,14 +124,12 @@ def _section(found: re.Match[str]) -> str:
     if found["name"] == "comment":
         return ""
     language = re.search(r"lang(?:uage)?[:=]\"?([\w+#-]+)|\A\s*\"?([\w+#-]+)(?![\w:=])", found["arguments"])
-    code = re.sub(rf"(?m)^{_RAW}\n|{_RAW}", "", found["body"])
+    code = _RAW_MARK.sub("", found["body"]).rstrip().removeprefix("\n")
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
-    before = _line_before(found)
-    indent = "" if before.strip() else before
-    opening = f"{fence}{(language[1] or language[2]) if language else ''}"
-    return (
-        "\n" if before.strip() else ""
-    ) + f"{opening}\n{code.rstrip().removeprefix(chr(10))}\n{indent}{fence}\n"
+    opening = fence + ((language[1] or language[2]) if language else "")
+    if (before := _line_before(found)).strip():
+        opening, before = f"\n{opening}", ""
+    return f"{opening}\n{code}\n{before}{fence}\n"
 
 
 def _shown(tag: re.Match[str]) -> str:

@@ -29,7 +29,7 @@ def split_listings(text: str) -> list[str]:
         kinds[kinds.index("c")] = "p"
     pieces, end = [], 0
     for listing in _LISTING.finditer("".join(kinds[1:])):
-        if "c" in listing[0]:
+        if "cs" in listing[0]:
             start, stop = listing.span()
             pieces += ["\n".join(lines[end:start]), dedent("\n".join(lines[start:stop]))]
             end = stop
