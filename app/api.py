@@ -50,7 +50,7 @@ from reread.service.config import Config
 from reread.service.estimates import Estimate, estimate_for
 from reread.service.execution import Graph, Reviewer, execute
 from reread.service.health import CacheFacts, HealthCheck, examine
-from reread.service.inputs import foreseen, named, sources_and_text, sources_in
+from reread.service.inputs import foreseen, named, sources_and_text, sources_in, summary_text
 from reread.service.saving import Saved, Saver, Template, TemplateLike
 from reread.service.services import Services
 from reread.service.settings import load_settings
@@ -110,7 +110,8 @@ def check(
 
     if isinstance(text, str) and os.path.isfile(text):
         raise SettingError(f"check() takes the summary's text, and {text!r} is a file. Read it first.")
-    text, services = _text("text", text), Services(**{**settings, "review_plan": False})
+    text = summary_text(text if isinstance(text, bytes) else _text("text", text))
+    services = Services(**{**settings, "review_plan": False})
     article = services.read(source)
     request = {"article": article, "sentences": sentences_of(text, article)}
     return Report.model_validate(_execute(checking, request, services, {}, on_event)["report"])
@@ -164,7 +165,7 @@ def respond(*words: str, on_event: Listener | None = None, **settings: Any) -> R
 
 
 def listed(listing: str | os.PathLike[str], limit: int | None = None, **settings: Any) -> list[SourceLike]:
-    """The first `limit` sources of a list file or a feed."""
+    """The first `limit` sources of a list file, or the newest of a feed."""
     if limit is not None and limit < 1:
         raise SettingError("The limit must be at least 1.")
     return sources_in(os.fspath(listing), limit, _without_model(settings).environment)

@@ -28,9 +28,8 @@ def sources_in(listing: str, limit: int | None, environment: Environment) -> lis
     if text is None or text.lstrip().startswith(("<", "{")):
         return [FeedEntry(url, listing) for url in feed_links(listing, environment, limit=limit, text=text)]
     lines = [_uncommented(line) for line in map(str.strip, text.splitlines()) if line and line[0] != "#"]
-    if "\0" not in text and 2 * sum(len(line.split()) > 3 and not exists(line) for line in lines) < len(
-        lines
-    ):
+    sentences = sum(len(line.split()) > 3 and not exists(line) for line in lines)
+    if "\0" not in text and 2 * sentences < len(lines):
         return [*lines[:limit]]
     raise RereadError(
         f"{listing} is not a list of sources, one URL or path a line. For a post, leave out --from."

@@ -15,7 +15,7 @@ _HOST = re.compile(
 # Some of these are also top-level domains, but `notes.md` is far more often a file than a site in Moldova.
 _FILE_SUFFIX = re.compile(
     r"md\w?|markdown|rst|te?xt|[xsm]?html?|mht|pdf|docx?|hwpx?|rtf|odt|epub|xml|rss|atom|jsonl?|csv|ipynb"
-    r"|tex|log|py|zip|gz|png|jpe?g",
+    r"|eml|srt|vtt|webarchive|pptx?|xlsx?|tex|log|py|zip|gz|png|jpe?g",
     re.IGNORECASE,
 )
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")

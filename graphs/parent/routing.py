@@ -9,7 +9,7 @@ from reread.graphs.values import Record, SettingError
 
 Mode = Literal["summarize", "digest", "ask", "solve"]
 
-_DOCUMENT = r"\S+\.(?:md|markdown|html?|txt|pdf)"
+_DOCUMENT = r"\S+\.(?:mdx?|markdown|m?html?|txt|pdf|docx|eml|ipynb|srt|vtt)"
 _ADDRESS = r"(?i:[a-z][a-z0-9+.-]*://|www\.)\S+|[a-z0-9-]+(?:\.[a-z0-9-]+)*\.(?!js)[a-z]{2,}(?::\d+)?/\S*"
 # In a question, "Node.js", "and/or" and "robots.txt" are words. Alone, they are names.
 _IN_QUESTION = re.compile(rf"{_ADDRESS}|(?:~|\.\.?)/\S+|\S*/{_DOCUMENT}")

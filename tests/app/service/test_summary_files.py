@@ -1,8 +1,10 @@
 """The summary that `check` is given, in whatever format it was saved."""
 
 import pytest
+from click.testing import CliRunner
 
 import reread
+from reread.cli import cli
 from reread.render.reverse import sentences_of
 from reread.service.inputs import summary_text
 from tests.documents import docx, mail, paragraph
@@ -37,3 +39,9 @@ def test_our_own_report_gives_the_sentences_of_its_note(post):
 def test_another_format_is_refused_as_the_summary():
     with pytest.raises(reread.RereadError, match=r"summary\. It is an RTF"):
         summary_text(rb"{\rtf1 It grew.}")
+
+
+def test_the_command_checks_a_word_file(tmp_path):
+    (file := tmp_path / "summary.docx").write_bytes(docx(paragraph("Google paused the database.")))
+    result = CliRunner().invoke(cli, ["check", str(file), "--source", str(ENGLISH), "--model", "offline"])
+    assert (result.exit_code, "does not name Google" in result.stdout) == (3, True)
