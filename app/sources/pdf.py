@@ -1,7 +1,7 @@
 """The text layer of a PDF, with the page of each block.
 
-A PDF only says where each glyph goes. From that come its lines, without those in the margins, then its columns,
-its paragraphs and their kinds, each in a module of its own.
+A PDF only says where each glyph goes. From that come its lines, less those in the margins, then its
+columns, its paragraphs and their kinds, each in a module of its own.
 """
 
 import re
@@ -18,7 +18,9 @@ from reread.sources.pdf_lines import Line, body_size
 from reread.sources.pdf_margins import without_running_lines
 from reread.sources.pdf_paragraphs import Column, paragraphs
 
-_JUNK_TITLE = re.compile(r"(?i)untitled|\.(?:docx?|pdf|dvi|hwpx?|tex|indd|html?)$|^microsoft word|^about:blank")
+_JUNK_TITLE = re.compile(
+    r"(?i)untitled|\.(?:docx?|pdf|dvi|hwpx?|tex|indd|html?)$|^microsoft word|^about:blank"
+)
 
 
 def read_pdf(data: bytes) -> Extraction:
@@ -35,8 +37,9 @@ def read_pdf(data: bytes) -> Extraction:
     if not any(pages):
         raise RereadError("The PDF has no text layer, so it is probably a scan. Run OCR on it first.")
     extraction = Extraction(_blocks(pages), "" if _JUNK_TITLE.search(title) else title, author)
-    if not extraction.title and extraction.blocks and extraction.blocks[0].kind == "heading":
-        extraction.title = extraction.blocks[0].text
+    for first in extraction.blocks[:1]:
+        if not extraction.title and first.kind == "heading" and not re.match(r"1\W", first.text):
+            extraction.title = first.text
     if blank := [number for number, page in enumerate(pages, 1) if not page]:
         listed = ", ".join(map(str, blank[:10])) + (", …" if blank[10:] else "")
         extraction.warnings.append(

@@ -13,7 +13,7 @@ from reread.sources.pdf_words import Spelling
 
 _SECTION_NUMBER = re.compile(r"\d{1,2}((?:\.\d{1,2}){0,4})\.? ")
 _LABEL = re.compile(r"(?i)[\[<]?(?:fig(?:ure|\.)|table|listing|그림|표) ?\d")
-_WORDS = re.compile(r"[A-Za-z]\w[A-Za-z]|[^\W\da-zA-Zα-ωΑ-Ω_]{2}")
+_WORDS = re.compile(r"[A-Za-z]\w[A-Za-z]|[^\W\da-zA-Zα-ωΑ-Ω_]{2}|[가-힣㐀-鿿]")
 
 _Style = tuple[float, bool, int]
 """Sorts from the highest heading to the lowest."""
@@ -22,8 +22,8 @@ _Style = tuple[float, bool, int]
 def to_blocks(paragraphs: list[Paragraph], body_size: float) -> list[Block]:
     spelling = Spelling([each.lines for each in paragraphs if not each.lines[0].is_monospaced])
     prose = [spelling.joined(each.lines) for each in paragraphs]
-    levels = _levels(paragraphs, prose, body_size)
-    blocks = []
+    levels = _levels(_heading_styles(paragraphs, prose, body_size))
+    blocks: list[Block] = []
     for page, group in groupby(enumerate(paragraphs), lambda pair: pair[1].page):
         html, lists = [], _Lists()
         for at, paragraph in group:
@@ -40,33 +40,49 @@ def to_blocks(paragraphs: list[Paragraph], body_size: float) -> list[Block]:
     return blocks
 
 
-def _levels(paragraphs: list[Paragraph], texts: list[str], body_size: float) -> dict[int, int]:
-    """The level of each heading, by its position. Only a title, set like nothing else, has level 1."""
-    styles: dict[int, _Style] = {}
-    for at, (paragraph, text) in enumerate(zip(paragraphs, texts, strict=True)):
-        first = paragraph.lines[0]
-        if at + 1 < len(paragraphs) and _is_heading(text, first, body_size):
-            number = _SECTION_NUMBER.match(text)
-            styles[at] = (-round(first.size), not first.is_bold, number[1].count(".") if number else 0)
-    ranked = sorted(set(styles.values()))
-    if not any(at for at in styles):
+def _heading_styles(paragraphs: list[Paragraph], texts: list[str], body_size: float) -> dict[int, _Style]:
+    """By the heading's position among the paragraphs. The last one has nothing to head."""
+    lines = {at: each.lines[0] for at, each in enumerate(paragraphs[:-1]) if not each.lines[0].has_cells}
+    headings = {at for at, line in lines.items() if _stands_out(texts[at], line, body_size)}
+    if headings <= {0}:
         # With one type for everything, a heading is a short line that stands before a paragraph.
-        for at, (text, following) in enumerate(pairwise(texts)):
-            if at not in styles and _reads_as_heading(text, 10) and count_words(following) > 15 and not (paragraphs[at].lines[0].is_monospaced or ITEM.match(text)):
-                styles[at] = (0, True, 0)
-        ranked = sorted(set(styles.values()))
-    in_order = list(styles.values())
-    has_title = bool(ranked) and ranked[0][0] < 0 and in_order.count(ranked[0]) == 1 and ranked[0] in in_order[:3] and next(iter(styles)) < 4
-    level = {style: min(6, rank + 2 - has_title) for rank, style in enumerate(ranked)}
-    return {at: level[style] for at, style in styles.items()}
+        headings |= {
+            at
+            for at, line in lines.items()
+            if not (line.is_monospaced or ITEM.match(texts[at]))
+            and _reads_as_heading(texts[at], most_words=10)
+            and count_words(texts[at + 1]) > 15
+        }
+    return {at: _style(texts[at], lines[at]) for at in sorted(headings)}
 
 
-def _is_heading(text: str, line: Line, body_size: float) -> bool:
-    if line.size > 1.1 * body_size:
-        is_large = line.is_bold or line.size > 1.4 * body_size
-        return bool(_WORDS.search(text)) and count_words(text) <= 25 and (is_large or _reads_as_heading(text, 25))
-    is_item = ITEM.match(text) and not _SECTION_NUMBER.match(text)
-    return line.is_bold and line.size > 0.95 * body_size and not (line.is_monospaced or is_item) and _reads_as_heading(text, 15)
+def _style(text: str, line: Line) -> _Style:
+    number = _SECTION_NUMBER.match(text)
+    return -round(line.size), not line.is_bold, number[1].count(".") if number else 0
+
+
+def _levels(styles: dict[int, _Style]) -> dict[int, int]:
+    """A heading is one level below the last that was set more strongly. Only the title has level 1."""
+    strongest = min(styles.values(), default=None)
+    titles = [at for at, style in styles.items() if style == strongest]
+    levels: dict[int, int] = {}
+    above: list[_Style] = []
+    for at, style in styles.items():
+        if titles == [at] and at < 4:
+            levels[at], above = 1, []
+        else:
+            above = [*(each for each in above if each < style), style]
+            levels[at] = min(len(above) + 1, 6)
+    return levels
+
+
+def _stands_out(text: str, line: Line, body_size: float) -> bool:
+    if line.size > 1.4 * body_size or (line.size > 1.1 * body_size and line.is_bold):
+        return bool(_WORDS.search(text)) and count_words(text) <= 25
+    if line.is_monospaced or (ITEM.match(text) and not _SECTION_NUMBER.match(text)):
+        return False
+    is_strong = line.size > 1.1 * body_size or (line.is_bold and line.size > 0.95 * body_size)
+    return is_strong and _reads_as_heading(text, most_words=15)
 
 
 def _reads_as_heading(text: str, most_words: int) -> bool:
@@ -103,7 +119,9 @@ class _Lists:
 
     def open_item(self, number: str | None, left: float) -> str:
         tag, html = "ol" if number else "ul", ""
-        while self._open and (left < self._open[-1][1] - 8 or (left < self._open[-1][1] + 8 and tag != self._open[-1][0])):
+        while self._open and (
+            left < self._open[-1][1] - 8 or (left < self._open[-1][1] + 8 and tag != self._open[-1][0])
+        ):
             html += f"</li></{self._open.pop()[0]}>"
         if self._open and not (8 < left - self._open[-1][1] < 60 and len(self._open) < 6):
             return f"{html}</li><li>"

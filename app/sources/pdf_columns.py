@@ -18,9 +18,10 @@ def columns(page: list[Line]) -> list[list[Line]]:
     for line in page:
         edges[round(line.left)] += len(line.text)
     parts = [page] if page else []
-    # A gutter lies just before a place where much text starts.
-    for edge, _ in edges.most_common(_MOST_EDGES):
-        parts = [column for part in parts for column in _split(part, edge - 2)]
+    # A gutter lies just before a place where much text starts, and few lines cross it.
+    gutters = [edge - 2 for edge, _ in edges.most_common(_MOST_EDGES)]
+    for gutter in sorted(gutters, key=lambda x: (sum(line.left < x < line.right for line in page), x)):
+        parts = [column for part in parts for column in _split(part, gutter)]
     return [[merged(row) for row in rows(part)] for part in parts]
 
 

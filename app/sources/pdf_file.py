@@ -2,33 +2,43 @@
 
 import io
 import logging
+import re
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from typing import Any, Self
 
 from pdfminer import pdftypes
 from pdfminer.ascii85 import ascii85decode, asciihexdecode
 from pdfminer.lzw import LZWDecoder
+from pdfminer.pdfdevice import PDFDevice
 from pdfminer.pdfdocument import PDFDocument
+from pdfminer.pdffont import PDFFont
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager, PDFStackT
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
-from pdfminer.pdftypes import PDFStream, resolve1, stream_value
+from pdfminer.pdftypes import PDFStream, list_value, resolve1, stream_value
 from pdfminer.psparser import PSKeyword
 from pdfminer.runlength import rldecode
 
 from reread.sources import limits
-from reread.sources.pdf_lines import Line, Typesetter, text_string
+from reread.sources.pdf_glyphs import Typesetter, text_string
+from reread.sources.pdf_lines import Line
 
 # pdfminer reports every flaw that it works around, in the file's own words.
 logging.getLogger("pdfminer").addHandler(logging.NullHandler())
+
+
+_STRING = re.compile(rb"\([^()]*\)|<[^<>]*>")
+_RANGE = re.compile(rb"<(\w+)>\s*<(\w+)>\s*(?:<\w*>|\[[^\[\]]*\])")
+_MOST_GLYPHS = 2**21
 
 
 class PdfFile:
     def __init__(self, data: bytes) -> None:
         # Offsets count from the header, whatever a server or a mail program put before it.
         self._document = PDFDocument(_Parser(io.BytesIO(data[max(0, data.find(b"%PDF-")) :])))
-        self._drawn = self._drawn_on_page = 0
+        self._fonts = _Fonts()
 
     def field(self, name: str) -> str:
         return next((text_string(resolve1(info[name])) for info in self._document.info if name in info), "")
@@ -38,40 +48,85 @@ class PdfFile:
         limits.PAGES.enforce(len(pages))
         if not pages:
             raise ValueError("no pages")
-        # Measuring is much quicker than drawing, so every page is measured first.
+        self._measure(pages)
+        typesetter, meter = Typesetter(self._fonts), _Meter()
         for page in pages:
-            self._drawn_on_page = 0
-            self._count(page.contents)
-        typesetter = Typesetter(PDFResourceManager())
-        interpreter = _interpreter(typesetter, self._count)
-        self._drawn = 0
-        for page in pages:
-            self._drawn_on_page = 0
-            interpreter.process_page(page)
+            _Interpreter(typesetter, meter.next_page()).process_page(page)
             yield typesetter.lines()
 
-    def _count(self, streams: Sequence[object]) -> None:
-        for stream in streams:
-            size = len(stream_value(stream).get_data())
-            self._drawn += size
-            self._drawn_on_page += size
-            limits.PAGE_BYTES.enforce(self._drawn_on_page)
-            limits.BYTES.enforce(self._drawn)
+    def _measure(self, pages: list[PDFPage]) -> None:
+        """Setting type is slow, so a file that is over a limit is refused before any is set."""
+        meter, in_strings = _Meter(), 0
+        for page in pages:
+            meter.next_page().add(page.contents)
+            in_strings += sum(len(each) for part in page.contents for each in _STRING.findall(_data(part)))
+        if in_strings > limits.CHARACTERS.most:
+            counter, meter = _CharacterCounter(self._fonts), _Meter()
+            for page in pages:
+                _Interpreter(counter, meter.next_page()).process_page(page)
 
 
-def _interpreter(typesetter: Typesetter, count: Callable[[Sequence[object]], None]) -> PDFPageInterpreter:
-    class Counting(PDFPageInterpreter):
-        """A page may call on other drawings, and they count each time."""
+def _data(stream: object) -> bytes:
+    return stream_value(stream).get_data()
 
-        def execute(self, streams: Sequence[object]) -> None:
-            count(streams)
-            super().execute(streams)
-            
-        def do_Do(self, xobjid_arg: PDFStackT) -> None:
-            super().do_Do(xobjid_arg)
-            typesetter.set_ctm(self.ctm)  # pdfminer leaves that of the drawing in force
 
-    return Counting(typesetter.rsrcmgr, typesetter)
+class _Meter:
+    """Of drawing instructions."""
+
+    _in_all = _on_page = 0
+
+    def next_page(self) -> Self:
+        self._on_page = 0
+        return self
+
+    def add(self, streams: Sequence[object]) -> None:
+        for size in map(len, map(_data, streams)):
+            self._on_page += size
+            self._in_all += size
+            limits.PAGE_BYTES.enforce(self._on_page)
+            limits.BYTES.enforce(self._in_all)
+
+
+class _CharacterCounter(PDFDevice):
+    _count = 0
+
+    def render_string(self, textstate: Any, seq: Any, *_: Any, **__: Any) -> None:
+        self._count += sum(len(list(textstate.font.decode(each))) for each in seq if isinstance(each, bytes))
+        limits.CHARACTERS.enforce(self._count)
+
+
+class _Interpreter(PDFPageInterpreter):
+    """A page may call on other drawings, and they count each time."""
+
+    def __init__(self, device: PDFDevice, meter: _Meter) -> None:
+        super().__init__(device.rsrcmgr, device)
+        self._meter = meter
+
+    def dup(self) -> "_Interpreter":
+        return _Interpreter(self.device, self._meter)
+
+    def execute(self, streams: Sequence[object]) -> None:
+        self._meter.add(streams)
+        super().execute(streams)
+
+    def do_Do(self, xobjid_arg: PDFStackT) -> None:
+        super().do_Do(xobjid_arg)
+        self.device.set_ctm(self.ctm)  # pdfminer would go on in the drawing's coordinates
+
+
+class _Fonts(PDFResourceManager):
+    def get_font(self, objid: object, spec: Mapping[str, object]) -> PDFFont:
+        """pdfminer makes an entry for every glyph in a range, however many that is."""
+        if objid not in self._cached_fonts:
+            widths = [resolve1(each) for key in ("W", "W2") for each in list_value(spec.get(key, []))]
+            sections = _data(spec.get("ToUnicode")).split(b"beginbfrange")[1:]
+            ranges = [
+                each for section in sections for each in _RANGE.findall(section.partition(b"endbfrange")[0])
+            ]
+            named = sum(max(0, int(last, 16) - int(first, 16)) for first, last in ranges)
+            if any(isinstance(each, int) and abs(each) > _MOST_GLYPHS for each in [*widths, named]):
+                raise ValueError("too many glyphs")
+        return super().get_font(objid, spec)
 
 
 class _Parser(PDFParser):

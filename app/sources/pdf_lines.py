@@ -1,34 +1,12 @@
-"""The glyphs that pdfminer places on a page, gathered into lines.
+"""A line of a PDF: its text, its place and its type."""
 
-pdfminer's own grouping takes quadratic time and joins lines across a narrow gutter, so it is not used.
-"""
-
-import math
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, NamedTuple
 
-from pdfminer.pdfdevice import PDFTextDevice
-from pdfminer.pdffont import PDFFont, PDFUnicodeNotDefined
-from pdfminer.pdfinterp import PDFResourceManager
-from pdfminer.pdfpage import PDFPage
-from pdfminer.psparser import LIT, PSLiteral
-from pdfminer.utils import Matrix, PathSegment, apply_matrix_pt, decode_text
-
-from reread.sources import limits
-
-_BOLD = re.compile(r"(?i)bold|black|heavy|demi(?!light)|-medi(?:ital)?$|cmbx|sfbx")
-_MONOSPACED = re.compile(r"(?i)mono(?!type)|courier|consol|menlo|monaco|(?<!uni)cod(?:e|ing)|nimbusmon|(?:cm|sf)\w?tt")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
-_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
-# Some fonts give their one hyphen this code.
-_SHOWN_SOFT_HYPHEN = re.compile(r"\xad(?!$)")
-# Gaps, in units of the type's size.
-_WORD_GAP = 0.14
-_COLUMN_GAP = 0.8
+WORD_GAP = 0.14
+"""The narrowest space, as a share of the type's size."""
 
 
 @dataclass(slots=True)
@@ -48,6 +26,8 @@ class Line:
     """When it was drawn."""
     is_in_margin: bool
     """Whether it is near the top or the bottom of the page."""
+    has_cells: bool = False
+    """Whether it has gaps as wide as those in a row of a table."""
 
     @property
     def width(self) -> float:
@@ -71,12 +51,14 @@ def rows(lines: Iterable[Line]) -> list[list[Line]]:
 
 def merged(row: list[Line]) -> Line:
     main = max(row, key=lambda line: len(line.text))
-    is_monospaced = row[0].is_monospaced and all(each.is_monospaced or not each.text.isascii() for each in row)
+    is_monospaced = row[0].is_monospaced and all(
+        each.is_monospaced or not each.text.isascii() for each in row
+    )
     pieces = [row[0].text]
     for before, line in pairwise(row):
-        gap = (line.left - before.right) / main.size
-        spaces = max(1, min(round(gap * main.size / row[0].pitch), 80)) if is_monospaced else 1
-        is_tight = gap < _WORD_GAP and not before.text.endswith(" ")
+        gap = line.left - before.right
+        spaces = max(1, min(round(gap / row[0].pitch), 80)) if is_monospaced else 1
+        is_tight = gap < WORD_GAP * main.size and not before.text.endswith(" ")
         pieces[-1] = pieces[-1].rstrip()
         pieces.append(line.text if is_tight else " " * spaces + line.text)
     return replace(
@@ -84,6 +66,7 @@ def merged(row: list[Line]) -> Line:
         text="".join(pieces),
         left=row[0].left,
         right=max(line.right for line in row),
+        has_cells=any(line.left - before.right > 2.5 * main.size for before, line in pairwise(row)),
         is_bold=all(line.is_bold for line in row),
         pitch=row[0].pitch * is_monospaced,
     )
@@ -95,151 +78,3 @@ def body_size(lines: Iterable[Line]) -> float:
     for line in lines:
         sizes[line.is_monospaced, line.size] += len(line.text)
     return max(sizes, key=lambda style: sizes[style] / (10 if style[0] else 1), default=(False, 0))[1]
-
-
-def text_string(value: object) -> str:
-    """A string of the file's own structure, such as its title."""
-    if not isinstance(value, bytes):
-        return ""
-    if value.startswith((b"\xef\xbb\xbf", b"\xff\xfe")):
-        return value.decode("utf-16" if value[0] == 0xFF else "utf-8-sig", "replace")
-    return decode_text(value)
-
-
-class _Glyph(NamedTuple):
-    text: str
-    left: float
-    right: float
-    y: float
-    size: float
-    font: str
-
-
-class Typesetter(PDFTextDevice):
-    """What pdfminer draws a page on."""
-
-    def __init__(self, resources: PDFResourceManager) -> None:
-        super().__init__(resources)
-        self._characters = 0
-
-    def begin_page(self, page: PDFPage, ctm: Matrix) -> None:
-        left, bottom, right, top = page.mediabox
-        self._height = abs(right - left if page.rotate % 180 else top - bottom)
-        self._lines: defaultdict[int, list[Line]] = defaultdict(list)
-        self._glyphs: list[_Glyph] = []
-        self._angle = 0
-        self._is_spaced = False
-        self._dot = (math.inf, math.inf)
-        self._replacements: list[str | None] = []
-        """For each open tag, what stands for the next glyph in it, if not the glyph itself."""
-
-    def lines(self) -> list[Line]:
-        """Those of the last page, the right way up. Labels and stamps that run another way are left out."""
-        self._end_line()
-        lengths = {angle: sum(len(line.text) for line in lines) for angle, lines in self._lines.items()}
-        found: list[Line] = []
-        for rank, angle in enumerate(sorted(lengths, key=lambda angle: -lengths[angle])):
-            if not rank or (angle % 90 == 0 and lengths[angle] > 200):
-                found += (replace(line, y=line.y + 4 * rank * self._height) for line in self._lines[angle])
-        return found
-
-    def begin_tag(self, tag: PSLiteral, props: Any = None) -> None:
-        properties = props if isinstance(props, dict) else {}
-        replacement = self._replacements[-1] if self._replacements else None
-        if tag is LIT("Artifact") and properties.get("Type") is LIT("Pagination"):
-            replacement = ""  # the file itself says that this is a header, a footer or a watermark
-        elif replacement is None and "ActualText" in properties:
-            replacement = text_string(properties["ActualText"]).replace("\xad", "")
-        self._replacements.append(replacement)
-
-    def end_tag(self) -> None:
-        del self._replacements[-1:]
-
-    def paint_path(self, graphicstate: Any, stroke: bool, fill: bool, evenodd: bool, path: Sequence[PathSegment]) -> None:
-        """Browsers draw the bullets of a list as small shapes."""
-        points = [apply_matrix_pt(self.ctm, step[-2:]) for step in path[:40] if len(step) > 2]  # type: ignore[arg-type]
-        if len(points) > 3:
-            xs, ys = zip(*points, strict=True)
-            width, height = max(xs) - min(xs), max(ys) - min(ys)
-            if 1.5 < width < 7 and abs(width - height) < 0.5:
-                self._dot = (min(xs), self._height - min(ys))
-
-    def render_char(
-        self, matrix: Matrix, font: PDFFont, fontsize: float, scaling: float, rise: float, cid: int, *_: Any, **__: Any
-    ) -> float:
-        advance = font.char_width(cid) * fontsize * scaling
-        text = self._text(font, cid)
-        self._characters += len(text) or 1
-        limits.CHARACTERS.enforce(self._characters)
-        if text.isspace():
-            self._is_spaced = True
-        elif text and (advance or text != "\xad"):
-            a, b, c, d, x, y = matrix
-            if font.is_vertical():
-                a, b, c, d = c, d, -a, -b
-            along = math.atan2(b * (advance or 1), a * (advance or 1))
-            x, y = x + c * rise, y + d * rise
-            if angle := round(math.degrees(along) / 5) * 5 % 360:
-                cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-                x, y = x * cos + y * sin, y * cos - x * sin
-            stretch = math.hypot(a, b)
-            size = abs(fontsize * (a * d - b * c)) / (stretch or 1)
-            glyph = _Glyph(text, x, x + abs(advance) * stretch, self._height - y, max(size, 0.1), str(font.fontname))
-            self._add(glyph, angle)
-        return advance
-
-    def _text(self, font: PDFFont, cid: int) -> str:
-        if self._replacements and (replacement := self._replacements[-1]) is not None:
-            self._replacements[-1] = ""
-            return replacement
-        try:
-            return font.to_unichr(cid)
-        except PDFUnicodeNotDefined:
-            return "\ufffd"
-
-    def _add(self, glyph: _Glyph, angle: int) -> None:
-        if self._glyphs:
-            last = self._glyphs[-1]
-            size = max(last.size, glyph.size)
-            gap = (glyph.left - last.right) / size
-            is_level = angle == self._angle and abs(glyph.y - last.y) < 0.6 * size
-            if not (is_level and -1 < gap < _COLUMN_GAP):
-                self._end_line()
-            elif glyph.text == last.text and abs(glyph.left - last.left) < 0.2 * (last.right - last.left):
-                return  # drawn twice, to look bold
-            elif gap > _WORD_GAP or (self._is_spaced and gap > 0):
-                glyph = glyph._replace(text=" " + glyph.text)
-        x, y = self._dot
-        if not self._glyphs and 0 < glyph.left - x < 2 * glyph.size and -1 < glyph.y - y < 0.5 * glyph.size:
-            self._glyphs.append(glyph._replace(text="• ", left=x, font=""))
-        self._glyphs.append(glyph)
-        self._angle, self._is_spaced = angle, False
-
-    def _end_line(self) -> None:
-        glyphs, self._glyphs = self._glyphs, []
-        if not glyphs:
-            return
-        letters = [glyph for glyph in glyphs if glyph.text[-1].isalpha()] or glyphs
-        main = sorted(letters, key=lambda glyph: glyph.size)[len(letters) * 2 // 3]
-        text = "".join(
-            glyph.text.translate(_RAISED) if main.y - glyph.y > 0.2 * main.size and glyph.size < 0.9 * main.size else glyph.text
-            for glyph in glyphs
-        )
-        # A listing's Korean comment falls back to another font.
-        latin = {glyph.font for glyph in glyphs if glyph.text.isascii()} | {glyphs[0].font}
-        y = main.y
-        lines = self._lines[self._angle]
-        limits.LINES.enforce(len(lines))
-        lines.append(
-            Line(
-                text=_SHOWN_SOFT_HYPHEN.sub("-", text).translate(_LIGATURES) + " " * self._is_spaced,
-                left=glyphs[0].left,
-                right=max(glyph.right for glyph in glyphs),
-                y=y,
-                size=round(main.size, 1),
-                is_bold=all(map(_BOLD.search, {glyph.font for glyph in letters})),
-                pitch=(glyphs[0].right - glyphs[0].left) * all(map(_MONOSPACED.search, latin)),
-                order=len(lines),
-                is_in_margin=not 0.15 < y / (self._height or 1) < 0.85,
-            )
-        )

@@ -50,16 +50,20 @@ class _Edge:
     def _repeated(self, number: int) -> int:
         page = self._pages[number]
         nearby = {number - 2, number - 1, number + 1, number + 2}  # odd and even pages may differ
+        # Rows that a nearby page repeats need a gap after them. Those that most pages repeat do not.
         now_and_then = nearly_always = 0
         for at, row in enumerate(takewhile(lambda row: row[0].is_in_margin, page[: _MOST_ROWS + 1])):
             seen = [[self._seen[shape] for shape in self._shapes(line, number)] for line in row]
-            if not any(nearby & pages for line in seen for pages in line) and not _is_page_number(row, self._body):
+            is_repeated = any(nearby & pages for line in seen for pages in line)
+            if not (is_repeated or _is_page_number(row, self._body)):
                 break
             now_and_then = at + 1
             is_usual = all(any(len(pages) > self._most_pages for pages in line) for line in seen)
             nearly_always += is_usual and nearly_always == at
         # Repetition that runs on into the page is the text's own.
-        is_bounded = nearly_always < min(_MOST_ROWS, len(page)) and (nearly_always == now_and_then or nearly_always < 3)
+        is_bounded = nearly_always < min(_MOST_ROWS, len(page)) and (
+            nearly_always == now_and_then or nearly_always < 3
+        )
         return max(_before_gap(page, now_and_then), nearly_always if is_bounded else 0)
 
     def _shapes(self, line: Line, number: int) -> list[object]:

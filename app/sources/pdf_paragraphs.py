@@ -35,26 +35,28 @@ class Paragraph:
 def paragraphs(columns: list[Column], body_size: float) -> list[Paragraph]:
     leadings = _leadings(columns, body_size)
     found: list[Paragraph] = []
-    last_body = None
+    current = last_body = None
     for column in columns:
-        lines = [line for line in column.lines if not _CONTENTS_LINE.search(line.text[-40:])]
+        lines = [line for line in column.lines if _is_text(line)]
         for line, following in pairwise([*lines, *lines[-1:]]):
-            current = found[-1] if found else None
             # Footnotes and captions come between a paragraph and its rest in the next column.
             if last_body and last_body.column is not column and line.size == body_size:
                 current = last_body
-            if current and (
-                _runs_on(current, line, following, leadings)
-                if current.column is column
-                else _runs_over(current, line, column)
-            ):
-                current.lines.append(line)
-                current.column = column
+            if current and current.column is column:
+                belongs = _is_close(current, line, leadings) and _runs_on(current, line, following)
             else:
-                found.append(current := Paragraph(column.page, [line], column))
+                belongs = current is not None and _runs_over(current, line, column)
+            if not (current and belongs):
+                found.append(current := Paragraph(column.page, [], column))
+            current.lines.append(line)
+            current.column = column
             if line.size >= body_size:
                 last_body = current
     return found
+
+
+def _is_text(line: Line) -> bool:
+    return bool(line.text.strip("\ufffd ")) and not _CONTENTS_LINE.search(line.text[-40:])
 
 
 def _leadings(columns: list[Column], body_size: float) -> dict[float, float]:
@@ -62,7 +64,7 @@ def _leadings(columns: list[Column], body_size: float) -> dict[float, float]:
     steps: defaultdict[float, Counter[int]] = defaultdict(Counter)
     for column in columns:
         for above, line in pairwise(column.lines):
-            if above.size == line.size and not ends_sentence(above.text.rstrip()):
+            if above.size == line.size and _is_open(above):
                 steps[line.size][round(line.y - above.y)] += len(above.text)
     usual = {size: counts.most_common(1)[0][0] / size for size, counts in steps.items()}
     # Headings seldom wrap, so the usual step between two of them says little.
@@ -70,43 +72,52 @@ def _leadings(columns: list[Column], body_size: float) -> dict[float, float]:
     return {size: size * min(step, loosest) for size, step in usual.items()}
 
 
-def _runs_on(paragraph: Paragraph, line: Line, following: Line, leadings: dict[float, float]) -> bool:
-    """Whether `line` belongs to the paragraph above it."""
+def _is_close(paragraph: Paragraph, line: Line, leadings: dict[float, float]) -> bool:
+    last = paragraph.lines[-1]
+    usual = leadings.get(last.size, 1.5 * last.size)
+    if paragraph.lines[0].is_monospaced and line.is_monospaced:
+        return line.y - last.y < 5 * line.size  # a listing has blank lines
+    # An emoji or a formula makes its line taller.
+    is_full = _is_open(last) and _fill(last, line, paragraph.column.right) > 1
+    slack = 1.6 if is_full and line.text[0].islower() else 1.15
+    return _is_same_size(paragraph, line) and line.y - last.y <= slack * usual + 1
+
+
+def _runs_on(paragraph: Paragraph, line: Line, following: Line) -> bool:
+    """Whether `line` belongs to the paragraph just above it. Mostly, it does if the last line was full."""
     first, last, column = paragraph.lines[0], paragraph.lines[-1], paragraph.column
-    if first.is_monospaced and line.is_monospaced:
-        return line.y - last.y < 5 * line.size
-    step = line.y - last.y
-    if not _is_same_size(first, line, last) or step > 1.15 * leadings.get(last.size, 1.5 * last.size) + 1:
-        return False
+    if first.is_monospaced or (last.has_cells and line.has_cells):
+        return first.is_monospaced and line.is_monospaced
     # An abstract or a quotation has narrower margins than the rest.
     is_inset = last.left > column.left + last.size and len(paragraph.lines) > 1
-    margin = max(each.right for each in (*paragraph.lines[-2:], line, following)) if is_inset else column.right
-    is_open = not ends_sentence(last.text.rstrip())
+    margin = max(each.right for each in (*paragraph.lines[-2:], line)) if is_inset else column.right
+    fill = _fill(last, line, margin)
     if ITEM.match(line.text):
-        # "in 38. Then" and "- or so" may start a line by chance, but only after a full one.
-        return is_open and _fill(last, line, margin) > 0.97 and not ITEM.match(first.text) and line.text[0] in "-*–0123456789"
+        # A dash, or a number that ends a sentence, may start a line by chance.
+        is_ambiguous = line.text[0] in "-–" or line.text[0].isdigit()
+        return is_ambiguous and _is_open(last) and fill > 0.97 and not ITEM.match(first.text)
     if (line.is_bold, line.is_monospaced) != (first.is_bold, first.is_monospaced):
-        return is_open and _fill(last, line, margin) > 0.95 and not first.is_monospaced
-    if is_open:
-        is_headline = line.is_bold and abs(line.left + line.right - last.left - last.right) < 4 and line.left != last.left
-        return is_headline or _fill(last, line, margin) > 0.75 or continues(last.text.rstrip(), line.text)
-    is_indented = line.left > last.left + 0.5 * line.size and following.left < line.left - 0.5 * line.size
-    is_outdented = line.left < last.left - 0.5 * line.size and len(paragraph.lines) > 1
-    is_hanging = bool(ITEM.match(last.text))
-    if is_hanging and line.left < last.left + 0.5 * line.size:
-        return False
-    return _fill(last, line, margin) > 0.93 and not is_outdented and (is_hanging or not is_indented)
+        return _is_open(last) and fill > 0.95
+    if _is_open(last):
+        is_centred = line.left != last.left and abs(line.left + line.right - last.left - last.right) < 4
+        return fill > 0.75 or (is_centred and line.is_bold) or continues(last.text.rstrip(), line.text)
+    shift = (line.left - last.left) / line.size
+    if ITEM.match(last.text):
+        return fill > 0.93 and shift > 0.5
+    is_indented = shift > 0.5 and following.left < line.left - 0.5 * line.size
+    is_outdented = shift < -0.5 and len(paragraph.lines) > 1
+    return fill > 0.93 and not (is_indented or is_outdented)
 
 
 def _runs_over(paragraph: Paragraph, line: Line, column: Column) -> bool:
     """Whether `line`, in a later column, belongs to the paragraph that ended the one before."""
     first, last = paragraph.lines[0], paragraph.lines[-1]
     is_alike = (line.is_bold, line.is_monospaced) == (first.is_bold, first.is_monospaced)
-    if not (is_alike and _is_same_size(first, line, last)) or ITEM.match(line.text):
+    if not (is_alike and _is_same_size(paragraph, line)) or ITEM.match(line.text):
         return False
     if line.is_monospaced:
         return True
-    if not ends_sentence(last.text.rstrip()):
+    if _is_open(last):
         is_full = len(paragraph.column.lines) > 1 and _fill(last, line, paragraph.column.right) > 0.85
         return is_full or continues(last.text.rstrip(), line.text)
     # After a full stop, only justified text shows that there is more.
@@ -114,9 +125,13 @@ def _runs_over(paragraph: Paragraph, line: Line, column: Column) -> bool:
     return is_justified and line.left < column.left + 0.5 * line.size
 
 
-def _is_same_size(first: Line, line: Line, last: Line) -> bool:
-    """A line that is mostly code is often set smaller than the rest of its paragraph."""
-    return abs(line.size - first.size) < 0.06 * first.size or abs(line.size - last.size) < 0.06 * last.size
+def _is_open(line: Line) -> bool:
+    return not ends_sentence(line.text.rstrip())
+
+
+def _is_same_size(paragraph: Paragraph, line: Line) -> bool:
+    """As its first line or its last, since one that is mostly code is often set smaller."""
+    return any(abs(line.size - paragraph.lines[at].size) < 0.06 * line.size for at in (0, -1))
 
 
 def _fill(line: Line, following: Line, margin: float) -> float:

@@ -16,9 +16,11 @@ _HEAD = re.compile(r"([-‐]?)([^\W\d_]+)[-‐]$")
 _TAIL = re.compile(r"([^\W\d_]+)([-‐]?)")
 _UNSPACED = re.compile(r"[　-ヿ㐀-鿿！-～]")
 _SYLLABLES = re.compile(r"[가-힣]{2}")
-# Particles and endings, which never open a Korean word.
+# Particles and endings mostly close a Korean word, and some never open one.
+_LAST_SYLLABLES = "은는을를의에와과로고며서면게이가도"
 _ENDING = re.compile(
-    r"[은는을를습었았였했됩께]|니다|(?:[가의에와과로도만고며면서게지기요]|에서|으로|[입합]니다|[하되한된][다는고며여])(?![가-힣])|다[.,]"
+    r"[는를었았였했됩]|습?니다|다[.,]|(?:[은을가의에와과로도만고며면서게지기요]|에서|으로|[입합]니다"
+    r"|[하되한된][다는고며여])(?![가-힣])"
 )
 
 
@@ -37,7 +39,9 @@ class Spelling:
         self._breaks_korean_words = sum(bool(_ENDING.match(after)) for after in korean) > len(korean) / 20
         self._pairs: Counter[tuple[str, str, bool]] = Counter()
         for first, space, second in re.findall(r"([가-힣])(?=( ?)([가-힣]))", text):
-            self._pairs.update([(first, second, bool(space)), (first, "", bool(space)), ("", second, bool(space))])
+            self._pairs.update(
+                [(first, second, bool(space)), (first, "", bool(space)), ("", second, bool(space))]
+            )
 
     def joined(self, lines: list[Line]) -> str:
         widest = max(line.width for line in lines)
@@ -52,7 +56,9 @@ class Spelling:
         line = raw.rstrip()
         last_word = line[-200:].rpartition(" ")[2]
         if URL.search(last_word):
-            is_cut = line[-1] in "-_=&?#" or (line[-1] in "/." and re.match(r"[a-z\d]\S*[/.=-]\w", following[:200]))
+            is_cut = line[-1] in "-_=&?#" or (
+                line[-1] in "/." and re.match(r"[a-z\d]\S*[/.=-]\w", following[:200])
+            )
             return line if is_cut else f"{line} "
         if (head := _HEAD.search(last_word[-40:])) and (tail := _TAIL.match(following)):
             if tail[1] in ("and", "or") and not tail[2] and not self._is_word(head[2] + tail[1]):
@@ -63,7 +69,11 @@ class Spelling:
             return line if is_inside else f"{line} "
         if re.search(r"[\w)”’]$", line[-1:]) and _ENDING.match(following):
             return line
-        is_tight = re.search(r"\S[-‐\xad–—/]$", line[-2:]) or _UNSPACED.match(following) or _UNSPACED.match(line[-1:])
+        is_tight = (
+            re.search(r"\S[-‐\xad–—/]$", line[-2:])
+            or _UNSPACED.match(following)
+            or _UNSPACED.match(line[-1:])
+        )
         return line if is_tight else f"{line} "
 
     def _is_own_hyphen(self, head: re.Match[str], tail: re.Match[str]) -> bool:
@@ -80,7 +90,9 @@ class Spelling:
         return is_capitalised or is_chained or are_words or first in ("e", "non", "self")
 
     def _is_word(self, word: str) -> bool:
-        return word in self._words or all(stem in self._stems or stem in _common_stems() for stem in terms(word))
+        return word in self._words or all(
+            stem in self._stems or stem in _common_stems() for stem in terms(word)
+        )
 
     def _is_inside_word(self, syllable: str, following: str) -> bool:
         """Korean may be broken between any two syllables, with no hyphen."""
@@ -88,7 +100,7 @@ class Spelling:
             return True
         if not self._breaks_korean_words:
             return False
-        odds = 20.0 if _ENDING.match(following) else 1.0
+        odds = (10 if _ENDING.match(following) else 1) * (0.2 if syllable in _LAST_SYLLABLES else 1)
         for pair, doubt in (((syllable, following[0]), 0.1), ((syllable, ""), 1), (("", following[0]), 1)):
             odds *= (self._pairs[*pair, False] + doubt) / (self._pairs[*pair, True] + doubt)
-        return odds > 2
+        return odds > 2.5
