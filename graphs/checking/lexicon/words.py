@@ -93,10 +93,10 @@ def is_common(word: str) -> bool:
     forms = [word, re.sub("^(?:un|re|pre|non|mis|sub|over|under|multi)(?=.{4})", "", word)]
     if word.endswith("s"):  # guardrails is a compound of two words, but Facebook is a name
         forms += [f"{word[:cut]} {word[cut:]}" for cut in range(4, len(word) - 3)]
-    return bool(_DERIVED.fullmatch(word)) or any(set(terms(form)) <= _common_stems() for form in forms)
+    return bool(_DERIVED.fullmatch(word)) or any(set(terms(form)) <= common_stems() for form in forms)
 
 
 @cache
-def _common_stems() -> frozenset[str]:
+def common_stems() -> frozenset[str]:
     listed = Path(__file__).with_name("common_words.md").read_text(encoding="utf-8")
     return frozenset(terms(listed.partition("---")[2]))

@@ -108,7 +108,7 @@ def test_markdown_imports_no_extractor_and_no_detector():
     Path("post.md").write_text("# Queues\n\nIt grew.")
     script = (
         "import sys, reread; reread.read('post.md');"
-        "print({'trafilatura', 'readability', 'pypdf', 'py3langid'} & set(sys.modules))"
+        "print({'trafilatura', 'readability', 'pdfminer', 'mammoth', 'py3langid'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 

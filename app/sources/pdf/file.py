@@ -22,8 +22,8 @@ from pdfminer.psparser import PSKeyword
 from pdfminer.runlength import rldecode
 
 from reread.sources import limits
-from reread.sources.pdf_glyphs import Typesetter, text_string
-from reread.sources.pdf_lines import Line
+from reread.sources.pdf.glyphs import Typesetter, text_string
+from reread.sources.pdf.lines import Line
 
 # pdfminer reports every flaw that it works around, in the file's own words.
 logging.getLogger("pdfminer").addHandler(logging.NullHandler())

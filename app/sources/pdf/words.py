@@ -7,9 +7,9 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from reread.graphs.checking.lexicon.words import _common_stems
+from reread.graphs.checking.lexicon.words import common_stems
 from reread.graphs.text import URL, terms
-from reread.sources.pdf_lines import Line
+from reread.sources.pdf.lines import Line
 
 _WORD = re.compile(r"[^\W\d_]+")
 _HEAD = re.compile(r"([-‐]?)([^\W\d_]+)[-‐]$")
@@ -91,7 +91,7 @@ class Spelling:
 
     def _is_word(self, word: str) -> bool:
         return word in self._words or all(
-            stem in self._stems or stem in _common_stems() for stem in terms(word)
+            stem in self._stems or stem in common_stems() for stem in terms(word)
         )
 
     def _is_inside_word(self, syllable: str, following: str) -> bool:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, groupby
 
-from reread.sources.pdf_lines import Line, merged, rows
+from reread.sources.pdf.lines import Line, merged, rows
 
 _MOST_EDGES = 8
 _RUNNING_TEXT = re.compile(r"^[a-z]|[^\W\d][.!?]['\"’”)]?(?: |$)|。")

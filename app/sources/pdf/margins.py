@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import takewhile
 
-from reread.sources.pdf_lines import Line, body_size, merged, rows
+from reread.sources.pdf.lines import Line, body_size, merged, rows
 
 _MOST_ROWS = 5
 _PAGE_NUMBER = re.compile(

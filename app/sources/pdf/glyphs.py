@@ -18,7 +18,7 @@ from pdfminer.psparser import LIT, PSLiteral
 from pdfminer.utils import Matrix, PathSegment, apply_matrix_pt, decode_text
 
 from reread.sources import limits
-from reread.sources.pdf_lines import WORD_GAP, Line
+from reread.sources.pdf.lines import WORD_GAP, Line
 
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi(?!light)|-medi(?:ital)?$|cmbx|sfbx")
 _MONOSPACED = re.compile(

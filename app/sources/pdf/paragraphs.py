@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from reread.sources.lines import continues, ends_sentence
-from reread.sources.pdf_lines import Line
+from reread.sources.pdf.lines import Line
 
 ITEM = re.compile(r"(?:[•·▪◦●○■‣\uf0a7\uf0b7] ?|[-*–] |(\d{1,3})[.)] )(?=\S)")
 _CONTENTS_LINE = re.compile(r"(?:\. ?){6}\d+ ?$")

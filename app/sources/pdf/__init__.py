@@ -11,12 +11,12 @@ from pdfminer.pdfdocument import PDFEncryptionError
 
 from reread.graphs.values import Block, RereadError
 from reread.sources.extraction import Extraction
-from reread.sources.pdf_blocks import to_blocks
-from reread.sources.pdf_columns import columns
-from reread.sources.pdf_file import PdfFile
-from reread.sources.pdf_lines import Line, body_size
-from reread.sources.pdf_margins import without_running_lines
-from reread.sources.pdf_paragraphs import Column, paragraphs
+from reread.sources.pdf.blocks import to_blocks
+from reread.sources.pdf.columns import columns
+from reread.sources.pdf.file import PdfFile
+from reread.sources.pdf.lines import Line, body_size
+from reread.sources.pdf.margins import without_running_lines
+from reread.sources.pdf.paragraphs import Column, paragraphs
 
 _JUNK_TITLE = re.compile(
     r"(?i)untitled|\.(?:docx?|pdf|dvi|hwpx?|tex|indd|html?)$|^microsoft word|^about:blank"
