@@ -2,6 +2,8 @@
 
 import re
 
+UNSPACED = re.compile(r"[　-ヿ㐀-鿿！-～]")
+"""Scripts that put no space between words."""
 # A comma, or a Korean particle or connective ending.
 _OPEN_END = re.compile(r"(?:[,、，]|[가-힣][은는을를에의와과로고며서면데도만게이가던한할된될인])$")
 _SENTENCE_END = re.compile(r"[.!?。！？:…][\"'”’」』)\]]*$")

@@ -9,13 +9,12 @@ from reread.graphs.text import URL, count_words
 from reread.graphs.values import Block
 from reread.sources import limits, markup
 from reread.sources.extraction import Extraction
-from reread.sources.lines import continues, ends_sentence
+from reread.sources.lines import UNSPACED, continues, ends_sentence
 from reread.sources.unfenced import COMMENT, split_listings
 
 _ITEM = re.compile(r"\s*(?:[-*+•·▪◦–]|(\d{1,3})[.)])\s+(?=\S)")
 _CODE_LINE = re.compile(r"[;{}]$|\w\(|\s=\s|^\s*\$ ")
 _SECTION_NUMBER = re.compile(r"\d+(?:\.\d+)* [A-Z]")
-_UNSPACED = re.compile(r"[　-ヿ㐀-鿿！-～]")
 _WIDEST_WRAP = 135
 
 
@@ -51,9 +50,9 @@ def plain_blocks(text: str, *, wrapped: bool = False) -> list[Block]:
             tag = "ol" if item[1] else "ul"
             is_next = html and html[-1] == f"</{tag}>" and html.pop()
             opening = "" if is_next else f"<{tag} start={item[1] or 1}>"
-            html += [f"{opening}<li>{_linked(paragraph[item.end() :])}</li>", f"</{tag}>"]
+            html += [f"{opening}<li>{linked(paragraph[item.end() :])}</li>", f"</{tag}>"]
         else:
-            html.append(f"<p>{_linked(paragraph)}</p>")
+            html.append(f"<p>{linked(paragraph)}</p>")
     return markup.to_blocks(markup.parse("".join(html)))
 
 
@@ -108,7 +107,7 @@ def _joined(lines: list[str]) -> str:
         return "\n".join(line[4:] for line in lines)
     pieces = [lines[0].strip()]
     for line in map(str.strip, lines[1:]):
-        is_tight = _UNSPACED.match(line) or re.search(r"[a-z]-$", pieces[-1][-2:])
+        is_tight = UNSPACED.match(line) or re.search(r"[a-z]-$", pieces[-1][-2:])
         pieces.append(line if is_tight else f" {line}")
     return "".join(pieces)
 
@@ -121,7 +120,7 @@ def _is_heading(line: str, *, is_first: bool) -> bool:
     return bool(is_short and is_words and is_opening and not is_sentence and not URL.search(line))
 
 
-def _linked(text: str) -> str:
+def linked(text: str) -> str:
     pieces, end = [], 0
     for url in URL.finditer(text):
         pieces.append(f'{escape(text[end : url.start()])}<a href="{escape(url[0])}">{escape(url[0])}</a>')

@@ -10,6 +10,7 @@ from reread.sources import markup
 from reread.sources.pdf.lines import Line
 from reread.sources.pdf.paragraphs import ITEM, Paragraph
 from reread.sources.pdf.words import Spelling
+from reread.sources.plain import linked
 
 _SECTION_NUMBER = re.compile(r"\d{1,2}((?:\.\d{1,2}){0,4})\.? ")
 _LABEL = re.compile(r"(?i)[\[<]?(?:fig(?:ure|\.)|table|listing|그림|표) ?\d")
@@ -33,9 +34,9 @@ def to_blocks(paragraphs: list[Paragraph], body_size: float) -> list[Block]:
             elif first.is_monospaced:
                 html += [lists.close(), f"<pre>{escape(_listing(paragraph.lines))}</pre>"]
             elif item := ITEM.match(text):
-                html += [lists.open_item(item[1], first.left), _linked(text[item.end() :])]
+                html += [lists.open_item(item[1], first.left), linked(text[item.end() :])]
             else:
-                html += [lists.close(), f"<p>{_linked(text)}</p>"]
+                html += [lists.close(), f"<p>{linked(text)}</p>"]
         blocks += (block.but(page=page) for block in markup.to_blocks(markup.parse("".join(html))))
     return blocks
 
@@ -131,11 +132,3 @@ class _Lists:
     def close(self) -> str:
         closing, self._open = self._open, []
         return "".join(f"</li></{tag}>" for tag, _ in reversed(closing))
-
-
-def _linked(text: str) -> str:
-    pieces, end = [], 0
-    for url in URL.finditer(text):
-        pieces.append(f'{escape(text[end : url.start()])}<a href="{escape(url[0])}">{escape(url[0])}</a>')
-        end = url.end()
-    return "".join(pieces) + escape(text[end:])

@@ -9,12 +9,12 @@ from itertools import pairwise
 
 from reread.graphs.checking.lexicon.words import common_stems
 from reread.graphs.text import URL, terms
+from reread.sources.lines import UNSPACED
 from reread.sources.pdf.lines import Line
 
 _WORD = re.compile(r"[^\W\d_]+")
 _HEAD = re.compile(r"([-‐]?)([^\W\d_]+)[-‐]$")
 _TAIL = re.compile(r"([^\W\d_]+)([-‐]?)")
-_UNSPACED = re.compile(r"[　-ヿ㐀-鿿！-～]")
 _SYLLABLES = re.compile(r"[가-힣]{2}")
 # Particles and endings mostly close a Korean word, and some never open one.
 _LAST_SYLLABLES = "은는을를의에와과로고며서면게이가도"
@@ -70,9 +70,7 @@ class Spelling:
         if re.search(r"[\w)”’]$", line[-1:]) and _ENDING.match(following):
             return line
         is_tight = (
-            re.search(r"\S[-‐\xad–—/]$", line[-2:])
-            or _UNSPACED.match(following)
-            or _UNSPACED.match(line[-1:])
+            re.search(r"\S[-‐\xad–—/]$", line[-2:]) or UNSPACED.match(following) or UNSPACED.match(line[-1:])
         )
         return line if is_tight else f"{line} "
 
