@@ -47,7 +47,9 @@ PLATFORMS = {
         clutter=".another_category, .container_postbtn, .revenue_unit_wrap, .btn-toggle-moreless",
         author="meta[property='og.article.author'], meta[name='by']",
     ),
-    "velog": Platform(signs=("velog.io", "velcdn.com"), body=("div.atom-one",)),
+    "velog": Platform(
+        signs=("velog.io", "velcdn.com"), body=("div.atom-one",), author=".information .username"
+    ),
     "brunch": Platform(signs=("brunch.co.kr",), body=(".wrap_body",), roles={"h4.item_type_text": "p"}),
     "Substack": Platform(
         signs=("substackcdn.com",),
