@@ -11,17 +11,20 @@ LABEL = re.compile(
     r"|\b(?:작성자|글쓴이|지은이)\s*[:：.|\s]|\b글\s(?=\s*[가-힣]{2,4}\b)|^(?:von|par|por)\s(?=\s*\S+ \S))\s*"
 )
 _ADDRESS = re.compile(
-    r"(?i)(?:https?://|\bwww\.|(?<!\S)/(?=\w))[^\s)>\]]*|(?<![\w.+@-])[\w.+-]+@[\w-]+\.[\w.-]+|(?<=[\s(])@[\w.@]+"
-    r"|(?<=\s)[\w-]+(?:\.[\w-]+)+/\S*"
+    r"(?i)(?:https?://|\bwww\.|(?<!\S)/(?=\w))[^\s)>\]]*|(?<![\w.+@-])[\w.+-]+@[\w-]+\.[\w.-]+"
+    r"|(?<=\w[\s(]|\s\()@[\w.@]+|(?<=\s)[\w-]+(?:\.[\w-]+)+/\S*"
+)
+_WEEKDAY = (
+    r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,?|\b(?:mon|tue|wed|thu|fri|sat|sun),"
+    r"|\([월화수목금토일]\))"
 )
 _AFTERWORD = re.compile(
     r"(?i)\s[-–/／](?:\s|$)|[|•·—]|\s(?-i:on|at)(?:\s|$)|\s(?-i:in) [A-Z]"
-    r"|\b(?:(?:last|first|originally) )?(?:updated|published|posted|modified|edited|reviewed)\b"
+    r"|(?:(?<=\w{3})\. )?\b(?:(?:last|first|originally) )?"
+    r"(?:updated|published|posted|modified|edited|reviewed)\b"
     r"|\b\d+[ -]?(?:min|(?:hour|day|week|month|year)s? ago|comments?|분|시간 전|일 전)|\b\d\d?:\d\d"
     rf"|\b\d\d? {MONTH}|{MONTH}\.?,? \d|\s(?:입력|등록|수정|작성일|조회)"
-)
-_WEEKDAY = re.compile(
-    r"(?i)(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,?|\b(?:mon|tue|wed|thu|fri|sat|sun),) ?$"
+    rf"|, (?:{_WEEKDAY}|today)(?: |$)|\byesterday\b"
 )
 _JOB = re.compile(
     r"(?i)\b(?:editor|writer|reporter|correspondent|contributor|columnist|engineer|manager|director|founder"
@@ -46,17 +49,14 @@ def names_in(byline: str) -> list[str]:
         return []
     text = _ADDRESS.sub("", text[label.end() :] if (label := LABEL.match(text)) else text)
     if date := DATE.search(text):
-        text = _WEEKDAY.sub("", text[: date.start()])
+        text = re.sub(rf"(?i){_WEEKDAY} ?$", "", text[: date.start()])
     text = re.sub(r"(?<=[가-힣])[·ㆍ,](?=[가-힣])", ", ", re.sub(r"[(<\[] ?[)>\]]", "", text))
     text = KOREAN_JOB.sub("", _AFTERWORD.split(text)[0]).rstrip(" ,;:-–/([").lstrip()
     # A feed's way: the address, and the name in brackets.
     text = text[1:-1] if text.startswith("(") and text.endswith(")") else text
     parts = re.split(r" ?[,;] (?!(?:Jr|Sr|Inc|Ltd)\b)(?:and |& )?", text)
     first, *others = [name.strip() for part in parts for name in _pair(part)]
-    names = [
-        first,
-        *(name for name in others if not _JOB.search(name) and name[:1] != "@" or first[:1] == "@"),
-    ]
+    names = [first, *(name for name in others if not _JOB.search(name))]
     return [name for name in names if re.search(r"[^\W\d]", name) and len(name.split()) <= 8]
 
 

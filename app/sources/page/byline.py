@@ -12,10 +12,11 @@ from reread.sources.page.authors import KOREAN_JOB, LABEL, looks_like_a_name, na
 from reread.sources.page.dates import DATE, PUBLISHED, published_date
 from reread.sources.page.own_lines import Line, OwnLines, is_author, marks
 
-_NAME = re.compile(r"(?<!\S)(?:fn|author|p-author)(?!\S)|name")
+_NAME = re.compile(r"(?<!\S)(?:fn|author|p-author)(?!\S)|(?<!tag-)(?<!category-)(?<!site-)(?<!company-)name")
 _PUBLICATION_MARK = re.compile(
     r"publish|pubdate|posted|(?:entry|post|article)\S{0,12}(?:meta|info|footer|date|time)"
 )
+_PLAIN_TAGS = ("p", "ul", "ol", "li", "b", "strong", "em", "a")
 _MOST_LINES = 3000
 
 
@@ -33,14 +34,11 @@ class Byline:
 
     def far_date(self) -> str:
         """One that is marked as the post's, as in its footer. Several are a list of posts."""
-        dated = [
-            at
-            for at, line in enumerate(self._far)
+        dates = {
+            published_date([DATE.sub("", above.text), line.text])  # the line above may call it an update
+            for above, line in pairwise([Line("", []), *self._far])
             if re.search(r"\d{4}", line.text) and self._dates_post(line)
-        ]
-        # With the line before, which may call it an update.
-        labelled = ([DATE.sub("", self._far[at - 1].text) if at else "", self._far[at].text] for at in dated)
-        dates = set(map(published_date, labelled)) - {""}
+        } - {""}
         return dates.pop() if len(dates) == 1 else ""
 
     def _dates_post(self, line: Line) -> bool:
@@ -64,17 +62,12 @@ class Byline:
             yield from far
 
     def _with_coauthors(self, element: HtmlElement) -> list[str]:
-        item = next(
-            (
-                each
-                for each in islice(element.iterancestors(), 1)
-                if each.tag in ("li", "span") and len(each) == 1
-            ),
-            element,
+        """They are marked alike, beside it or in the next items of its list."""
+        others = element.xpath(
+            "following-sibling::*[position() < 30] | parent::li/following-sibling::li[position() < 30]/*"
         )
-        beside = takewhile(lambda each: len(text_of(each)) < 200, islice(item.itersiblings(), 30))
-        others = [each if item is element else each[0] for each in beside if item is element or len(each)]
-        alike = [each for each in others if marks(each) == marks(element) and is_author(each)]
+        beside = takewhile(lambda each: len(text_of(each)) < 200, others[:30])
+        alike = [each for each in beside if marks(each) == marks(element) and is_author(each)]
         return [name for each in (element, *alike) for name in self._names(each)]
 
     def _names(self, element: HtmlElement) -> list[str]:
@@ -120,21 +113,18 @@ def _above(heading: HtmlElement) -> Iterator[HtmlElement]:
         if element.tag in ("article", "main", "body"):
             return
         for sibling in islice(element.itersiblings(preceding=True), 3):
-            if (
-                re.search("^header|masthead|top-?bar", f"{sibling.tag} {marks(sibling)}")
-                or len(text_of(sibling)) > 200
-            ):
+            is_masthead = re.search("^header|masthead|top-?bar", f"{sibling.tag!s} {marks(sibling)}")
+            if is_masthead or len(text_of(sibling)) > 200:
                 return
             yield sibling
 
 
 def _is_set_apart(line: Line) -> bool:
     """Whether it is more than a plain paragraph or item of the post's own text."""
-    is_marked = any(
-        each.tag not in ("p", "ul", "ol", "li", "b", "strong", "em", "a") or marks(each)
-        for each in line.elements
+    is_marked = any(each.tag not in _PLAIN_TAGS or marks(each) for each in line.elements)
+    return is_marked or bool(
+        DATE.fullmatch(line.text) or LABEL.match(line.text) or PUBLISHED.match(line.text)
     )
-    return is_marked or bool(LABEL.match(line.text) or PUBLISHED.match(line.text))
 
 
 def _article(element: HtmlElement | None) -> HtmlElement | None:

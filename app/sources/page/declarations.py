@@ -45,14 +45,17 @@ def declarations(page: HtmlElement) -> Declarations:
         return [text for name in names.split() for text in _texts(tags[name])]
 
     things = _things(page)
-    known = {str(thing["@id"]): thing for thing in things if "@id" in thing and "name" in thing}
-    post, web_page = _own(things, page), _first(things, "WebPage")
+    known = {key: thing for thing in things if "name" in thing for key in _texts(thing.get("@id"))}
+    title = _texts(next((each.text for each in page.iter("title") if not each.xpath("ancestor::svg")), None))
+    post, web_page = _own(things, "".join(title)), _first(things, "WebPage")
     front = _front_matter(page)
 
     def named(value: Any) -> list[str]:
         """A person may be written out, or referred to by an id."""
-        each = [known.get(str(one.get("@id") if isinstance(one, dict) else one), one) for one in _list(value)]
-        return _texts([_name(one) if isinstance(one, dict) else one for one in each])
+        people = (
+            each if isinstance(each, dict) else {"@id": each, "name": each} for each in _list(value)[:_MOST]
+        )
+        return _texts([_name(known.get("".join(_texts(each.get("@id"))), each)) for each in people])
 
     return Declarations(
         titles=[
@@ -60,7 +63,7 @@ def declarations(page: HtmlElement) -> Declarations:
             *meta("citation_title og:title"),
             *_texts(post.get("headline") or post.get("name")),
             *meta("twitter:title dc.title headline title"),
-            *_texts(page.xpath("string((head/title | body/title)[1])")),
+            *title,
         ],
         site_names=[
             *meta("og:site_name application-name twitter:site"),
@@ -71,12 +74,10 @@ def declarations(page: HtmlElement) -> Declarations:
             named(front.get("authors")),
             [_given_name_first(name) for name in meta("citation_author")],
             named(post.get("author") or post.get("creator")),
-            *map(
-                meta, ["author", "article:author", "og:article:author", "parsely-author", "sailthru.author"]
-            ),
+            *map(meta, ["author", "article:author", "og:article:author", "parsely-author"]),
             [_given_name_first(name) for name in meta("dc.creator")],
             named(web_page.get("author")),
-            meta("byl"),
+            *map(meta, ["sailthru.author", "byl"]),
         ],
         dates=[
             *_texts(front.get("published") or front.get("publishedDate")),
@@ -99,12 +100,11 @@ def _things(page: HtmlElement) -> list[dict[str, Any]]:
     return things
 
 
-def _own(things: list[dict[str, Any]], page: HtmlElement) -> dict[str, Any]:
+def _own(things: list[dict[str, Any]], title: str) -> dict[str, Any]:
     """The post that the page shows, where it also describes those that it suggests."""
-    posts = [thing for thing in things if _POST_TYPE.search(str(thing.get("@type")))]
-    title = (page.findtext(".//title") or "")[:_LONGEST]
+    posts = [thing for thing in things if any(map(_POST_TYPE.search, _texts(thing.get("@type"))))]
     titled = (post for post in posts if any(each in title for each in _texts(post.get("headline"))))
-    days = {str(post["datePublished"])[:10] for post in posts if "datePublished" in post}
+    days = {date[:10] for post in posts for date in _texts(post.get("datePublished"))}
     return next(titled, posts[0] if posts and len(days) < 2 else {})
 
 
@@ -117,10 +117,7 @@ def _front_matter(page: HtmlElement) -> dict[str, Any]:
     for script in page.iter("script"):
         if script.get("type") == "text/front-matter":
             return _yaml_front_matter(script.text or "")
-        if (
-            script.get("id") == "distill-front-matter"
-            or next(script.iterancestors("d-front-matter"), None) is not None
-        ):
+        if script.get("id") == "distill-front-matter" or next(script.iterancestors()).tag == "d-front-matter":
             return next(iter(_objects(_json(script.text or ""))), {})
     return {}
 

@@ -12,24 +12,28 @@ from reread.sources.markup.trees import BLOCKS, HEADINGS, text_of
 from reread.sources.page.authors import LABEL
 from reread.sources.page.dates import DATE, PUBLISHED, UPDATED, iso_date
 
+_BREAKS = BLOCKS - {"img"} | {"br"}
 _OTHER_TAGS = frozenset(
     {"nav", "script", "style", "template", "noscript", "svg", "select", "head", "dialog", "blockquote"}
-    | {"figcaption", "pre", "code", "table", "d-bibliography", "d-citation-list"}
+    | {"figcaption", "pre", "code", "d-bibliography", "d-citation-list"}
 )
 _OTHER_MARKS = re.compile(
     r"(?<![a-z])(?<!has-)(?<!no-)(?<!with-)(?:comment(?!ary)|related|recommend|suggest|popular|trending|recent"
-    r"|latest|read-?next|sidebar|prev\b|previous|next\b|testimonial|(?:web)?mentions|h-cite|caption|credit|footnotes|site-footer)"
+    r"|latest|read-?next|sidebar|prev\b|previous|next\b|testimonial"
+    r"|(?:web)?mentions|h-cite|caption|credit|footnotes|site-footer)"
 )
 _MORE_POSTS = re.compile(
-    r"(?i)\W*(?:related(?! work)|recommended|more (?:from|posts|stories|articles|to read)|keep reading|read (?:next|more)"
-    r"|up next|you (?:may|might)|(?:recent|latest|popular|other) (?:posts|articles|stories|news)"
+    r"(?i)\W*(?:related(?! work)|recommended|more (?:from|posts|stories|articles|to read)"
+    r"|keep reading|read (?:next|more)|up next"
+    r"|you (?:may|might)|(?:recent|latest|popular|other) (?:posts|articles|stories|news)"
     r"|(?:\d+ )?(?:comments|replies|responses)|(?:관련|추천|인기|최근|최신|다른) ?(?:글|기사|포스트)|댓글"
     r"|(?:함께|같이) (?:읽|보)|이런 글)"
 )
 _OTHER_CREDIT = re.compile(
-    r"(?i)\s*(?:(?:medically )?reviewed|edited|researched|translated|fact.checked|photos?|images?|illustrations?) by\s*:?\s*$"
+    r"(?i)\s*(?:(?:medically )?reviewed|edited|researched|translated|fact.checked"
+    r"|photos?|images?|illustrations?) by\s*:?\s*$"
 )
-_AUTHOR = re.compile(r"author(?!i[tz])|by-?line|writer|nickname|posted-?by")
+_AUTHOR = re.compile(r"author(?!i[tz])|by-?line|(?<!type)writer|nickname|posted-?by")
 _DATE_MARK = re.compile(r"date|publish|modif|lastmod|edited")
 _UPDATE_MARK = re.compile(r"updated|modified|lastmod|date-?update|update-?date|edited")
 
@@ -57,6 +61,8 @@ class Line:
 
 
 class OwnLines:
+    """Whatever holds the post's heading is the post's own, whatever it is called."""
+
     def __init__(self, heading: HtmlElement | None) -> None:
         self._around_heading = set() if heading is None else set(heading.iterancestors())
 
@@ -78,7 +84,7 @@ class OwnLines:
     def _walk(self, root: HtmlElement) -> Iterator[HtmlElement | str]:
         walk, finished = etree.iterwalk(root, events=("start", "end")), set[HtmlElement | None]()
         for event, element in walk:
-            yield "\n" if element.tag in BLOCKS and element.tag != "img" or element.tag == "br" else "\t"
+            yield "\n" if element.tag in _BREAKS else "\t"
             if event == "end":
                 if element.tail and element is not root:
                     yield _spaced(element.tail)
@@ -86,35 +92,30 @@ class OwnLines:
             if _announces_more(element):
                 finished.add(element.getparent())
             its_marks = marks(element)
-            if element not in self._around_heading and (
-                element.getparent() in finished or self._is_others(element, its_marks)
-            ):
+            is_others = element.getparent() in finished or self._is_others(element, its_marks)
+            if is_others and element not in self._around_heading:
                 walk.skip_subtree()
             else:
-                yield from (element, _opening(element, its_marks))
+                # What a wrapper of the whole post is called says nothing of its first line.
+                yield from () if element in self._around_heading else (element,)
+                yield _opening(element, its_marks)
 
     def _is_others(self, element: HtmlElement, its_marks: str) -> bool:
         if element.tag in _OTHER_TAGS or _OTHER_MARKS.search(its_marks):
             return True
+        if not (children := element[:7]):
+            return False
+        if element.tag == "table":  # one of a single row may lay out the byline
+            return len(list(islice(element.iter("tr"), 2))) > 1
         if element.tag == "aside" and not (_AUTHOR.search(its_marks) or "meta" in its_marks):
             # A short one beside the heading holds the post's own details.
-            parent = element.getparent()
-            is_beside = parent in self._around_heading and parent.tag in ("article", "header")
-            return (
-                not is_beside
-                or any(first.tag in ("a", "ul", *HEADINGS) for first in element[:1])
-                or len(text_of(element)) > 200
-            )
-        if element.tag not in ("a", "p", "span", "li", "article", "div", "section") or not (
-            children := element[:7]
-        ):
-            return False
+            is_beside = not self._around_heading.isdisjoint(element.xpath("parent::article | parent::header"))
+            return not is_beside or children[0].tag in ("a", "ul", *HEADINGS) or len(text_of(element)) > 200
         if _OTHER_CREDIT.match((element.text or "").strip() or children[0].text or ""):
             return True
+        is_card = element.tag in ("a", "li", "article", "div", "section") and len(children) < 7
         return (
-            len(children) < 7
-            and any(_is_linked_title(child, element) for child in children)
-            and not is_author(element)
+            is_card and any(_is_linked_title(each, element) for each in children) and not is_author(element)
         )
 
 
@@ -136,31 +137,31 @@ def _announces_more(element: HtmlElement) -> bool:
 def _is_linked_title(child: HtmlElement, card: HtmlElement) -> bool:
     """Whether `child` makes `card` the teaser of another post."""
     if card.tag == "a":
-        return child.tag in HEADINGS or (child.tag == "time" and len(_undated(card)) > 1)
-    link = (
-        child.find("a") if child.tag in HEADINGS else child if (card.tag, child.tag) == ("li", "a") else None
-    )
-    if link is None or link.get("href", "#").startswith("#") or is_author(link):
-        return False
-    return len(_undated(link)) > (1 if child.tag in HEADINGS else 3)
+        return child.tag in HEADINGS or (child.tag == "time" and _words(card) > 1)
+    if child.tag in HEADINGS:
+        return any(_leads_away(link) and _words(link) > 1 for link in child.iterchildren("a"))
+    return (card.tag, child.tag) == ("li", "a") and _leads_away(child) and _words(child) > 3
 
 
-def _undated(element: HtmlElement) -> list[str]:
-    return [
-        word
-        for word in DATE.sub("", text_of(element)[:200]).split()
-        if word.isalpha() and not PUBLISHED.match(word)
-    ]
+def _leads_away(link: HtmlElement) -> bool:
+    return not link.get("href", "#").startswith("#") and not is_author(link)
+
+
+def _words(element: HtmlElement) -> int:
+    """How many it has besides a date and its label."""
+    return sum(word.isalpha() and not PUBLISHED.match(word) for word in DATE.sub("", _start(element)).split())
+
+
+def _start(element: HtmlElement) -> str:
+    return " ".join(" ".join(text[:200] for text in islice(element.itertext(), 8)).split())
 
 
 def _opening(element: HtmlElement, its_marks: str) -> str:
     """Its first text, and in words what its markup says of a date."""
     text = _spaced(element.text)
     if element.tag == "time" or (its_marks and _DATE_MARK.search(its_marks)):
-        stamp = iso_date(
-            (element.get("datetime") or element.get("content") or element.get("title") or "")[:100]
-        )
-        shown = DATE.findall("".join(islice(element.itertext(), 8))[:200])
+        stamp = iso_date(next(filter(None, map(element.get, ("datetime", "content", "title"))), "")[:100])
+        shown = DATE.findall(_start(element))
         if stamp and not (shown and iso_date(shown[0])):
             text = f"{DATE.sub('', text[:200])} {stamp}"
         if _UPDATE_MARK.search(its_marks) and "publish" not in its_marks and (stamp or len(shown) == 1):

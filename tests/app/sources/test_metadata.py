@@ -11,7 +11,7 @@ from reread.sources.formats import read_bytes
 TITLE = "How we drained the queue"
 H1 = f"<h1>{TITLE}</h1>"
 PROSE = "".join(
-    f"<p>On day {day} the team measured the queue again, wrote the result down, and compared it with the last.</p>"
+    f"<p>On day {day} the team measured the queue again, wrote it down, and compared it with the last.</p>"
     for day in range(1, 9)
 )
 
@@ -60,6 +60,7 @@ def test_the_name_of_the_site_is_not_the_title(head):
         "<div class='logo'><h1>Millbrook</h1></div>",
         "<h1 class='site-title'>Millbrook</h1>",
         "<header><h1>Millbrook</h1></header>",
+        "<div id='header'><h1>Millbrook</h1></div>",
     ],
 )
 @pytest.mark.parametrize(
@@ -189,11 +190,12 @@ def test_several_declared_authors(head):
         ("<p class='byline'>By Mara LindMarch 4th, 2025</p>", "Mara Lind"),
         ("<p>Posted on March 4, 2025 by Mara van der Berg in News</p>", "Mara van der Berg"),
         (
-            "<p>Written by <a href='/m'>Mara Lind</a> and <a href='/t'>T. Oak</a> · 2025-03-04</p>",
+            "<p>Written by <a>Mara Lind</a> and <a>T. Oak</a> · 2025-03-04</p>",
             "Mara Lind, T. Oak",
         ),
         (
-            "<a rel='author'>Mara Lind</a>, <a rel='author'>Tom Oak</a> <time datetime='2025-03-04'>Today</time>",
+            "<a rel='author'>Mara Lind</a>, <a rel='author'>Tom Oak</a>"
+            " <time datetime='2025-03-04'>Today</time>",
             "Mara Lind, Tom Oak",
         ),
         (
@@ -209,12 +211,19 @@ def test_several_declared_authors(head):
             "@mara_k",
         ),
         (
-            "<div>By<br>Mara Lind</div><div>March 4, 2025</div><div>Edited by <a rel='author'>Tom Oak</a></div>",
+            "<div>By<br>Mara Lind</div><div>March 4, 2025</div>"
+            "<div>Edited by <a rel='author'>Tom Oak</a></div>",
             "Mara Lind",
         ),
         ("<div class='byline'>김하늘 기자 입력 2025.03.04 10:00 수정 2025.09.30 11:00</div>", "김하늘"),
         ("<div><span>작성자</span> <span>김하늘</span> <span>2025년 3월 4일 화요일</span></div>", "김하늘"),
         ("<p class='writer'>김하늘2025. 3. 4. 10:00</p>", "김하늘"),
+        (
+            "<p>A subtitle that says a little more.</p><p>March 4, 2025</p><p>By Mara Lind, Tuesday</p>",
+            "Mara Lind",
+        ),
+        ("<table><tr><td>By Mara B. Lind. Published 4 March 2025.</td></tr></table>", "Mara B. Lind"),
+        ("<p>Posted on <time class='updated'>March 4, 2025</time> by mara_k</p>", "mara_k"),
         ("<p>글 김하늘 | 2025.03.04</p>", "김하늘"),
         ("<p>김하늘 기자 · 2025.03.04</p>", "김하늘"),
     ],
@@ -252,17 +261,23 @@ def test_the_date_is_that_of_publication_and_not_of_an_update(dates):
 
 
 OTHERS = [
-    "<aside><a href='/a'>Stacks</a> <time datetime='2025-02-03'>Feb 3</time> <a rel='author'>Tom Oak</a></aside>",
-    "<article><h3><a href='/a'>Ten stacks</a></h3><p class='post-date'>2025-02-03</p><p class='author'>Tom Oak</p></article>",
-    "<ul><li><a href='/a'>Ten surprising things about stacks</a> <time class='published'>2025-02-03</time></li></ul>",
+    "<aside><a href='/a'>Stacks</a> <time datetime='2025-02-03'>Feb 3</time>"
+    " <a rel='author'>Tom Oak</a></aside>",
+    "<article><h3><a href='/a'>Ten stacks</a></h3>"
+    "<p class='post-date'>2025-02-03</p><p class='author'>Tom Oak</p></article>",
+    "<ul><li><a href='/a'>Ten surprising things about stacks</a>"
+    " <time class='published'>2025-02-03</time></li></ul>",
     "<div><a href='/a'><span>Ten stacks</span><time class='entry-date'>2025-02-03</time></a></div>",
-    "<section><h2>함께 읽으면 좋은 글</h2><p><a href='/a'>스택</a> <span class='post-date'>2025.02.03</span></p></section>",
+    "<section><h2>함께 읽으면 좋은 글</h2>"
+    "<p><a href='/a'>스택</a> <span class='post-date'>2025.02.03</span></p></section>",
     "<h2>You may also like</h2><div><a href='/a'>Stacks</a><p class='post-date'>2025-02-03</p></div>",
-    "<ol id='comments'><li><b class='author'>Tom Oak</b><time itemprop='datePublished'>2025-02-03</time></li></ol>",
+    "<ol id='comments'><li><b class='author'>Tom Oak</b>"
+    "<time itemprop='datePublished'>2025-02-03</time></li></ol>",
     "<blockquote>Queues are slow. <cite class='author'>Tom Oak</cite> <time>2025-02-03</time></blockquote>",
     "<p>The outage began on <time>February 3, 2025</time>, as told by <a href='/author/tom'>Tom Oak</a>.</p>",
     "<p>2025년 2월 3일에 장애가 났습니다.</p>",
     "<p>Last updated: February 3, 2025</p>",
+    "<table><tr><td>2025-02-03</td><td>By Tom Oak</td></tr><tr><td>2025-02-04</td><td>-</td></tr></table>",
     "<p>Deadline: February 3, 2025</p><h2>By The Numbers</h2>",
 ]
 
@@ -300,7 +315,8 @@ def test_the_json_ld_of_a_suggested_post_is_left():
 @pytest.mark.parametrize(
     "front_matter",
     [
-        f'<d-front-matter><script type="text/json">{{"title": "{TITLE}", "published": "May 1, 2023", "authors": ['
+        f'<d-front-matter><script type="text/json">{{"title": "{TITLE}", '
+        '"published": "May 1, 2023", "authors": ['
         '{"author": "Mara Lind", "affiliations": [{"name": "Millbrook"}]}, {"author": "Tom Oak"},]}'
         "</script></d-front-matter>",
         f"<script type='text/front-matter'>\n  title: {TITLE}\n  published: 2023-05-01\n  authors:\n"
