@@ -5,6 +5,7 @@ from typing import Any
 from reread.environment import WITHHELD, Environment
 from reread.graphs.text import one_line
 from reread.graphs.values import Article, RereadError, WebResult
+from reread.graphs.values.article import PREVIEW
 from reread.sources.addresses import absolute
 from reread.trust import ADD_ROOT, is_untrusted, system_trust
 
@@ -38,12 +39,19 @@ class Tavily:
     def extract(self, url: str) -> Article:
         """The page at `url`, as Tavily's servers fetch and read it."""
         from reread.sources.markdown import read_markdown
+        from reread.sources.page.interstitials import recognize
+        from reread.sources.page.paywalls import before_notice
 
         results = self._call("extract", urls=[url], format="markdown")
         if not results or not (text := str(results[0].get("raw_content") or "")).strip():
             raise RereadError("Tavily could not read the page. Save it from your browser and read the file.")
         extraction = read_markdown(text, url)
         extraction.title = _line(results[0].get("title")) or extraction.title
+        if wall := recognize(None, extraction):
+            raise RereadError(f"{wall.cause}, to Tavily too. Save it from your browser and read the file.")
+        if (shown := before_notice(extraction.blocks)) != extraction.blocks:
+            extraction.blocks = shown
+            extraction.warnings.append(PREVIEW)
         extraction.warnings.append("Read through Tavily's extract, so the text is Tavily's copy of the page.")
         return extraction.finish(url=url)
 

@@ -11,6 +11,11 @@ from reread.graphs.values.records import Record
 
 BlockKind = Literal["heading", "paragraph", "list", "quote", "code", "table", "figure", "math"]
 
+# The warnings that an article is only part of its post. Results pass warnings on, and are rendered with
+# these in their own language. Stored articles hold them, so they cannot be reworded.
+PREVIEW = "Only a preview of the post seems to have been read: the rest is behind a paywall or a login."
+MISSING_PAGES = "Only part of the post was read. Pages known to be missing: "
+
 _APPARATUS = re.compile(
     r"\W*(?:[\dIVX]+\W+)?(?:references?|bibliography|citations?|works cited|(?:foot|end)notes|further reading"
     r"|(?:table of )?contents|acknowledge?ments?|how to cite|cited? as|see also|related (?:posts|articles)"
@@ -51,6 +56,8 @@ class Block(Record):
     """1 to 6 for a heading."""
     page: int | None = None
     """The page of a PDF."""
+    url: str = ""
+    """The address of the further page that it is on, if the post has several."""
     links: list[Link] = []
     """The absolute HTTP(S) links in the text."""
 

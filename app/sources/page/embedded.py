@@ -9,6 +9,7 @@ from lxml.html import HtmlElement
 
 from reread.graphs.values import Block
 from reread.sources import markup
+from reread.sources.page.flight import take
 
 _BODY_KEY = re.compile(
     r"(?i)(?:article|post|raw)?_?(?:body|content|html|markdown|text|rendered)_?(?:html|md|markdown)?"
@@ -17,12 +18,10 @@ _ASSIGNMENT = re.compile(r"(?:\A\s*|(?:__[A-Z_]+__|_preloads)[\"'\]]*\s*=\s*(?:J
 _NOT_THE_POST = re.compile(r"(?i)comment|related|recommend|messages|translations|i18n|consent|privacy")
 
 
-def embedded_article(page: HtmlElement, base: str, title: str) -> list[Block]:
-    """The blocks of the body that goes with `title`, or else of the longest one."""
-    found = [
-        each for script in page.iter("script") for data in _data(script.text or "") for each in _bodies(data)
-    ]
-    if not found:
+def embedded_article(page: HtmlElement, rows: dict[str, Any], base: str, title: str) -> list[Block]:
+    """The blocks of the body that goes with `title`, or else of the longest one. `rows` are Next.js's."""
+    data = [each for script in page.iter("script") for each in _data(script.text or "")]
+    if not (found := list(_bodies([data, rows], dict(rows)))):
         return []
     _, body = max(found, key=lambda each: (bool(each[0]) and each[0] in title, len(each[1])))
     body = body.encode(errors="ignore").decode()  # JSON can spell half a character
@@ -46,7 +45,7 @@ def _data(script: str) -> Iterator[Any]:
             continue
 
 
-def _bodies(data: Any) -> Iterator[tuple[str, str]]:
+def _bodies(data: Any, rows: dict[str, Any]) -> Iterator[tuple[str, str]]:
     """Each long text under a name such as `articleBody`, with the title beside it."""
     pending = [data]
     while pending:
@@ -56,8 +55,9 @@ def _bodies(data: Any) -> Iterator[tuple[str, str]]:
         elif isinstance(value, dict):
             title = value.get("headline") or value.get("title")
             for key, inner in value.items():
-                if isinstance(inner, str) and len(inner) > 150 and _BODY_KEY.fullmatch(key):
-                    if not inner.startswith(("{", "[{")):
-                        yield title if isinstance(title, str) else "", inner
+                if isinstance(inner, str) and _BODY_KEY.fullmatch(key):
+                    body = take(inner, rows) if rows else inner
+                    if isinstance(body, str) and len(body) > 150 and not body.startswith(("{", "[{")):
+                        yield title if isinstance(title, str) else "", body
                 elif not _NOT_THE_POST.search(key):
                     pending.append(inner)

@@ -9,6 +9,7 @@ from reread.sources.addresses import absolute
 from reread.sources.errors import SAVE_IT, IsShell, TurnedAway
 from reread.sources.extraction import Extraction
 from reread.sources.markup.trees import names
+from reread.sources.page.interstitials import BOT_CHECK, is_set_as_post
 
 _FEW_WORDS = 20
 _NOT_THE_POST = re.compile(
@@ -34,6 +35,11 @@ _NEEDS_SCRIPTS = re.compile(
 )
 
 
+class AsksForLogin(RereadError):
+    def __init__(self) -> None:
+        super().__init__(f"The page asks for a login instead of showing the post. {SAVE_IT}")
+
+
 def follow_shell(page: HtmlElement, base: str, words: int) -> None:
     """Raise `IsShell` if the page only frames another, as Naver's desktop page does, or forwards to it."""
     targets = page.xpath("//iframe[@id='mainFrame']/@src")
@@ -53,27 +59,23 @@ def follow_shell(page: HtmlElement, base: str, words: int) -> None:
             raise IsShell(url)
 
 
-def refuse_walls(page: HtmlElement, extraction: Extraction) -> list[str]:
-    """Refuse a short page that is a wall rather than a short post. Returns warnings about one that may be."""
+def refuse_walls(page: HtmlElement, extraction: Extraction) -> None:
+    """Refuse a short page that is a wall rather than a short post."""
     text = "\n".join([extraction.title, *(block.text for block in extraction.blocks if block.kind != "code")])
     words = prose_words(extraction.blocks)
     is_bare = words < _FEW_WORDS and not any(block.kind in ("code", "table") for block in extraction.blocks)
     notices = "\n".join(page.xpath("//body//text()[not(ancestor::script or ancestor::style)]"))
-    if _BOT_WALL.search(notices if is_bare else text) or _BOT_WALL.search(extraction.title):
-        raise TurnedAway("The site shows a bot check instead of the post")
+    says_so = _BOT_WALL.search(notices if is_bare else text) or _BOT_WALL.search(extraction.title)
+    if says_so and (is_bare or not is_set_as_post(page)):
+        raise TurnedAway(BOT_CHECK)
     is_login_page = (
         re.match(r"(?i)\W*(?:(?:log|sign) ?in\b|.*로그인$)", extraction.title) or words < 2 * _FEW_WORDS
     )
     if (is_login_page and page.xpath("//input[@type='password']")) or (
         words < 2 * _FEW_WORDS and _LOGIN.search(notices if is_bare else text)
     ):
-        raise RereadError(f"The page asks for a login instead of showing the post. {SAVE_IT}")
+        raise AsksForLogin
     has_scripts = page.find(".//script") is not None
     has_prose = any(block.is_prose and re.search(r"[.!?。다요]$", block.text) for block in extraction.blocks)
     if is_bare and (_NEEDS_SCRIPTS.search(text) or (has_scripts and not has_prose)):
         raise RereadError(f"The page is drawn by scripts, and holds no post until they run. {SAVE_IT}")
-    return (
-        ["The page asks for a login, so this may be only the start of the post."]
-        if _LOGIN.search(notices)
-        else []
-    )
