@@ -26,14 +26,16 @@ _UNKNOWN_PAGE = 5
 
 def passage_url(article: Article, span: Span) -> str:
     """Where the passage is on the web, as nearly as an address can say. Empty for a file."""
-    address = destination(article.url.partition("#")[0])
+    further_page = article.by_id[span.block].url
+    address = destination((further_page or article.url).partition("#")[0])
     if not address:
         return ""
     if number := article.by_id[span.block].page:
         return f"{address}#page={number}"
-    texts = tuple(block.text for block in article.blocks)
+    blocks = [block for block in article.blocks if block.url == further_page]
+    texts = tuple(block.text for block in blocks)
     page = _page(article.title, texts, tuple(article.repeats), tuple(article.seams))
-    before = takewhile(lambda block: block.id != span.block, article.blocks)
+    before = takewhile(lambda block: block.id != span.block, blocks)
     offset = sum(len(block.text) + 1 for block in before)
     fragment = page.fragment(offset + span.start, offset + span.end)
     # An app that shows each post at `#/…` needs that part kept.
