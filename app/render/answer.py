@@ -4,14 +4,16 @@ from itertools import groupby
 
 from reread.graphs.values import Answer, Article, Block, Claim, Source
 from reread.render.citations import Citations
+from reread.render.summary import partial_notices
 from reread.render.text import escape, link
 from reread.render.wording import labels, unjudged_line
 
 
 def render_answer(answer: Answer, citations: bool = True) -> str:
     say = labels(answer.language, "answer")
+    notices = partial_notices(answer.warnings, answer.language)
     if answer.basis == "none":
-        return "\n\n".join(map(escape, filter(None, [say["none"], *answer.shortfalls]))) + "\n"
+        return "\n\n".join([*map(escape, filter(None, [say["none"], *answer.shortfalls])), *notices]) + "\n"
     cited = Citations(answer.language, citations)
     sources = {source.id: source for source in answer.sources}
 
@@ -33,6 +35,7 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
         blocks = [passage(list(claims)) for _, claims in groupby(answer.claims, lambda claim: claim.evidence)]
     else:
         blocks = ["\n".join(map(sentence, answer.claims))]
+    blocks += notices
     used = [sources[id_] for claim in answer.claims for id_ in _cited(claim)]
     if entries := dict.fromkeys(f"- {link(source.title or source.url, source.url)}" for source in used):
         blocks += [say["list"], "\n".join(entries)]

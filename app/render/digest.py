@@ -1,8 +1,8 @@
 """A digest as Markdown: themes, each point once with all its posts, and disagreements side by side."""
 
-from reread.graphs.values import Digest, DigestClaim, Point
+from reread.graphs.values import Article, Digest, DigestClaim, Point
 from reread.render.citations import Citations
-from reread.render.summary import byline
+from reread.render.summary import byline, partial_notices
 from reread.render.text import escape
 from reread.render.wording import how_checked, labels
 
@@ -27,10 +27,13 @@ def render_digest(digest: Digest, citations: bool = True) -> str:
             f"- {line}" for line in ([f"**{say['differ']}:**", *sides] if sides[1:] else sides)
         )
 
-    posts = [" · ".join(filter(None, [f"**{escape(a.title)}**", byline(a)])) for a in articles]
+    def entry(article: Article) -> str:
+        notices = partial_notices(article.warnings, digest.language)
+        return " · ".join(filter(None, [f"**{escape(article.title)}**", byline(article), *notices]))
+
     blocks = [
         f"# {say['title' if articles[1:] else 'title_one'].format(count=len(articles))}",
-        "\n".join(f"{number}. {post}" for number, post in enumerate(posts, 1)),
+        "\n".join(f"{number}. {entry(article)}" for number, article in enumerate(articles, 1)),
     ]
     for theme in digest.themes:
         blocks += [f"## {escape(theme.heading) or say['other']}", "\n".join(map(item, theme.points))]

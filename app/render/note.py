@@ -8,6 +8,7 @@ from typing import Any
 
 from reread.graphs.text import destination
 from reread.graphs.values import Article, SettingError, Summary
+from reread.render.summary import partial_notices
 from reread.render.text import escape
 
 _MOST_TAGS = 8
@@ -102,6 +103,9 @@ def render_note(summary: Summary, saved: datetime.date, template: NoteTemplate |
         body = template.body(
             facts | texts | {"url": destination(article.url), "tldr": escape(tldr), "summary": body}
         )
+        # A template may leave out the summary, but not that it is of part of the post.
+        notices = partial_notices(article.warnings, summary.language)
+        body = "\n\n".join([*(notice for notice in notices if notice not in body), body])
     fields["reread_format"] = summary.format_version
     known = {name: value for name, value in fields.items() if value not in ("", None)}
     return f"---\n{yaml.safe_dump(known, allow_unicode=True, sort_keys=False, width=10_000)}---\n\n{body}"

@@ -4,7 +4,7 @@ from collections import Counter
 
 from reread.graphs.values import Report
 from reread.render.fragments import passage_url
-from reread.render.summary import byline
+from reread.render.summary import byline, partial_notices
 from reread.render.text import escape
 from reread.render.wording import labels, layers_line, mark_of, unjudged_line
 
@@ -18,7 +18,8 @@ def render_report(report: Report) -> str:
     title = say["title"].format(title=escape(article.title))
     # Before the first tick, which would otherwise promise too much.
     caveat = unjudged_line(report.claims, report.language)
-    blocks = [f"# {title}", byline(article), f"{say['tally'].format(counts=tally)} {caveat}".strip()]
+    blocks = [f"# {title}", byline(article), *partial_notices(article.warnings, report.language)]
+    blocks.append(f"{say['tally'].format(counts=tally)} {caveat}".strip())
     for number, claim in enumerate(report.claims, 1):
         if claim.is_unjudged:
             lines = [escape(claim.text)]

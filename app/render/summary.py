@@ -5,7 +5,7 @@ import re
 from reread.graphs.values import Article, Claim, Element, Section, Summary
 from reread.render.citations import Citations
 from reread.render.text import escape, heading, link
-from reread.render.wording import closing_line, focus_line, labels
+from reread.render.wording import closing_line, focus_line, labels, partial_lines
 
 
 def render_summary(summary: Summary, citations: bool = True) -> str:
@@ -45,7 +45,11 @@ def render_summary(summary: Summary, citations: bool = True) -> str:
             laid_out(section),
         ]
 
-    blocks = [heading(1, article.title), byline(article)]
+    blocks = [
+        heading(1, article.title),
+        byline(article),
+        *partial_notices(article.warnings, summary.language),
+    ]
     if summary.focus:
         blocks.append(f"*{escape(focus_line(summary))}*")
     if summary.tldr:
@@ -61,6 +65,11 @@ def render_summary(summary: Summary, citations: bool = True) -> str:
 def cell(markdown: str) -> str:
     """A bar ends a cell even inside code, unless it is escaped."""
     return re.sub(r"\\?\|", r"\\|", markdown)
+
+
+def partial_notices(warnings: list[str], language: str) -> list[str]:
+    """A result outlives the terminal, so it says itself that it rests on part of a post."""
+    return [f"*{escape(line)}*" for line in partial_lines(warnings, language).values()]
 
 
 def byline(article: Article) -> str:

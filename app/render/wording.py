@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from reread.graphs.values import Claim, Summary
+from reread.graphs.values.article import MISSING_PAGES, PREVIEW
 
 LANGUAGES = ("en", "ko")
 _MOST_NAMED = 8
@@ -49,6 +50,17 @@ def mark_of(claim: Claim) -> str:
     return "not_judged" if claim.is_unjudged else claim.verdict
 
 
+def partial_lines(warnings: Sequence[str], language: str) -> dict[str, str]:
+    """The warnings that only part of a post was read, each with its wording in `language`."""
+    say, lines = labels(language), {}
+    for warning in warnings:
+        if warning == PREVIEW:
+            lines[warning] = say["preview"]
+        elif warning.startswith(MISSING_PAGES):
+            lines[warning] = say["missing_pages"].format(pages=warning.removeprefix(MISSING_PAGES)[:-1])
+    return lines
+
+
 def focus_line(summary: Summary) -> str:
     return labels(summary.language)["no_focus" if summary.misses_focus else "focus"].format(
         focus=summary.focus
@@ -74,4 +86,8 @@ def closing_line(summary: Summary) -> str:
     parts = ", ".join(f"“{gap.heading}”" for gap in summary.left_out[:_MOST_NAMED])
     if (more := len(summary.left_out) - _MOST_NAMED) > 0:
         parts = say["more"].format(parts=parts, count=more)
-    return " ".join([*lines, say["left_out"].format(parts=parts) if parts else say["covered"]])
+    if parts:
+        lines.append(say["left_out"].format(parts=parts))
+    elif not partial_lines(summary.article.warnings, summary.language):
+        lines.append(say["covered"])
+    return " ".join(lines)

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from reread.graphs.text import destination, printable
 from reread.graphs.values import Article, Change, Element, Report, Summary
 from reread.render.html.markup import block_html, sentence_html
-from reread.render.wording import closing_line, focus_line, how_checked, labels, mark_of
+from reread.render.wording import closing_line, focus_line, how_checked, labels, mark_of, partial_lines
 
 
 def render_html(result: Summary | Report) -> str:
@@ -31,6 +31,7 @@ def render_html(result: Summary | Report) -> str:
         say=labels(result.language, "html"),
         closing=closing_line(summary) if summary else how_checked(result.claims, result.language),
         focus=focus_line(summary) if summary and summary.focus else "",
+        partial=partial_lines(result.article.warnings, result.language),
         grouped=_grouped,
         mark_of=mark_of,
         verdicts=Counter(map(mark_of, result.claims)),
