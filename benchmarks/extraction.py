@@ -7,7 +7,6 @@ import argparse
 import gzip
 import re
 import time
-import tracemalloc
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
@@ -115,26 +114,6 @@ def share(kept: list[bool]) -> str:
     return f"{fmean(kept):.3f} of {len(kept)}" if kept else ""
 
 
-def growth(data: Path) -> list[list[object]]:
-    """The longest post of a set with its body repeated, as written and without its platform's markup."""
-    row = max(rows(data, "pages/lilianweng"), key=lambda row: len(row["text"]))
-    tree = lxml.html.fromstring(gzip.decompress((data / row["html"]).read_bytes()).decode())
-    body = "".join(
-        lxml.html.tostring(each, encoding="unicode") for each in tree.find_class("post-content")[0]
-    )
-    lines = []
-    for times in (1, 10):
-        page = f"<html><body><nav>Home</nav><div>{body * times}</div></body></html>".encode()
-        start = time.process_time()
-        words = len(by_reread(page, row["url"])[0].split())
-        seconds = time.process_time() - start
-        tracemalloc.start()
-        by_reread(page, row["url"])
-        lines.append([times, words, seconds, tracemalloc.get_traced_memory()[1] / 1e6])
-        tracemalloc.stop()
-    return lines
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
@@ -148,8 +127,6 @@ def main() -> None:
         [reader.__name__[3:], spent, spent / seconds[by_trafilatura]] for reader, spent in seconds.items()
     ]
     print_table(["Reader", "CPU seconds", "Against trafilatura"], times)
-    print()
-    print_table(["Copies of a long post", "Words", "CPU seconds", "Peak Python MB"], growth(arguments.data))
 
 
 if __name__ == "__main__":

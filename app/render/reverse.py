@@ -30,8 +30,9 @@ def _any_label(*keys: str) -> str:
 _OLD_BACKGROUND = (
     r"Background from the web \(not from the post, not checked\)|웹에서 찾은 배경 자료 \(원문에 없으며 .*\)"
 )
+_NOTICES = ("quotes", "gap", "focus", "no_focus", "preview", "missing_pages")
 _ADDED = re.compile(
-    rf" ?\*\({_any_label('doubtful')}\)\*|^\*{_any_label('quotes', 'gap', 'focus', 'no_focus')}\*$"
+    rf" ?\*\({_any_label('doubtful')}\)\*|^\*{_any_label(*_NOTICES)}\*$"
     rf"|^## (?:{_any_label('background')}|{_OLD_BACKGROUND})\n\n(?:- .*\n)+"
     rf"|^---\n\n\*.*{_any_label('checked', 'offline', 'unwritten', 'only_quotes')}.*\*$",
     re.MULTILINE,

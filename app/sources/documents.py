@@ -9,6 +9,7 @@ from typing import Any
 
 from reread.graphs.text import one_line
 from reread.graphs.values import Article, RereadError, SettingError
+from reread.graphs.values.article import MISSING_PAGES
 from reread.sources import limits
 from reread.sources.addresses import absolute
 from reread.sources.errors import refuse_error_page
@@ -28,7 +29,9 @@ def read_documents(source: Any) -> Article:
     extractions = [_extraction(document) for document in documents]
     whole, metadata = extractions[0], documents[0].metadata
     whole.blocks = [block for extraction in extractions for block in extraction.blocks]
-    whole.page_text = "" if extractions[1:] else whole.page_text
+    if extractions[1:]:
+        whole.page_text = ""
+        whole.warnings = [one for one in whole.warnings if not one.startswith(MISSING_PAGES)]
     whole.title = whole.title or str(metadata.get("title") or "")
     whole.author = whole.author or str(metadata.get("author") or "")
     whole.language = whole.language or str(metadata.get("language") or "")

@@ -20,7 +20,7 @@ class IsFeed(RereadError):
     """The source lists posts rather than being one."""
 
     def __init__(self) -> None:
-        super().__init__("This is an RSS or Atom feed, not a post. Pass it to --from to take its posts.")
+        super().__init__("This is a feed, not a post. Pass it to --from to take its posts.")
 
 
 class TurnedAway(RereadError):

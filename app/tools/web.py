@@ -61,7 +61,7 @@ class Web:
             chosen = sorted(list(dict.fromkeys(map(page.blocks.index, blocks)))[: _RESULTS + 1])
             text = "\n".join(best_stretch(page.blocks[n].text, query, _RESULT_TOKENS) for n in chosen)
             source = Source(title=page.title, url=page.url or parts[1], text=text)
-            return Observation(text=_shown(source), sources=[source])
+            return Observation(text="\n".join([_shown(source), *page.warnings]), sources=[source])
 
         return read
 

@@ -31,4 +31,5 @@ def best_stretch(text: str, query: str, tokens: int) -> str:
 
 
 def as_source(article: Article, block: Block) -> Source:
-    return Source(id=block.id, title=article.title, url=article.url, page=block.page, text=block.text)
+    url = block.url or article.url
+    return Source(id=block.id, title=article.title, url=url, page=block.page, text=block.text)
