@@ -10,9 +10,14 @@ from reread.sources import limits
 from reread.sources.addresses import absolute
 from reread.sources.markup.figures import tidy_images
 from reread.sources.markup.formulas import tidy_formulas
+from reread.sources.markup.hidden import drop_hidden
 from reread.sources.markup.listings import tidy_listings
+from reread.sources.markup.notes import is_way_back, mark_notes, stow_notes
+from reread.sources.markup.roles import retag, tidy_buttons
+from reread.sources.markup.styles import inline_style_sheets
 from reread.sources.markup.tables import check_size
-from reread.sources.markup.trees import HEADINGS, drop, make, names, replace, text_of
+from reread.sources.markup.tabs import label_panels
+from reread.sources.markup.trees import CONTENT, HEADINGS, drop, make, names, replace, text_of, with_class
 
 _UNSEEN = (
     *("script", "style", "template", "noscript", "svg", "canvas", "iframe", "object", "embed", "audio"),
@@ -23,18 +28,12 @@ _MENUS = (
     "(//nav | //footer[not(ancestor::blockquote or ancestor::article)])"
     "[not(.//h1 or .//article or (.//p)[5])]"
 )
-_HIDING_STYLE = re.compile(
-    r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden|(?:left|top|text-indent)\s*:\s*-\d{4})",
-    re.IGNORECASE,
+# Ghost's cards come in feeds and mail too, where no platform is recognized.
+_CARD_CLUTTER = re.compile(
+    r"kg-(?:bookmark-(?:description|metadata|thumbnail)|(?:signup|cta|button)-card|callout-emoji"
+    r"|(?:audio|video)-player-container|file-card-metadata)\b"
 )
-_TRANSPARENT = re.compile(r"(?<![\w-])opacity\s*:\s*0(?:\.0+)?\s*(?:[;!]|$)", re.IGNORECASE)
-_NO_FONT = re.compile(r"font-size\s*:\s*0(?:px|pt|r?em|%)?\s*(?:[;!]|$)", re.IGNORECASE)
-_HIDING_CLASSES = frozenset(
-    {"hidden", "d-none", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "blind"}
-    | {"screen_out", "mw-editsection"}
-)
-_SHOWING_CLASS = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
-_BACKLINK = re.compile(r"backref|reversefootnote|footnote-(?:back|return)|backlink")
+_CARD = re.compile(r"kg-(?:callout|toggle)-card")
 _CHARACTER_REFERENCE = re.compile(r"&#(?:x0*([\da-f]{1,6})|0*(\d{1,7}));?", re.IGNORECASE)
 
 
@@ -70,22 +69,27 @@ def tidy(tree: HtmlElement, url: str) -> None:
     """Formulas and images come first, because pages keep their sources in scripts and hidden elements."""
     base = next((absolute(href, url) for href in tree.xpath("//base/@href")), "") or url
     _place_streamed(tree)
+    for element in tree.xpath(f"//*[@{CONTENT}]"):  # a page's own may hold a note
+        element.set("data-note", element.attrib.pop(CONTENT))
+    label_panels(tree)
     for menu in tree.xpath(_MENUS):
         drop(menu)
     tidy_formulas(tree)
     tidy_images(tree, base)
     for box in tree.xpath("//li//input[@type='checkbox']"):
         replace(box, "☐ " if box.get("checked") is None else "☑ ")
+    inline_style_sheets(tree)
     etree.strip_elements(tree, *_UNSEEN, with_tail=False)
-    _drop_hidden(tree)
+    mark_notes(tree)
+    drop_hidden(tree)
+    _tidy_cards(tree)
+    retag(tree)
     tidy_listings(tree)
     check_size(tree)
-    for button in list(tree.iter("button")):
-        # Buttons also wrap images that zoom and questions that unfold.
-        if button.find(".//img") is None and not button.get("aria-expanded") and len(text_of(button)) < 40:
-            drop(button)
+    tidy_buttons(tree)
     for link in list(tree.iter("a")):
         _tidy_link(link, base)
+    stow_notes(tree)
 
 
 def _writable(text: str) -> str:
@@ -115,28 +119,12 @@ def _place_streamed(tree: HtmlElement) -> None:
         _check_depth(tree)
 
 
-def _drop_hidden(tree: HtmlElement) -> None:
-    hidden = [
-        element for element in tree.xpath("//body//*[@class or @style or @hidden]") if _is_hidden(element)
-    ]
-    size = len(text_of(tree)) if hidden else 0
-    for element in hidden:
-        # Some sites hide the whole page until a script has run.
-        if len(element.findall(".//p")) < 3 or len(text_of(element)) < 0.8 * size:
+def _tidy_cards(tree: HtmlElement) -> None:
+    for element in with_class(tree, "kg-"):
+        if _CARD_CLUTTER.search(names(element)):
             drop(element)
-
-
-def _is_hidden(element: HtmlElement) -> bool:
-    if element.get("role") == "tabpanel" or element.get("hidden") == "until-found":
-        return False
-    style, classes = element.get("style", ""), element.get("class", "")
-    if element.get("hidden") is not None or _HIDING_STYLE.search(style):
-        return True
-    if _TRANSPARENT.search(style):  # animated text starts out transparent too
-        return not re.search("transform|transition|animation", style) and not element.get("data-w-id")
-    if _NO_FONT.search(style):  # on a wrapper, this only closes the gaps between its children
-        return not element.xpath(".//img|.//*[@style or @class]")
-    return not _HIDING_CLASSES.isdisjoint(classes.split()) and not _SHOWING_CLASS.search(classes)
+        elif _CARD.search(names(element)):
+            element.set(CONTENT, "")
 
 
 def _tidy_link(link: HtmlElement, base: str) -> None:
@@ -144,13 +132,8 @@ def _tidy_link(link: HtmlElement, base: str) -> None:
     if "#" in href and (parent := link.getparent()) is not None:
         label = text_of(link)
         is_permalink = label in ("#", "¶", "§", "🔗") or (parent.tag in HEADINGS and label == "Permalink")
-        if is_permalink or label.startswith(("↩", "↑")) or label == "^" or _BACKLINK.search(names(link)):
+        if is_permalink or is_way_back(link):
             return drop(link)
-        mark = re.fullmatch(r"\[?(\d{1,3})(?::\d+)?\]?", label)
-        is_raised = parent.tag == "sup" or link.find("sup") is not None
-        if mark and (is_raised or re.search(r"(?i)#.*(?:fn|footnote)", href)):
-            # In brackets, or the note in "in 2019¹" would become part of the number.
-            return replace(link, f"[{mark[1]}]")
     if href.startswith("#"):
         link.set("href", "#")  # still a link to the extractors, but not in the output
     elif href:

@@ -13,7 +13,8 @@ from reread.sources import limits
 from reread.sources.lines import continues
 from reread.sources.markup.flow import Flow
 from reread.sources.markup.formulas import inline_formulas
-from reread.sources.markup.trees import FORMULA, HEADINGS, text_of
+from reread.sources.markup.notes import stowed_notes
+from reread.sources.markup.trees import FORMULA, HEADINGS, make, text_of
 
 _KINDS: dict[object, BlockKind] = {
     "p": "paragraph",
@@ -33,7 +34,21 @@ def to_blocks(root: HtmlElement) -> list[Block]:
     """The blocks in a tidied element, which is used up. They have no ids yet."""
     limits.CHARACTERS.enforce(len(text_of(root)))
     converter = _Converter(bullets="-", heading_style="atx", autolinks=False, table_infer_header=True)
+    notes = stowed_notes(root)
+    blocks = _blocks(root, converter)
+    # Plugins that show a note in a pop-up often list it at the end too.
+    endings = {_ending(line) for block in blocks for line in block.text.split("\n")} if notes else set()
+    (end := make("div")).append(listed := make("ol"))
+    listed.extend(note for note in notes if _ending(text_of(note)) not in endings)
+    return blocks + _blocks(end, converter)
+
+
+def _blocks(root: HtmlElement, converter: "_Converter") -> list[Block]:
     return [block for piece in Flow(root) if (block := _block(piece, converter)).markdown]
+
+
+def _ending(text: str) -> str:
+    return re.sub(r"^\d+", "", re.sub(r"\W", "", text))[-60:]
 
 
 def _block(piece: HtmlElement, converter: "_Converter") -> Block:
@@ -48,6 +63,9 @@ def _block(piece: HtmlElement, converter: "_Converter") -> Block:
         return Block(id="", kind="math", text=f"$${tex}$$", markdown=f"$$\n{line}\n$$")
     markdown = converter.markdown(piece)
     links = {(text_of(link), destination(link.get("href", ""))): None for link in piece.iter("a")}
+    for struck in list(piece.iter("del")):
+        # Plain text cannot show that its author took this back, and a claim must not be checked against it.
+        struck.clear(keep_tail=True)
     return Block(
         id="",
         kind=_KINDS[piece.tag],
@@ -137,6 +155,9 @@ class _Converter(MarkdownConverter):
         cannot_close = isinstance(after, str) and after[0].isalnum() and re.match(r"[^\w\s]", text[-1:])
         if not (cannot_open or cannot_close or "\n" in text):
             return _around(text, marker, marker)
+        if el.name == "del":  # without its markers it would read as current
+            lines = "\n".join(_around(line, marker, marker) for line in text.split("\n"))
+            return " " * bool(cannot_open) + lines + " " * bool(cannot_close)
         # Code spans that touched would pair their backticks wrongly, and expose what is in them.
         opening = " " * (text.startswith("`") and not isinstance(before, str))
         return opening + text + " " * (text.endswith("`") and not isinstance(after, str))

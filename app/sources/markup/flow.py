@@ -4,13 +4,22 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from lxml import etree
 from lxml.html import HtmlElement
 
 from reread.sources.markup import tables
 from reread.sources.markup.formulas import split_raw_formulas
 from reread.sources.markup.phrases import as_phrase
-from reread.sources.markup.trees import BLOCKS, FORMULA, HEADINGS, make, names, number, text_of
+from reread.sources.markup.trees import (
+    BLOCKS,
+    FORMULA,
+    HEADINGS,
+    make,
+    names,
+    number,
+    text_of,
+    unwrap,
+    wrap_inside,
+)
 
 _PROSE = ("p", "ul", "ol", "blockquote")
 _CAPTION_LABEL = re.compile(
@@ -102,6 +111,7 @@ class Flow:
         current = None
         position = number(source.get("start"), 1)
         for child in list(source):
+            position = number(child.get("value"), position)
             inner = self._inside(child) if child.tag == "li" else self._pieces(child)
             prose = next((at for at, piece in enumerate(inner) if piece.tag not in _PROSE), len(inner))
             if prose and current is not None and child.tag in ("ul", "ol"):
@@ -139,17 +149,14 @@ def _finished(paragraph: HtmlElement) -> Iterator[HtmlElement]:
 def _link(paragraph: HtmlElement, href: str) -> None:
     """A link around whole blocks, as in a preview card, goes on the first of them."""
     if href.startswith("http"):
-        etree.strip_tags(paragraph, "a")
-        link = make("a", paragraph.text, href=href)
-        link.extend(list(paragraph))
-        paragraph.text = None
-        paragraph.append(link)
+        unwrap(paragraph, "a")
+        wrap_inside(paragraph, make("a", href=href))
 
 
 def _heading(tag: str, pieces: list[HtmlElement]) -> list[HtmlElement]:
     # A heading that was never closed swallows the paragraphs after it.
     if (first := next((piece for piece in pieces if piece.tag == "p"), None)) is not None:
-        etree.strip_tags(first, "strong")
+        unwrap(first, "strong")
         as_phrase(first, one_line=True)
         first.tag = tag
     return pieces
@@ -171,7 +178,7 @@ def _with_captions(pieces: list[HtmlElement]) -> list[HtmlElement]:
     for piece in pieces:
         is_after_image = result and result[-1].tag == "figure" and len(result[-1]) == 1
         if is_after_image and piece.tag == "p" and _is_caption(piece):
-            etree.strip_tags(piece, "em")
+            unwrap(piece, "em")
             as_phrase(piece, one_line=True)
             piece.tag = "figcaption"
             result[-1].append(piece)

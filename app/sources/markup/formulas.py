@@ -7,13 +7,13 @@ import re
 from itertools import takewhile
 from urllib.parse import unquote
 
-from lxml import etree
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import FORMULA, drop, make, names, replace, text_of
+from reread.sources.markup.trees import FORMULA, drop, make, names, replace, text_of, unwrap, with_class
 
 _WRAPPER = re.compile(r"katex|mwe-math|mjx|mathjax")
 _TYPESET = re.compile(r"(?:^| )mathjax(?:_(?:preview|display|svg|svg_display|chtml))?(?: |$)|mjxc-display")
+_SOURCES = ("data-math", "data-tex", "data-latex", "data-expr", "data-formula", "data-equation")
 _FORMULA_IMAGE = re.compile(r"latex\.php\?latex=|latex\.codecogs\.com/[^?]*\?")
 _DISPLAY = re.compile(
     r"\$\$(?P<dollars>[^$]*+(?:\$[^$]++)*+)\$\$|\\\[(?P<brackets>(?:(?!\\\[ ).){1,5000}?)\\\]"
@@ -50,6 +50,16 @@ def tidy_formulas(tree: HtmlElement) -> None:
         is_display = math.get("display") == "block" or "display" in names(whole)
         source = math.xpath("string(.//annotation[contains(@encoding, 'tex') or contains(@encoding, 'TeX')])")
         _put(whole, source or math.get("alttext") or math.get("data-latex") or _tex(math), is_display)
+    for element in with_class(tree, "math", "katex", "latex", "equation"):
+        if tex := next(filter(None, map(element.get, _SOURCES)), ""):
+            _put(element, tex, element.tag == "div" or bool(re.search("display|block", names(element))))
+    for typeset in with_class(tree, "katex-html"):
+        source = typeset.xpath(
+            f"ancestor::*[position() <= 3][{' or '.join(f'@{name}' for name in _SOURCES)}]"
+        )
+        tex = next(filter(None, map(source[-1].get, _SOURCES)), "") if source else ""
+        is_display = typeset.xpath("boolean(../parent::*[contains(@class, 'katex-display')])")
+        _put(typeset, tex or _typeset_tex(typeset), is_display)
     for script in tree.xpath("//script[contains(@data-module, 'mq-selectable')]"):
         # Naver's editor keeps MathQuill's HTML, which starts with the TeX, in JSON.
         if found := re.search(r"mq-selectable[^$]*\$((?:[^$\"\\]|\\.)*)\$", script.get("data-module")):
@@ -89,7 +99,7 @@ def split_raw_formulas(paragraph: HtmlElement) -> list[HtmlElement]:
                 end = found.end()
         pieces[-1].append(make("span", inline_formulas(part[end:])))
     for piece in pieces:
-        etree.strip_tags(piece, "span")
+        unwrap(piece, "span")
     return pieces
 
 
@@ -120,6 +130,21 @@ def _put(element: HtmlElement, tex: str, is_display: bool) -> None:
 def _wraps_one_formula(element: HtmlElement) -> bool:
     is_wrapper = _WRAPPER.match(str(element.tag)) or _WRAPPER.match(names(element))
     return bool(is_wrapper) and len(element) <= 2 and not (element.text or "").strip() and element.tag != "p"
+
+
+def _typeset_tex(element: HtmlElement) -> str:
+    """KaTeX's HTML, which stacks the parts of a fraction or a pair of scripts from the bottom up."""
+    classes = element.get("class", "").split()
+    if "mfrac" in classes or "msupsub" in classes:
+        stack = element.xpath("(.//*[@class='vlist'])[1]/*")
+        parts = [tex for part in stack if (tex := _typeset_tex(part))]
+        if "mfrac" in classes and len(parts) == 2:
+            return _LAYOUTS["mfrac"].format(*reversed(parts))
+        signs = "_^" if element.xpath("*[contains(@class, 'vlist-t2')]") else "^"
+        if 0 < len(parts) <= len(signs):
+            return "".join(f"{sign}{{{part}}}" for sign, part in zip(signs, parts, strict=False))
+    tex = (element.text or "").replace("\u200b", "").strip() + "".join(map(_typeset_tex, element))
+    return rf"\sqrt{{{tex}}}" if "sqrt" in classes else tex
 
 
 def _tex(element: HtmlElement) -> str:

@@ -4,12 +4,13 @@ import re
 
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import drop, make, names, replace, text_of
+from reread.sources.markup.trees import drop, line_beside, make, names, number, replace, text_of
 
 _GUTTER = re.compile(
     r"(?:^| )(?:(?:rouge-|cm-|codemirror-)?gutters?|line-?nos?|line-?number|line-numbers-(?:rows|wrapper)"
     r"|lnt?|hljs-ln-numbers|blob-num|(?:crayon|urvanov-syntax-highlighter)-nums|[\w-]*-line-number)(?: |$)"
 )
+_NUMBER_TOKEN = re.compile(r"(?:^| )(?:m[if]?|dv|hljs-number|number)(?: |$)")
 _CONTROLS = re.compile(r"copy|clipboard|toolbar")
 _LISTING = re.compile(
     r"(?:^| )(?:syntaxhighlighter|colorscripter-code(?:-table)?|(?:crayon|urvanov-syntax-highlighter)-main"
@@ -28,7 +29,9 @@ def tidy_listings(tree: HtmlElement) -> None:
         cells = table.xpath("(tr|*/tr)/td")
         if 2 <= len(cells) <= 3 and _counts_lines(cells[0]) and cells[1].xpath(".//pre|.//code"):
             replace(table, _listing(cells[1]))
-    for element in tree.xpath("//div[@class]|//table[@class]|//code[not(ancestor::pre)]"):
+    for element in list(tree.iter("div", "table", "code")):
+        if element.tag == "code" and next(element.iterancestors("pre"), None) is not None:
+            continue
         is_block_code = element.tag == "code" and _is_block(element)
         if is_block_code or _LISTING.search(names(element)):
             for cell in element.xpath(".//tr[count(td) > 1]/td[1]"):
@@ -36,18 +39,31 @@ def tidy_listings(tree: HtmlElement) -> None:
                     drop(cell)
             replace(element, _listing(element))
     for pre in tree.xpath("//pre[not(ancestor::pre)]"):
+        gutter = pre.getprevious()
+        if gutter is not None and gutter.tag in ("div", "pre") and _numbers(gutter) == _line_numbers(pre):
+            drop(gutter)
         replace(pre, _listing(pre))
 
 
 def _is_block(code: HtmlElement) -> bool:
     """A `code` of several lines that has its parent to itself is a listing that lacks its `pre`."""
     parent = code.getparent()
-    is_alone = parent is not None and len(parent) == 1 and not f"{parent.text or ''}{code.tail or ''}".strip()
+    if parent is None or code.getprevious() is not None or code.getnext() is not None:
+        return False
+    is_alone = not f"{parent.text or ''}{code.tail or ''}".strip()
     return is_alone and "\n" in _lines(code).strip()
 
 
+def _numbers(gutter: HtmlElement) -> list[str]:
+    return " ".join(gutter.itertext()).split()
+
+
+def _line_numbers(listing: HtmlElement) -> list[str]:
+    return [str(at) for at, _ in enumerate(_lines(listing).strip("\n").split("\n"), 1)]
+
+
 def _counts_lines(cell: HtmlElement) -> bool:
-    numbers = " ".join(cell.itertext()).split()
+    numbers = _numbers(cell)
     if not numbers or not all(each.isdecimal() and len(each) < 6 for each in numbers):
         return False
     is_gutter = len(numbers) > 1 or cell.find(".//pre") is not None or _GUTTER.search(names(cell))
@@ -58,14 +74,41 @@ def _listing(element: HtmlElement) -> HtmlElement:
     language = _language(element)
     for part in element.xpath(".//a[contains(@href, 'colorscripter.com')]"):
         drop(part)
-    for part in element.xpath(".//*[@class]|.//button"):
+    for part in _unnamed_gutter(element):
+        drop(part)
+    for part in element.xpath(".//*[@class or @aria-hidden or self::button]"):
         label = names(part)
-        is_gutter = _GUTTER.search(label) and not re.search(r"[^\d\s.:|]", part.text_content())
+        is_gutter = (_GUTTER.search(label) or part.get("aria-hidden") == "true") and re.fullmatch(
+            r"\s*+(?:\d[\d\s.:|]*)?", part.text_content()
+        )
         is_control = part.tag == "button" or (_CONTROLS.search(label) and len(text_of(part)) < 20)
         if is_gutter or (is_control and part.tag != "code" and part.find(".//code") is None):
             drop(part)
     code = re.sub(r"\A(?:[ \t]*\n)+", "", _lines(element).replace("\xa0", " ").replace("\u200b", "")).rstrip()
     return make("pre", code, lang=language)
+
+
+def _unnamed_gutter(listing: HtmlElement) -> list[HtmlElement]:
+    """Numbers that count the lines, each in an element that starts its line and that no highlighter coloured."""
+    numbers = listing.xpath(
+        ".//*[not(*)][not(../../self::td)][. = floor(.)][not(preceding-sibling::node()[1][not(contains(., '\n'))])]"
+    )
+    numbers = [
+        each for each in numbers if text_of(each).isdecimal() and not _NUMBER_TOKEN.search(names(each))
+    ]
+    values = [number(each.text) for each in numbers]
+    if len(values) < 2 or values != list(range(values[0], values[0] + len(values))):
+        return []
+    # In a column of data, a space or the end of the line follows each number.
+    are_glued = any(
+        re.match(r"\S", each.tail or line_beside(each, after=True) or "x" * (each.getnext() is not None))
+        for each in numbers
+    )
+    return (
+        numbers
+        if are_glued or all("select" in f"{names(each)} {each.get('style')}" for each in numbers)
+        else []
+    )
 
 
 def _lines(listing: HtmlElement) -> str:
@@ -77,7 +120,7 @@ def _lines(listing: HtmlElement) -> str:
             pieces.append("\n")
 
     def add(element: HtmlElement) -> None:
-        is_line = element.tag in ("div", "p", "li", "tr") or bool(_LINE.search(element.get("class", "")))
+        is_line = element.tag in ("div", "p", "li", "tr") or _is_line(element)
         if is_line:
             end_line()
         start = len(pieces)
@@ -98,6 +141,13 @@ def _lines(listing: HtmlElement) -> str:
 
     add(listing)
     return "".join(pieces)
+
+
+def _is_line(element: HtmlElement) -> bool:
+    """Medium writes each paragraph of a listing as a span with an id."""
+    is_paragraph = element.get("id") and element.xpath("self::span/parent::pre") and not element.tail
+    is_marked = element.get("data-selectable-paragraph") is not None or element.get("data-line") is not None
+    return bool(_LINE.search(element.get("class", "")) or is_marked or (is_paragraph and text_of(element)))
 
 
 def _language(listing: HtmlElement) -> str:

@@ -2,10 +2,9 @@
 
 import re
 
-from lxml import etree
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import BLOCKS, FORMULA, text_of
+from reread.sources.markup.trees import BLOCKS, FORMULA, line_beside, text_of, unwrap
 
 _TAGS = {
     **dict.fromkeys(("b", "strong"), "strong"),
@@ -14,22 +13,30 @@ _TAGS = {
     **dict.fromkeys(("code", "kbd", "samp", "tt", "pre", "d-code"), "code"),
     **{tag: tag for tag in ("a", "br", "img")},
 }
-_BRACKETS = {"q": ("“", "”"), "d-footnote": (" (", ")"), FORMULA: ("$", "$")}
+_BRACKETS = {"q": ("“", "”"), FORMULA: ("$", "$")}
+# Ordinals, signs, and what has brackets of its own.
+_ATTACHED = re.compile(r"(?i)st|nd|rd|th|er|re|ème|[ºª]|tm|sm|[\W_]+(?<![+−-])|[\[(].*[\])]")
+_NOTE_NUMBERS = re.compile(r"\d{1,3}(?: ?[,–-] ?\d{1,3})*")
+_WORDS = re.compile(r"[^\W\d_]{3}|[가-힣぀-ヿ㐀-鿿]")
+_ONE_TERM = re.compile(r"[-−–+]?(?:\d+(?:\.\d+)?|[^\W\d]+)?|\d[+−-]")
 _INVISIBLE = re.compile("[\u200b\u00ad\ufeff\u2060]")
 
 
 def as_phrase(parent: HtmlElement, *, one_line: bool = False) -> None:
     """Leave only `a`, `strong`, `em`, `del`, `code`, `br` and `img` inside it."""
+    # Before any is rewritten, since each goes by the text beside it.
+    for element, brackets in [
+        (each, _brackets(each)) for each in parent.iter("sup", "sub", "d-cite", "dt-cite")
+    ]:
+        _enclose(element, *brackets)
     for element in list(parent.iterdescendants()):
         tag = str(element.tag)
         if tag in _BRACKETS:
             _enclose(element, *_BRACKETS[tag])
-        elif tag == "sup" and re.fullmatch(r"[-−+]?\d+|[a-z]", text_of(element)):
-            _enclose(element, "^", "")  # or 10⁶ would read as 106
         if tag in BLOCKS or (one_line and tag == "br"):
             element.tail = f" {element.tail or ''}"
         element.tag = _tag(element, parent, one_line)
-    etree.strip_tags(parent, "span")
+    unwrap(parent, "span")
     for element in list(parent.iterdescendants("strong", "em", "del", "code")):
         # Editors split a run of bold at will, and in Markdown the markers would run together.
         before = element.getprevious()
@@ -37,7 +44,7 @@ def as_phrase(parent: HtmlElement, *, one_line: bool = False) -> None:
             element.tag = "span"
             before.tail, element.tail = element.tail, None
             before.append(element)
-    etree.strip_tags(parent, "span")
+    unwrap(parent, "span")
     for element in parent.iter():
         element.text = element.text and _INVISIBLE.sub("", element.text)
         element.tail = element.tail and _INVISIBLE.sub("", element.tail)
@@ -52,10 +59,35 @@ def _tag(element: HtmlElement, parent: HtmlElement, one_line: bool) -> str:
         return "span"
     if tag in ("br", "img"):
         return "span" if one_line and tag == "br" else tag
+    if tag == "code" and next(element.iterdescendants("s", "strike", "del"), None) is not None:
+        return "span"  # Markdown cannot strike out a part of a code span
     is_dead_link = tag == "a" and not element.get("href", "").startswith("http")
     return "span" if is_dead_link or not _INVISIBLE.sub("", element.text_content()).strip() else tag
 
 
+def _brackets(element: HtmlElement) -> tuple[str, str]:
+    """What keeps raised or lowered text apart from its neighbours, or 10⁶ would read as 106."""
+    text, before, after = text_of(element), line_beside(element)[-1:], line_beside(element, after=True)[:1]
+    gap = " " * after.isdigit()
+    if element.tag not in ("sup", "sub"):  # a script puts a citation's number here
+        return "", " " * (after.isalnum() and after.isascii() and not before.isspace())
+    if not text or _ATTACHED.fullmatch(text):
+        return "", ""
+    if element.tag == "sup" and text.isdigit() and after in ("/", "⁄"):
+        return " " * before.isdigit(), ""
+    if element.tag == "sub" and text.isdigit() and not (before.isdigit() or gap):
+        return "", ""  # as people type CO2
+    if element.tag == "sup" and _NOTE_NUMBERS.fullmatch(text):
+        if (before and before in '.,;:!?”’"') or element.find(".//a") is not None:
+            return "[", "]"
+    sign = "^" if element.tag == "sup" else "_"
+    is_gloss = _WORDS.search(text) and (element.tag == "sup" or " " in text or not before.isascii())
+    if is_gloss:
+        return (" (" if before.isascii() else "(", ")") if before.strip() else ("", "")
+    return (sign, gap) if _ONE_TERM.fullmatch(text) else (f"{sign}(", ")")
+
+
 def _enclose(element: HtmlElement, before: str, after: str) -> None:
-    element.text = before + (element.text or "").lstrip()
+    if before:
+        element.text = before + (element.text or "").lstrip()
     element.tail = after + (element.tail or "")

@@ -13,6 +13,9 @@ BLOCKS = frozenset(
     | {"img", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot"}
     | {"th", "thead", "tr", "ul"}
 )
+CONTENT = "data-content"
+"""An attribute of our own, on what belongs to the text around it though the extractors may drop it."""
+_NEIGHBOURS = 8
 
 
 def make(tag: str, text: str | None = None, **attributes: str) -> HtmlElement:
@@ -24,6 +27,12 @@ def make(tag: str, text: str | None = None, **attributes: str) -> HtmlElement:
 def names(element: HtmlElement) -> str:
     """Its classes and id, in lower case."""
     return f"{element.get('class', '')} {element.get('id', '')}".strip().lower()
+
+
+def with_class(tree: HtmlElement, *parts: str) -> list[HtmlElement]:
+    """The elements whose class has one of these in it. This is quick, so patterns need only try what it finds."""
+    test = " or ".join(f"contains(., '{part}')" for part in parts)
+    return [value.getparent() for value in tree.xpath(f"//@class[{test}]")]
 
 
 def text_of(element: HtmlElement) -> str:
@@ -50,3 +59,50 @@ def replace(element: HtmlElement, new: HtmlElement | str) -> None:
         new = make("span", new) if isinstance(new, str) else new
         new.tail = element.tail
         parent.replace(element, new)
+
+
+def wrap_inside(element: HtmlElement, wrapper: HtmlElement) -> None:
+    """Move all that it holds into `wrapper`, which becomes its only child."""
+    wrapper.text, element.text = element.text, None
+    wrapper.extend(list(element))
+    element.append(wrapper)
+
+
+def unwrap(parent: HtmlElement, tag: str) -> None:
+    """Replace each such element by its content. lxml's `strip_tags` leaves text that is quadratic to read."""
+    if next(parent.iterdescendants(tag), None) is None:
+        return
+    texts: list[list[str]] = [[]]
+    kept = []
+
+    def gather(element: HtmlElement) -> None:
+        texts[-1].append(element.text or "")
+        for child in element:
+            if child.tag == tag:
+                gather(child)
+            else:
+                kept.append(child)
+                texts.append([])
+            texts[-1].append(child.tail or "")
+
+    gather(parent)
+    parent.text = "".join(texts[0]) or None
+    parent[:] = kept
+    for child, tail in zip(kept, texts[1:], strict=True):
+        child.tail = "".join(tail) or None
+        unwrap(child, tag)
+
+
+def line_beside(element: HtmlElement, *, after: bool = False) -> str:
+    """Some of the text that runs up to it within its block, or that runs on after it."""
+    pieces = []
+    for _ in range(_NEIGHBOURS):
+        if (parent := element.getparent()) is None:
+            break
+        neighbour = element.getnext() if after else element.getprevious()
+        pieces.append((element.tail if after else parent.text if neighbour is None else neighbour.tail) or "")
+        element = parent if neighbour is None else neighbour
+        if element.tag in BLOCKS:
+            break
+        pieces.append("" if neighbour is None else neighbour.text_content())
+    return "".join(pieces if after else reversed(pieces))

@@ -10,6 +10,7 @@ from reread.sources.markup.trees import BLOCKS
 # Not `rt`: Chromium matches a fragment against ruby with its readings in line.
 _UNSEARCHED = frozenset({"title", "script", "style", "template", "rp"})
 _BREAKS = BLOCKS | {"br", "button", "input", "select", "textarea", "svg", "math", "iframe", "video", "audio"}
+_BREAKS |= {"d-cite", "d-footnote", "dt-cite", "dt-fn"}
 _COLLAPSED = re.compile(r"[ \t\r\n]+")
 _SPACES = re.compile(r"[^\S\n\t]")
 _IGNORED = re.compile("[\u200b\u00ad\ufeff\u2060]")
