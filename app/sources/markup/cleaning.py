@@ -76,7 +76,7 @@ def tidy(tree: HtmlElement, url: str) -> None:
         drop(menu)
     tidy_formulas(tree)
     tidy_images(tree, base)
-    for box in tree.xpath("//li//input[@type='checkbox']"):
+    for box in tree.xpath("//input[@type='checkbox'][ancestor::li][not(contains(@class, 'toggle'))]"):
         replace(box, "☐ " if box.get("checked") is None else "☑ ")
     inline_style_sheets(tree)
     etree.strip_elements(tree, *_UNSEEN, with_tail=False)

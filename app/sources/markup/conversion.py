@@ -64,7 +64,7 @@ def _block(piece: HtmlElement, converter: "_Converter") -> Block:
     markdown = converter.markdown(piece)
     links = {(text_of(link), destination(link.get("href", ""))): None for link in piece.iter("a")}
     for struck in list(piece.iter("del")):
-        # Plain text cannot show that its author took this back, and a claim must not be checked against it.
+        # Plain text cannot show that its author took this back, and no claim may be checked against it.
         struck.clear(keep_tail=True)
     return Block(
         id="",

@@ -4,13 +4,17 @@ import re
 
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import drop, line_beside, make, names, number, replace, text_of
+from reread.sources.markup.trees import drop, make, names, number, replace, text_of
 
 _GUTTER = re.compile(
     r"(?:^| )(?:(?:rouge-|cm-|codemirror-)?gutters?|line-?nos?|line-?number|line-numbers-(?:rows|wrapper)"
     r"|lnt?|hljs-ln-numbers|blob-num|(?:crayon|urvanov-syntax-highlighter)-nums|[\w-]*-line-number)(?: |$)"
 )
 _NUMBER_TOKEN = re.compile(r"(?:^| )(?:m[if]?|dv|hljs-number|number)(?: |$)")
+_LEADING_NUMBERS = (
+    ".//*[not(*)][. = floor(.)][not(contains(., '\n'))]"
+    "[not(preceding-sibling::node()[1][not(contains(., '\n'))])]"
+)
 _CONTROLS = re.compile(r"copy|clipboard|toolbar")
 _LISTING = re.compile(
     r"(?:^| )(?:syntaxhighlighter|colorscripter-code(?:-table)?|(?:crayon|urvanov-syntax-highlighter)-main"
@@ -90,25 +94,14 @@ def _listing(element: HtmlElement) -> HtmlElement:
 
 def _unnamed_gutter(listing: HtmlElement) -> list[HtmlElement]:
     """Numbers that count the lines, each in an element that starts its line and that no highlighter coloured."""
-    numbers = listing.xpath(
-        ".//*[not(*)][not(../../self::td)][. = floor(.)][not(preceding-sibling::node()[1][not(contains(., '\n'))])]"
-    )
-    numbers = [
-        each for each in numbers if text_of(each).isdecimal() and not _NUMBER_TOKEN.search(names(each))
-    ]
+    numbers = [each for each in listing.xpath(_LEADING_NUMBERS) if not _NUMBER_TOKEN.search(names(each))]
     values = [number(each.text) for each in numbers]
     if len(values) < 2 or values != list(range(values[0], values[0] + len(values))):
         return []
     # In a column of data, a space or the end of the line follows each number.
-    are_glued = any(
-        re.match(r"\S", each.tail or line_beside(each, after=True) or "x" * (each.getnext() is not None))
-        for each in numbers
-    )
-    return (
-        numbers
-        if are_glued or all("select" in f"{names(each)} {each.get('style')}" for each in numbers)
-        else []
-    )
+    are_glued = any(each.tail[0].strip() if each.tail else each.getnext() is not None for each in numbers)
+    are_unselectable = all("select" in f"{names(each)} {each.get('style')}" for each in numbers)
+    return numbers if are_glued or are_unselectable else []
 
 
 def _lines(listing: HtmlElement) -> str:

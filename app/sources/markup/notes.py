@@ -11,12 +11,12 @@ from reread.sources.markup.trees import (
     BLOCKS,
     CONTENT,
     drop,
+    has_few_children,
     line_beside,
     make,
     names,
     replace,
     text_of,
-    with_class,
 )
 
 _MARK = re.compile(
@@ -35,6 +35,15 @@ _TOOLTIP_CLASS = re.compile(
 _TRIGGER_CLASS = re.compile(r"trigger|toggle|target|anchor|label|link|term|wrap|container|has-")
 _BACKLINK = re.compile(r"backref|reversefootnote|footnote-(?:back|return|to-top)|backlink")
 _TEXT_ATTRIBUTES = ("data-footnote", "data-footnote-content", "data-note", "data-tooltip", "title")
+_NOTE_ADDRESS = re.compile(r"(?i)#.*(?:fn|ftn|footnote)")
+_MAYBE_POP_UPS = (
+    "//*[@role or @popover or parent::sup or @class[contains(., 'ote') or contains(., 'fn') or contains(., 'aside')"
+    " or contains(., 'ip') or contains(., 'opup') or contains(., 'over')]]"
+)
+_MAYBE_MARKS = (
+    "//*[self::a or self::sup or self::button or self::span][not(*[4])][string-length() < 40]"
+    "[translate(., '0123456789', '') != .][not(ancestor::pre or ancestor::code)]"
+)
 _LIFTED = "Note"
 """A tag, and later an attribute, of our own. No page can have either, since parsing makes names lower case."""
 
@@ -42,10 +51,10 @@ _LIFTED = "Note"
 def mark_notes(tree: HtmlElement) -> None:
     """Notes in a sentence stay there, no longer hidden, to be tidied with the rest until `stow_notes`."""
     ids = {str(name): name.getparent() for name in tree.xpath("//@id")}
-    notes = [note for body, is_tooltip in _pop_ups(tree) if (note := _lift(body, is_tooltip)) is not None]
+    notes = [note for body, kind in _pop_ups(tree) if (note := _lift(body, kind)) is not None]
     taken = set()
     for mark, label in list(_marks(tree)):
-        target = ids.get(unquote(mark.xpath("string(descendant-or-self::a/@href)").partition("#")[2]))
+        target = ids.get(unquote(mark.get("href", "").partition("#")[2]))
         if target is None and (text := _attribute_text(mark)):
             notes.append(note := make(_LIFTED, text, value=label))
             replace(mark, note)
@@ -83,45 +92,43 @@ def is_way_back(link: HtmlElement) -> bool:
     return label.startswith(("↩", "↑")) or label == "^" or bool(_BACKLINK.search(names(link)))
 
 
-def _pop_ups(tree: HtmlElement) -> Iterator[tuple[HtmlElement, bool]]:
-    """The notes and tooltips that stand in a sentence, in reading order, and whether each is a tooltip."""
-    kinds = {each: True for each in tree.xpath("//*[@role='tooltip' or @popover]") if _is_tip(each)}
-    for each in with_class(tree, "ote", "fn", "aside", "ip", "opover", "opup", "over"):
-        classes = each.get("class").lower()
-        if _NOTE_CLASS.search(classes) and each.tag != "a" and not _attribute_text(each):
-            kinds[each] = False
-        elif (
-            _TOOLTIP_CLASS.search(classes) and not _TRIGGER_CLASS.search(classes) and _follows_its_term(each)
-        ):
-            kinds.setdefault(each, True)
-    named = "//*[self::d-footnote or self::dt-fn or @role='doc-footnote' or (self::span and @role='note')]"
-    kinds |= dict.fromkeys(tree.xpath(named), False)
+def _pop_ups(tree: HtmlElement) -> list[tuple[HtmlElement, str]]:
+    """The notes and tooltips that stand in a sentence, in reading order, each with its kind."""
+    kinds = {each: kind for each in tree.xpath(_MAYBE_POP_UPS) if (kind := _kind(each))}
     kinds = {each: kind for each, kind in kinds.items() if _has_words(each) and _is_in_sentence(each)}
     # Of nested ones the inner is the note. The outer may also hold the words that it is about.
-    outer = {
-        each
-        for inner, is_tooltip in kinds.items()
-        for each in inner.iterancestors()
-        if kinds.get(each) == is_tooltip
-    }
-    for each in tree.iter() if kinds else ():
-        if each in kinds and each not in outer:
-            yield each, kinds[each]
+    outer = {each for inner in kinds for each in inner.iterancestors() if kinds.get(each) == kinds[inner]}
+    return [(each, kind) for each, kind in kinds.items() if each not in outer]
 
 
-def _is_tip(element: HtmlElement) -> bool:
-    """Some libraries give the role to the term, and show the tip from one of its attributes."""
-    return not (element.get("aria-label") or _attribute_text(element))
+def _kind(element: HtmlElement) -> str:
+    role, classes = element.get("role"), element.get("class", "").lower()
+    if role == "doc-footnote" or (role == "note" and element.tag == "span"):
+        return "note"
+    if _NOTE_CLASS.search(classes) and element.tag != "a" and not _attribute_text(element):
+        return "note"
+    if element.xpath("self::span[contains(normalize-space(), ' ')]/parent::sup[text()[1] > 0]"):
+        return "note"
+    is_named = _TOOLTIP_CLASS.search(classes) and not _TRIGGER_CLASS.search(classes)
+    if role == "tooltip" or element.get("popover") is not None or (is_named and _follows_its_term(element)):
+        # Some libraries give the role to the term, and show the tip from one of its attributes.
+        return "" if element.get("aria-label") or _attribute_text(element) else "tooltip"
+    return ""
 
 
 def _follows_its_term(element: HtmlElement) -> bool:
     """The class `tooltip` is given to terms as often as to tips. A tip shares a wrapper with its term."""
     parent = element.getparent()
-    if parent is None or parent.tag in BLOCKS or len(parent) > 4 or (element.tail or "").strip():
+    if (
+        parent is None
+        or parent.tag in BLOCKS
+        or not has_few_children(parent, 4)
+        or (element.tail or "").strip()
+    ):
         return False
     is_wrapper = parent.tag not in ("span", "b", "strong", "em", "i", "font") or parent.get("class")
     has_term = (parent.text or "").strip() or any(map(text_of, element.itersiblings(preceding=True)))
-    return bool(is_wrapper and has_term) and element.tag != "a" and _is_tip(element)
+    return bool(is_wrapper and has_term) and element.tag != "a"
 
 
 def _has_words(element: HtmlElement) -> bool:
@@ -139,36 +146,46 @@ def _is_in_sentence(element: HtmlElement) -> bool:
     return not is_listed and next(element.iterancestors("pre"), None) is None
 
 
-def _lift(body: HtmlElement, is_tooltip: bool) -> HtmlElement | None:
-    """Replace a note, with its mark and its wrappers, by one plain element. A tooltip with no mark is dropped."""
-    body, marks = _innermost(body), []
-    whole = body
-    while (parent := whole.getparent()) is not None and parent.tag not in BLOCKS and len(parent) <= 5:
-        rest = [parent.text, *(part for c in parent for part in (c is not whole and text_of(c), c.tail))]
-        if (text := "".join(filter(None, rest)).strip()) and not _MARK.fullmatch(text):
-            break
-        whole = parent
-        marks += [text] if text else []
-    if is_tooltip and not (marks and whole.xpath("boolean(descendant-or-self::sup or ancestor::sup)")):
+def _lift(body: HtmlElement, kind: str) -> HtmlElement | None:
+    """Replace a note, its mark and its wrappers by one plain element. A tooltip with no mark is dropped."""
+    whole = body = _innermost(body)
+    mark = ""
+    while (parent := whole.getparent()) is not None and (rest := _mark_beside(whole, parent)) is not None:
+        whole, mark = parent, mark or rest
+    if kind == "tooltip" and not (mark and whole.xpath("descendant-or-self::sup or ancestor::sup")):
         drop(body)
         return None
-    for before in [] if marks else list(islice(whole.itersiblings(preceding=True), 3)):
-        text = text_of(before)
-        is_mark = before.tag in ("sup", "a", "label", "button") or _NOTE_NAME.search(names(before))
-        if (before.tail or "").strip() or (text and not (is_mark and _MARK.fullmatch(text))):
-            break
-        if text or before.tag == "label":
-            marks.append(text)
-            drop(before)
-            break
-    if len(body) and not (body.text or "").strip() and body[0].tag in ("sup", "span", "a"):
-        if _MARK.fullmatch(text_of(body[0])):  # the note repeats its number
-            marks.append(text_of(body[0]))
-            drop(body[0])
-    note = make(_LIFTED, body.text, value=next(filter(None, map(_label, marks)), ""))
+    mark = mark or _take_mark_before(whole)
+    starts_with_mark = len(body) and not (body.text or "").strip() and _MARK.fullmatch(text_of(body[0]))
+    if starts_with_mark and body[0].tag in ("sup", "span", "a"):
+        mark = mark or text_of(body[0])
+        drop(body[0])
+    note = make(_LIFTED, body.text, value=_label(mark))
     note.extend(list(body))
     replace(whole, note)
     return note
+
+
+def _mark_beside(element: HtmlElement, parent: HtmlElement) -> str | None:
+    """The other text in an inline parent, unless that is more than a mark."""
+    if parent.tag in BLOCKS or not has_few_children(parent, 5):
+        return None
+    parts = (part for child in parent for part in ("" if child is element else text_of(child), child.tail))
+    text = "".join(filter(None, (parent.text, *parts))).strip()
+    return text if not text or _MARK.fullmatch(text) else None
+
+
+def _take_mark_before(note: HtmlElement) -> str:
+    for before in islice(note.itersiblings(preceding=True), 3):
+        if (before.tail or "").strip():
+            break
+        if text := text_of(before):
+            is_mark = before.tag in ("sup", "a", "label", "button") or _NOTE_NAME.search(names(before))
+            if not (is_mark and _MARK.fullmatch(text)):
+                break
+            drop(before)
+            return text
+    return ""
 
 
 def _innermost(body: HtmlElement) -> HtmlElement:
@@ -181,24 +198,18 @@ def _innermost(body: HtmlElement) -> HtmlElement:
 
 def _marks(tree: HtmlElement) -> Iterator[tuple[HtmlElement, str]]:
     """What points at a note that is somewhere else, with the note's number."""
-    for element in tree.xpath(
-        "//*[self::a or self::sup or self::button or self::span][string-length() < 40]"
-    ):
-        if (
-            not (label := _label(text_of(element)))
-            or next(element.iterancestors("pre", "code"), None) is not None
-        ):
+    for element in tree.xpath(_MAYBE_MARKS):
+        if not (label := _label(text_of(element))):
             continue
-        href, is_named = element.get("href", ""), _NOTE_NAME.search(f"{names(element)} {element.get('role')}")
-        if element.tag == "a" and "#" in href:
-            is_raised = element.xpath("boolean(ancestor::sup or .//sup)")
-            is_mark = not is_way_back(element) and (
-                is_raised or is_named or re.search(r"(?i)#.*(?:fn|footnote|ftn)", href)
-            )
-        elif element.find(".//a[@href]") is not None and "#" in element.find(".//a[@href]").get("href"):
-            continue
+        is_named = _NOTE_NAME.search(f"{names(element)} {element.get('role')}")
+        if element.tag == "a" and "#" in (href := element.get("href", "")):
+            is_raised = element.xpath("ancestor::sup or .//sup")
+            is_mark = (is_raised or is_named or _NOTE_ADDRESS.search(href)) and not is_way_back(element)
         else:
             is_mark = is_named or (element.tag == "sup" and _attribute_text(element))
+            is_mark = is_mark and not element.xpath(
+                "ancestor::a[contains(@href, '#')] or .//a[contains(@href, '#')]"
+            )
         if is_mark:
             yield element, label
 

@@ -13,11 +13,12 @@ _TAGS = {
     **dict.fromkeys(("code", "kbd", "samp", "tt", "pre", "d-code"), "code"),
     **{tag: tag for tag in ("a", "br", "img")},
 }
-_BRACKETS = {"q": ("“", "”"), FORMULA: ("$", "$")}
+_BRACKETS = {"q": ("“", "”"), "d-footnote": (" (", ")"), FORMULA: ("$", "$")}
 # Ordinals, signs, and what has brackets of its own.
-_ATTACHED = re.compile(r"(?i)st|nd|rd|th|er|re|ème|[ºª]|tm|sm|[\W_]+(?<![+−-])|[\[(].*[\])]")
+_ATTACHED = re.compile(r"(?i)st|nd|rd|th|er|re|ème|[ºª]|tm|sm|[\W_]+(?<![+−-])|[\[(].*[\])]|:.*")
 _NOTE_NUMBERS = re.compile(r"\d{1,3}(?: ?[,–-] ?\d{1,3})*")
 _WORDS = re.compile(r"[^\W\d_]{3}|[가-힣぀-ヿ㐀-鿿]")
+_BASE = re.compile(r"(?:\d|(?<!\w)[A-Za-zα-ω])$")
 _ONE_TERM = re.compile(r"[-−–+]?(?:\d+(?:\.\d+)?|[^\W\d]+)?|\d[+−-]")
 _INVISIBLE = re.compile("[\u200b\u00ad\ufeff\u2060]")
 
@@ -67,7 +68,8 @@ def _tag(element: HtmlElement, parent: HtmlElement, one_line: bool) -> str:
 
 def _brackets(element: HtmlElement) -> tuple[str, str]:
     """What keeps raised or lowered text apart from its neighbours, or 10⁶ would read as 106."""
-    text, before, after = text_of(element), line_beside(element)[-1:], line_beside(element, after=True)[:1]
+    text, line = text_of(element), line_beside(element)
+    before, after = line[-1:], line_beside(element, after=True)[:1]
     gap = " " * after.isdigit()
     if element.tag not in ("sup", "sub"):  # a script puts a citation's number here
         return "", " " * (after.isalnum() and after.isascii() and not before.isspace())
@@ -81,8 +83,8 @@ def _brackets(element: HtmlElement) -> tuple[str, str]:
         if (before and before in '.,;:!?”’"') or element.find(".//a") is not None:
             return "[", "]"
     sign = "^" if element.tag == "sup" else "_"
-    is_gloss = _WORDS.search(text) and (element.tag == "sup" or " " in text or not before.isascii())
-    if is_gloss:
+    # After a number or a variable, one word is an exponent or an index.
+    if _WORDS.search(text) and not (_BASE.search(line[-2:]) and text.isascii() and " " not in text):
         return (" (" if before.isascii() else "(", ")") if before.strip() else ("", "")
     return (sign, gap) if _ONE_TERM.fullmatch(text) else (f"{sign}(", ")")
 

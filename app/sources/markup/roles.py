@@ -53,39 +53,43 @@ def retag(tree: HtmlElement) -> None:
 
 
 def tidy_buttons(tree: HtmlElement) -> None:
+    for control in tree.xpath("//div[@role='button'][not(@aria-expanded)]"):
+        control.tag = "button"
     for button in list(tree.iter("button")):
         if _is_term(button):
             button.tag = "span"
-        # Buttons also wrap images that zoom and questions that unfold.
-        elif button.find(".//img") is None and not button.get("aria-expanded") and len(text_of(button)) < 40:
+        elif len(text_of(button)) < 40 and not _holds_content(button):
             drop(button)
+
+
+def _holds_content(button: HtmlElement) -> bool:
+    """Buttons also wrap images that zoom and questions that unfold."""
+    unfolds = button.get("aria-expanded") or re.search("accordion|collapsible", names(button))
+    return bool(unfolds) or button.find(".//img") is not None
 
 
 def _is_term(button: HtmlElement) -> bool:
     """Whether it is a part of its sentence, which opens a gloss."""
     text = text_of(button)
-    if (
-        not text
-        or _CONTROL.fullmatch(text)
-        or button.xpath("boolean(ancestor::pre or ../button[2] and not(../text()[normalize-space()]))")
-    ):
+    if not text or _CONTROL.fullmatch(text):
         return False
     before, after = line_beside(button).strip(), line_beside(button, after=True).strip()
     opens_gloss = button.get("popovertarget") or button.get("aria-describedby")
-    is_in_prose = (
-        next(button.iterancestors("p", "li", "td", "dd", "blockquote", "figcaption"), None) is not None
+    is_in_prose = opens_gloss or next(button.iterancestors("p", "li"), None) is not None
+    if (button.tail or "").strip():
+        return True
+    is_in_a_row = any(
+        each is not None and each.tag == "button" for each in (button.getprevious(), button.getnext())
     )
-    if after:
-        return bool((button.tail or "").strip() or is_in_prose)
-    return bool(before) and not ends_sentence(before) and bool(opens_gloss or is_in_prose)
+    return bool(is_in_prose and not is_in_a_row and (after or (before and not ends_sentence(before))))
 
 
 def _is_paragraph(span: HtmlElement) -> bool:
     """No writer runs one sentence into the next, so a style sheet that we lack must part the two."""
     text, following = span.text_content(), span.getnext().text_content()
-    is_spaced_script = bool(re.search(r"[.!?][\"”’)]?$", text[-2:]))
+    is_ended = bool(re.search(r"[.!?][\"”’)]?\Z", text[-2:]))
     return (
-        is_spaced_script
+        is_ended
         and min(len(text), len(following)) >= _LONG_SPAN
         and following[0].isalnum()
         and not following[0].islower()
@@ -99,12 +103,17 @@ def _follow_style(element: HtmlElement, style: Style) -> None:
     if element.tag == "span" and style.get("vertical-align") in ("super", "sub"):
         element.tag = style["vertical-align"][:3]
     elif element.tag == "span" and style.get("display") == "block":
-        if next(element.iterancestors(*HEADINGS, "code"), None) is None or element.xpath("ancestor::pre"):
-            element.tag = "div"
-        else:
-            element.tail = f" {element.tail or ''}"
+        _set_apart(element)
     if style.get("white-space", "").startswith("pre") and element.tag in ("div", "p", "span", "code"):
         _keep_lines(element, is_exact=style["white-space"] == "pre")
+
+
+def _set_apart(span: HtmlElement) -> None:
+    """On a line of its own, which does not end a heading or a code span."""
+    if next(span.iterancestors(*HEADINGS, "code"), None) is None or span.xpath("ancestor::pre"):
+        span.tag = "div"
+    else:
+        span.text, span.tail = f" {span.text or ''}", f" {span.tail or ''}"
 
 
 def _strike(element: HtmlElement) -> None:

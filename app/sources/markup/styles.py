@@ -18,6 +18,7 @@ _PROPERTIES = (
     "|vertical-align|transition|transform|animation"
 )
 _DECLARATION = re.compile(rf"(?:^|;)\s*+({_PROPERTIES})(?:-line|-name|-property)?\s*+:([^;]*)")
+_RELEVANT = re.compile(r"(?i)displ|visib|opac|clip|deco|white-|vertical-|trans|anim|-\d{3}|size: ?0")
 _HIDING = re.compile(
     r"display:none|visibility:(?:hidden|collapse)|opacity:0(?:\.0+)?|font-size:0(?:px|pt|r?em|%)?"
     r"|(?:left|top|text-indent):-(?:\d{4}|\d{3}r?em).*|clip:rect\((?:[01](?:px)?[ ,]*){4}\)"
@@ -30,6 +31,12 @@ _TELLING = re.compile(
 _COMMENT_OR_STRING = re.compile(r"""/\*(?:[^*]++|\*(?!/))*+(?:\*/)?|"[^"\n]*+"?|'[^'\n]*+'?""")
 _BLOCK = re.compile(r"([^{}]*+)(?:\{([^{}]*+)\}|([{}])|\Z)")
 _SELECTOR = re.compile(r"(?:[^,(]++|\([^)]*+\)?)+")
+_ARGUMENTS = re.compile(r"\([^()]*+\)|[~|^$*]?=[^\]=]*+")
+_COMBINATOR = re.compile(r"[\s>+~]")
+_CLASS_OR_ID = re.compile(r"[.#](?:[\w-]|\\.)+")
+_TAG_OR_ATTRIBUTE = re.compile(r"\[?[\w-]+")
+# A pseudo-class, or a class that a script takes away once it has started.
+_STATE = re.compile(r"(?<!\\):|cloak|no-?js|loading")
 _WIDTH = re.compile(r"\((?:(min|max)-(?:device-)?width:|width([<>])=?)([\d.]{1,9})(px|r?em)\)")
 _SCREEN_PIXELS = 1280
 _AXES = {" ": "ancestor::*", ">": "parent::*", "+": "preceding-sibling::*[1]"}
@@ -67,18 +74,18 @@ def inline_style_sheets(tree: HtmlElement) -> None:
     rules = _rules(tree)
 
     @cache
-    def telling(key: str) -> bool:
-        return any(_tells(rule.declarations) for rule in rules.get(key, ()))
+    def rules_for(tag: str, classes: str, *others: str) -> tuple[list[_Rule], bool]:
+        keys = (tag, *(f".{name}" for name in classes.split()), *others)
+        found = [rule for key in keys for rule in rules.get(key, ())]
+        return found, any(_tells(rule.declarations) for rule in found)
 
     for element in tree.xpath("//body//*") if rules else ():
-        keys = [str(element.tag), *(f".{name}" for name in element.get("class", "").split())]
-        keys.append(f"#{element.get('id')}")
-        is_glued = element.tag == "span" and not element.tail and element.getnext() is not None
-        if is_glued or any(map(telling, keys)):
-            if (
-                own := [rule for key in keys for rule in rules.get(key, ())]
-            ) and element.text_content().strip():
-                _apply(own, element)
+        keys = filter(rules.__contains__, (f"#{element.get('id')}", *(f"[{name}" for name in element.keys())))
+        found, is_telling = rules_for(element.tag, element.get("class", ""), *keys)
+        # Only `display` can tell whether two spans that touch are lines.
+        touches = element.tag == "span" and not element.tail and element.getnext() is not None
+        if found and (is_telling or touches) and element.text_content().strip():
+            _apply(found, element)
 
 
 def _apply(rules: list[_Rule], element: HtmlElement) -> None:
@@ -149,7 +156,7 @@ def _blocks(sheet: HtmlElement) -> Iterator[tuple[str, str, bool | None]]:
             conditions.append(False if inner is False else conditions[-1] and inner)
         elif brace and len(conditions) > 1:
             conditions.pop()
-        elif declarations and conditions[-1] is not False:
+        elif _RELEVANT.search(declarations) and conditions[-1] is not False:
             yield prelude, declarations, conditions[-1]
 
 
@@ -171,21 +178,19 @@ def _fits(bound: str, sign: str, size: str, unit: str) -> bool:
 
 
 def _key(selector: str) -> str:
-    """The first class or id of the element that it selects, or else its tag. Empty for a pseudo-element."""
-    if "(" in selector or "[" in selector:
-        selector = re.sub(r"\([^()]*+\)|\[[^\[\]]*+\]", "", selector)
-    subject = re.split(r"[\s>+~]", selector)[-1]
+    """A class, id, tag or attribute of the element that it selects. Empty for a pseudo-element."""
+    subject = _COMBINATOR.split(_ARGUMENTS.sub("", selector))[-1]
     if "::" in subject or subject.endswith((":before", ":after")):
         return ""
-    name = re.search(r"[.#](?:[\w-]|\\.)+", subject)
-    return name[0].replace("\\", "") if name else subject.partition(":")[0].lower()
+    name = _CLASS_OR_ID.search(subject) or _TAG_OR_ATTRIBUTE.match(subject)
+    return name[0].replace("\\", "") if name else ""
 
 
 @lru_cache(maxsize=4096)
 def _compiled(selector: str) -> tuple[etree.XPath, tuple[int, int, int]] | None:
     """A test of one element, and its specificity. None for a selector that depends on a state or a position."""
     selector = re.sub(r":not\(:(?:focus|focus-within|active)\)", "", selector).replace(":root", "html")
-    if re.search(r"(?<!\\):", selector) or len(selector) > 300:
+    if _STATE.search(selector) or len(selector) > 300:
         return None
     try:
         (parsed,) = cssselect.parse(selector)

@@ -23,7 +23,7 @@ def label_panels(tree: HtmlElement) -> None:
             continue
         ids = ids or {str(name): name.getparent() for name in tree.xpath("//@id")}
         panels = [ids[name] for tab in tabs if (name := _target(tab)) in ids]
-        if len(panels) != len(tabs) or not all(map(_is_panel, panels)):
+        if len(panels) != len(tabs) or not (strip.get("role") or all(map(_is_panel, panels))):
             panels = next((each for each in _following(strip) if len(each) == len(tabs)), [])
         if panels and labelled.isdisjoint(panels):
             labelled.update(panels)

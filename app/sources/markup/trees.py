@@ -1,6 +1,7 @@
 """Small readings and edits of an lxml tree, in which text hangs off the element before it."""
 
 import re
+from itertools import islice
 
 from lxml.html import HtmlElement, html_parser
 
@@ -59,6 +60,11 @@ def replace(element: HtmlElement, new: HtmlElement | str) -> None:
         new = make("span", new) if isinstance(new, str) else new
         new.tail = element.tail
         parent.replace(element, new)
+
+
+def has_few_children(element: HtmlElement, most: int) -> bool:
+    """`len` would count them all, which takes quadratic time if each of them asks."""
+    return next(islice(element, most, None), None) is None
 
 
 def wrap_inside(element: HtmlElement, wrapper: HtmlElement) -> None:
