@@ -93,7 +93,7 @@ def _listing(element: HtmlElement) -> HtmlElement:
 
 
 def _unnamed_gutter(listing: HtmlElement) -> list[HtmlElement]:
-    """Numbers that count the lines, each in an element that starts its line and that no highlighter coloured."""
+    """Numbers that count the lines, each in an element that starts its line and is no number token."""
     numbers = [each for each in listing.xpath(_LEADING_NUMBERS) if not _NUMBER_TOKEN.search(names(each))]
     values = [number(each.text) for each in numbers]
     if len(values) < 2 or values != list(range(values[0], values[0] + len(values))):

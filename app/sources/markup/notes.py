@@ -37,15 +37,15 @@ _BACKLINK = re.compile(r"backref|reversefootnote|footnote-(?:back|return|to-top)
 _TEXT_ATTRIBUTES = ("data-footnote", "data-footnote-content", "data-note", "data-tooltip", "title")
 _NOTE_ADDRESS = re.compile(r"(?i)#.*(?:fn|ftn|footnote)")
 _MAYBE_POP_UPS = (
-    "//*[@role or @popover or parent::sup or @class[contains(., 'ote') or contains(., 'fn') or contains(., 'aside')"
-    " or contains(., 'ip') or contains(., 'opup') or contains(., 'over')]]"
+    "//*[@role or @popover or parent::sup or @class[contains(., 'ote') or contains(., 'fn')"
+    " or contains(., 'aside') or contains(., 'ip') or contains(., 'opup') or contains(., 'over')]]"
 )
 _MAYBE_MARKS = (
     "//*[self::a or self::sup or self::button or self::span][not(*[4])][string-length() < 40]"
     "[translate(., '0123456789', '') != .][not(ancestor::pre or ancestor::code)]"
 )
 _LIFTED = "Note"
-"""A tag, and later an attribute, of our own. No page can have either, since parsing makes names lower case."""
+"""A tag, and later an attribute, of our own. No page has either, since parsing makes names lower case."""
 
 
 def mark_notes(tree: HtmlElement) -> None:
@@ -68,11 +68,11 @@ def mark_notes(tree: HtmlElement) -> None:
     for note in notes:
         if not note.get("value") or note.get("value") in taken:
             note.set("value", next(free))
-        taken.add(note.get("value"))
+        taken.add(note.get("value", ""))
 
 
 def stow_notes(tree: HtmlElement) -> None:
-    """Put each note into its mark, so that it is kept if its sentence is, wherever the article turns out to be."""
+    """Put each note into its mark, so that it is kept just if its sentence is a part of the article."""
     for note in reversed(list(tree.iter(_LIFTED))):
         note.tag = "div"
         html = tostring(note, encoding="unicode", with_tail=False)
@@ -204,14 +204,12 @@ def _marks(tree: HtmlElement) -> Iterator[tuple[HtmlElement, str]]:
         is_named = _NOTE_NAME.search(f"{names(element)} {element.get('role')}")
         if element.tag == "a" and "#" in (href := element.get("href", "")):
             is_raised = element.xpath("ancestor::sup or .//sup")
-            is_mark = (is_raised or is_named or _NOTE_ADDRESS.search(href)) and not is_way_back(element)
-        else:
-            is_mark = is_named or (element.tag == "sup" and _attribute_text(element))
-            is_mark = is_mark and not element.xpath(
-                "ancestor::a[contains(@href, '#')] or .//a[contains(@href, '#')]"
-            )
-        if is_mark:
-            yield element, label
+            if (is_raised or is_named or _NOTE_ADDRESS.search(href)) and not is_way_back(element):
+                yield element, label
+        elif is_named or (element.tag == "sup" and _attribute_text(element)):
+            has_link = element.xpath("(ancestor::a | .//a)[contains(@href, '#')]")
+            if not has_link:
+                yield element, label
 
 
 def _label(mark: str) -> str:

@@ -18,11 +18,9 @@ from reread.sources.markup.trees import (
     wrap_inside,
 )
 
+_STRUCK_CLASSES = ("line-through", "text-decoration-line-through", "strike", "strikethrough")
 _UTILITY_CLASSES: dict[str, Style] = {
-    **dict.fromkeys(
-        ("line-through", "text-decoration-line-through", "strike", "strikethrough"),
-        {"text-decoration": "line-through"},
-    ),
+    **{name: {"text-decoration": "line-through"} for name in _STRUCK_CLASSES},
     **{f"whitespace-{value}": {"white-space": value} for value in ("pre", "pre-wrap", "pre-line")},
     "block": {"display": "block"},
     "d-block": {"display": "block"},
@@ -39,8 +37,9 @@ def retag(tree: HtmlElement) -> None:
     for span in tree.xpath("//span[@data-as='p' or @role='paragraph']"):
         span.tag = "p"
     for span in tree.xpath("//div/span[following-sibling::node()[1][self::span]]"):
-        if _is_paragraph(span):
-            span.tag = span.getnext().tag = "div"
+        following = span.getnext()
+        if _are_paragraphs(span.text_content(), following.text_content()):
+            span.tag = following.tag = "div"
     dressed = with_class(tree, "through", "strike", "whitespace-", "block", "script")
     for element in dict.fromkeys([*tree.xpath("//body//*[@style]"), *dressed]):
         classes = element.get("class", "").split()
@@ -84,9 +83,8 @@ def _is_term(button: HtmlElement) -> bool:
     return bool(is_in_prose and not is_in_a_row and (after or (before and not ends_sentence(before))))
 
 
-def _is_paragraph(span: HtmlElement) -> bool:
+def _are_paragraphs(text: str, following: str) -> bool:
     """No writer runs one sentence into the next, so a style sheet that we lack must part the two."""
-    text, following = span.text_content(), span.getnext().text_content()
     is_ended = bool(re.search(r"[.!?][\"”’)]?\Z", text[-2:]))
     return (
         is_ended
@@ -132,7 +130,7 @@ def _strike(element: HtmlElement) -> None:
 
 
 def _keep_lines(element: HtmlElement, *, is_exact: bool) -> None:
-    """Lines that may not wrap are a listing. Editors keep the breaks of prose in the same way, but let it wrap."""
+    """Lines that may not wrap are a listing. Editors keep the breaks of prose too, but let it wrap."""
     if element.xpath(
         "boolean(ancestor::pre or .//pre or .//p or .//img or .//table or .//li or .//h1 or .//h2)"
     ):

@@ -18,7 +18,7 @@ _PROPERTIES = (
     "|vertical-align|transition|transform|animation"
 )
 _DECLARATION = re.compile(rf"(?:^|;)\s*+({_PROPERTIES})(?:-line|-name|-property)?\s*+:([^;]*)")
-_RELEVANT = re.compile(r"(?i)displ|visib|opac|clip|deco|white-|vertical-|trans|anim|-\d{3}|size: ?0")
+_RELEVANT = re.compile(r"displ|visib|opac|clip|deco|white-|vertical-|trans|anim|-\d{3}|size: ?0")
 _HIDING = re.compile(
     r"display:none|visibility:(?:hidden|collapse)|opacity:0(?:\.0+)?|font-size:0(?:px|pt|r?em|%)?"
     r"|(?:left|top|text-indent):-(?:\d{4}|\d{3}r?em).*|clip:rect\((?:[01](?:px)?[ ,]*){4}\)"
@@ -27,13 +27,15 @@ _HIDING = re.compile(
 _TELLING = re.compile(
     rf"{_HIDING.pattern}|text-decoration:.*line-through.*|white-space:pre.*|vertical-align:su(?:per|b)"
 )
-# Outside a string, a brace is structure. Neither alternative can fail, so nothing is scanned twice.
-_COMMENT_OR_STRING = re.compile(r"""/\*(?:[^*]++|\*(?!/))*+(?:\*/)?|"[^"\n]*+"?|'[^'\n]*+'?""")
+_TELLING_OF_SPANS = re.compile(rf"{_TELLING.pattern}|display:block")
+_COMMENT = re.compile(r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?")
+_QUOTED_BRACE = re.compile(r"""content: ?["'][^"'{}]{0,9}[{}][^"']{0,9}["']""")
 _BLOCK = re.compile(r"([^{}]*+)(?:\{([^{}]*+)\}|([{}])|\Z)")
 _SELECTOR = re.compile(r"(?:[^,(]++|\([^)]*+\)?)+")
 _ARGUMENTS = re.compile(r"\([^()]*+\)|[~|^$*]?=[^\]=]*+")
 _COMBINATOR = re.compile(r"[\s>+~]")
 _CLASS_OR_ID = re.compile(r"[.#](?:[\w-]|\\.)+")
+_PLAIN_CLASS = re.compile(r"\.([\w-]++)(?![\\\"'])")
 _TAG_OR_ATTRIBUTE = re.compile(r"\[?[\w-]+")
 # A pseudo-class, or a class that a script takes away once it has started.
 _STATE = re.compile(r"(?<!\\):|cloak|no-?js|loading")
@@ -69,23 +71,27 @@ def hiding(style: Style) -> set[str]:
 def inline_style_sheets(tree: HtmlElement) -> None:
     """Write what the page's `style` elements say of an element into its `style` attribute.
 
-    What a click may bring back, such as an accordion's panel, is not hidden. What pointing brings up is a tooltip.
+    What a click may bring back, such as a tab's panel, is not hidden. What pointing brings up is a tooltip.
     """
-    rules = _rules(tree)
+    if not (rules := _rules(tree)):
+        return
+    classes = set(" ".join(tree.xpath("//@class", smart_strings=False)).split())
 
     @cache
-    def rules_for(tag: str, classes: str, *others: str) -> tuple[list[_Rule], bool]:
-        keys = (tag, *(f".{name}" for name in classes.split()), *others)
-        found = [rule for key in keys for rule in rules.get(key, ())]
-        return found, any(_tells(rule.declarations) for rule in found)
+    def tests(key: str, pattern: re.Pattern[str]) -> list[etree.XPath]:
+        """For the few rules that could change what is read. Only where one matches do the others count."""
+        found = (rule for rule in rules[key] if rule.applies and _says(rule.declarations, pattern))
+        usable = (rule for rule in found if classes.issuperset(_PLAIN_CLASS.findall(rule.selector)))
+        return [compiled[0] for rule in usable if (compiled := _compiled(rule.selector))]
 
-    for element in tree.xpath("//body//*") if rules else ():
-        keys = filter(rules.__contains__, (f"#{element.get('id')}", *(f"[{name}" for name in element.keys())))
-        found, is_telling = rules_for(element.tag, element.get("class", ""), *keys)
-        # Only `display` can tell whether two spans that touch are lines.
+    for element in tree.xpath("//body//*"):
+        keys = [element.tag, f"#{element.get('id')}", *map(".".__add__, element.get("class", "").split())]
+        keys = list(filter(rules.__contains__, [*keys, *map("[".__add__, element.keys())]))
+        # Only `display` can tell whether spans that touch are lines.
         touches = element.tag == "span" and not element.tail and element.getnext() is not None
-        if found and (is_telling or touches) and element.text_content().strip():
-            _apply(found, element)
+        pattern = _TELLING_OF_SPANS if touches else _TELLING
+        if keys and any(test(element) for key in keys for test in tests(key, pattern)):
+            _apply([rule for key in keys for rule in rules[key]], element)
 
 
 def _apply(rules: list[_Rule], element: HtmlElement) -> None:
@@ -105,7 +111,9 @@ def _apply(rules: list[_Rule], element: HtmlElement) -> None:
     style = {name: value.partition("!")[0].strip() for name, value in ranked}
     for name in hiding(style) - hiding(style_of(element)):
         showing = [
-            each for each, declared in states if name in declared and not _tells(f"{name}:{declared[name]}")
+            each
+            for each, declared in states
+            if name in declared and not _says(f"{name}:{declared[name]}", _HIDING)
         ]
         # A rule that names only the tag is about other elements, unless pointing is what sets it off.
         showing = [each for each in showing if _key(each) != element.tag or ":hover" in each]
@@ -124,9 +132,9 @@ def _declared(declarations: str) -> Style:
     return {name: value.strip() for name, value in _DECLARATION.findall(declarations.lower())}
 
 
-def _tells(declarations: str) -> bool:
+def _says(declarations: str, pattern: re.Pattern[str]) -> bool:
     items = _declared(declarations).items()
-    return any(_TELLING.fullmatch(f"{name}:{value.partition('!')[0].strip()}") for name, value in items)
+    return any(pattern.fullmatch(f"{name}:{value.partition('!')[0].strip()}") for name, value in items)
 
 
 def _rules(tree: HtmlElement) -> dict[str, list[_Rule]]:
@@ -143,9 +151,7 @@ def _rules(tree: HtmlElement) -> dict[str, list[_Rule]]:
 
 def _blocks(sheet: HtmlElement) -> Iterator[tuple[str, str, bool | None]]:
     """Themes inline megabytes of CSS, so it is only split here, and parsed where an element needs it."""
-    css = _COMMENT_OR_STRING.sub(
-        lambda found: "" if re.search(r"^/|[{};]", found[0]) else found[0], sheet.text or ""
-    )
+    css = _QUOTED_BRACE.sub("", _COMMENT.sub("", sheet.text or ""))
     is_fallback = next(sheet.iterancestors("noscript"), None) is not None
     conditions = [None if is_fallback else _is_screen(sheet.get("media", ""))]
     for before, declarations, brace in _BLOCK.findall(css):
@@ -156,12 +162,12 @@ def _blocks(sheet: HtmlElement) -> Iterator[tuple[str, str, bool | None]]:
             conditions.append(False if inner is False else conditions[-1] and inner)
         elif brace and len(conditions) > 1:
             conditions.pop()
-        elif _RELEVANT.search(declarations) and conditions[-1] is not False:
+        elif _RELEVANT.search(declarations.lower()) and conditions[-1] is not False:
             yield prelude, declarations, conditions[-1]
 
 
 def _is_screen(media: str) -> bool | None:
-    answers = set()
+    answers = set[bool | None]()
     for query in re.sub(r"\s", "", media.lower()).split(","):
         if query.startswith("not"):
             answers.add(query == "notprint" or None)
@@ -188,7 +194,7 @@ def _key(selector: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _compiled(selector: str) -> tuple[etree.XPath, tuple[int, int, int]] | None:
-    """A test of one element, and its specificity. None for a selector that depends on a state or a position."""
+    """A test of one element, and its specificity. None if it depends on a state or a position."""
     selector = re.sub(r":not\(:(?:focus|focus-within|active)\)", "", selector).replace(":root", "html")
     if _STATE.search(selector) or len(selector) > 300:
         return None
@@ -200,7 +206,7 @@ def _compiled(selector: str) -> tuple[etree.XPath, tuple[int, int, int]] | None:
 
 
 def _path(selector: Any) -> str:
-    """From the element outwards, as browsers match. cssselect's own path would search the page for each rule."""
+    """From the element outwards, as browsers match. cssselect's own would search the page for each rule."""
     if isinstance(selector, CombinedSelector):
         return f"{_path(selector.subselector)}/{_AXES[selector.combinator]}/{_path(selector.selector)}"
     return f"self::{cssselect.HTMLTranslator().xpath(selector)}"

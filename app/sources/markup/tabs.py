@@ -53,7 +53,7 @@ def _target(tab: HtmlElement) -> str:
 
 
 def _following(strip: HtmlElement) -> Iterator[list[HtmlElement]]:
-    """Where panels may be that nothing points at: after the strip or a wrapper of it, or in what comes next."""
+    """Where panels may be that nothing points at: after the strip or its wrapper, or in what comes next."""
     for each in (strip, *islice(strip.iterancestors(), 2)):
         if siblings := list(islice(each.itersiblings(), _MOST_TABS)):
             yield list(filter(_is_panel, siblings))

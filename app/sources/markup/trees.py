@@ -31,13 +31,13 @@ def names(element: HtmlElement) -> str:
 
 
 def with_class(tree: HtmlElement, *parts: str) -> list[HtmlElement]:
-    """The elements whose class has one of these in it. This is quick, so patterns need only try what it finds."""
+    """The elements whose class has one of these in it: a quick way to narrow down what a pattern must try."""
     test = " or ".join(f"contains(., '{part}')" for part in parts)
     return [value.getparent() for value in tree.xpath(f"//@class[{test}]")]
 
 
 def text_of(element: HtmlElement) -> str:
-    return " ".join(element.text_content().split())
+    return " ".join((element.text_content() if len(element) else element.text or "").split())
 
 
 def number(value: str | None, default: int = 0) -> int:

@@ -20,7 +20,8 @@ def page_text(page: HtmlElement) -> str:
     pieces, listings = [], 0
     walk = etree.iterwalk(page, events=("start", "end"))
     for event, element in walk:
-        if element.tag in _BREAKS:
+        # The checkbox that opens a sidenote is hidden, so it divides nothing.
+        if element.tag in _BREAKS and element.get("type") not in ("checkbox", "radio"):
             pieces.append("\n")
         if element.tag == "pre":
             listings += 1 if event == "start" else -1
