@@ -77,15 +77,15 @@ def _brackets(element: HtmlElement) -> tuple[str, str]:
         return "", ""
     if element.tag == "sup" and text.isdigit() and after in ("/", "⁄"):
         return " " * before.isdigit(), ""
-    if element.tag == "sub" and text.isdigit() and not (before.isdigit() or gap):
-        return "", ""  # as people type CO2
     is_no_power = before in tuple('.,;:!?”’"') or element.find(".//a") is not None
     if element.tag == "sup" and is_no_power and _NOTE_NUMBERS.fullmatch(text):
         return "[", "]"
-    sign = "^" if element.tag == "sup" else "_"
     # After a number or a variable, one word is an exponent or an index.
     if _WORDS.search(text) and not (_BASE.search(line[-2:]) and text.isascii() and " " not in text):
         return (" (" if before.isascii() else "(", ")") if before.strip() else ("", "")
+    if element.tag == "sub" and text.isalnum() and not (before.isdigit() or gap):
+        return "", ""  # as people type CO2 and Vmax
+    sign = "^" if element.tag == "sup" else "_"
     return (sign, gap) if _ONE_TERM.fullmatch(text) else (f"{sign}(", ")")
 
 

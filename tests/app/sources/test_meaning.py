@@ -78,7 +78,10 @@ def test_a_note_is_kept_only_if_its_sentence_is():
             "2^(n+1), 10^−3, 2^1.5, 2^depth",
         ),
         ("10<span style='vertical-align:super'>6</span> and 10⁶", "10^6 and 10⁶"),
-        ("101<sub>2</sub>, log<sub>2</sub>8, x<sub>i</sub>, H<sub>2</sub>O", "101_2, log_2 8, x_i, H2O"),
+        (
+            "101<sub>2</sub>, log<sub>2</sub>8, x<sub>t+1</sub>, H<sub>2</sub>O",
+            "101_2, log_2 8, x_(t+1), H2O",
+        ),
         ("3<sup>1</sup>/<sub>2</sub> cups of Acme<sup>®</sup>", "3 1/2 cups of Acme®"),
         ("기술부채<sup>technical debt</sup>라고", "기술부채(technical debt)라고"),
         ("XSS<sup>Cross-Site Scripting</sup> is", "XSS (Cross-Site Scripting) is"),
@@ -286,7 +289,8 @@ def test_a_table_keeps_its_caption(wrapper):
 def test_chromium_finds_sentences_that_reading_changed():
     html, article = post(
         "<style>.old{text-decoration:line-through}.gone{display:none}</style>"
-        "<p>We copied 4<input type=checkbox><span class=sidenote>Refunds were never counted here.</span> million rows a night.</p>"
+        "<p>We copied 4<input type=checkbox><span class=sidenote>Refunds were never counted here.</span>"
+        " million rows a night.</p>"
         "<p>A replica <span class=old>saves</span> costs us money every month.</p>"
         "<p>Our own <span class=gone>secret </span>report needs no <button>shared lock</button> now.</p>"
         "<p>Some 10<sup>6</sup> rows went to the x<sub>i</sub> table.</p>"
