@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import drop
+from reread.sources.markup.trees import CONTENT, drop
 from reread.sources.page import furniture
 from reread.sources.page.strays import strays
 from reread.sources.page.votes import Leaf, vote
@@ -64,11 +64,14 @@ def _clutter(body: HtmlElement, passages: list[Leaf]) -> Iterator[HtmlElement]:
     agreed = _totals(body, passages, lambda p: p.words * (p.votes == 2))
     support = _totals(body, passages, lambda p: p.words * p.votes**2 * (not p.is_link))
     beside_text = {passage.element.getparent() for passage in passages if passage.votes == 2}
+    marked = {one for kept in body.xpath(f".//*[@{CONTENT}]") for one in kept.iterancestors()}
     for element in words:
         # Both extractors can take a long discussion for the post, so it goes whenever a post is left.
         if support[body] - support[element] >= _POST and furniture.is_discussion(element):
             yield element
-        elif 2 * support[element] < support[body]:
+        elif 2 * support[element] < support[body] and not (
+            element in marked and element.getparent() in beside_text
+        ):
             is_agreed, is_beside_text = (
                 2 * agreed[element] > words[element],
                 element.getparent() in beside_text,

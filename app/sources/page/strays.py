@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import FORMULA, HEADINGS, names, text_of
+from reread.sources.markup.trees import CONTENT, FORMULA, HEADINGS, names, text_of
 from reread.sources.page import furniture
 from reread.sources.page.furniture import SENTENCE
 from reread.sources.page.votes import Leaf
@@ -30,7 +30,7 @@ def strays(article: HtmlElement, passages: list[Leaf]) -> Iterator[Leaf]:
         wrappers = [passage.element, *takewhile(lambda e: e not in parents, passage.element.iterancestors())]
         tags = {wrapper.tag for wrapper in wrappers}
         is_heading = not tags.isdisjoint(HEADINGS)
-        if not tags.isdisjoint(_VERBATIM):
+        if not tags.isdisjoint(_VERBATIM) or any(CONTENT in wrapper.attrib for wrapper in wrappers):
             belongs = True
         elif furniture.is_label(passage) or (is_heading and not next_kept):
             belongs = False

@@ -13,7 +13,7 @@ from readability.readability import Unparseable
 from trafilatura import bare_extraction
 
 from reread.sources.markup.flow import wrap_loose_text
-from reread.sources.markup.trees import text_of
+from reread.sources.markup.trees import BLOCKS, text_of
 
 _WORD = re.compile(r"[぀-ヿ㐀-鿿]|[^\W぀-ヿ㐀-鿿]+")
 _RUN = 4
@@ -53,8 +53,12 @@ def vote(page: HtmlElement, body: HtmlElement) -> list[Leaf]:
 
 
 def _kept_by_trafilatura(page: HtmlElement) -> list[str]:
+    copy = deepcopy(page)
+    for crowded in copy.xpath("//*[*[200]]"):  # its time grows with the square of a paragraph's links
+        if next(crowded.iterdescendants(*BLOCKS), None) is None:
+            crowded.text, crowded[:] = crowded.text_content(), []
     # Its slower mode falls back on readability, which has its own vote here.
-    found = bare_extraction(deepcopy(page), fast=True, include_comments=False)
+    found = bare_extraction(copy, fast=True, include_comments=False)
     return [] if found is None or isinstance(found, dict) else _words(found.body)
 
 

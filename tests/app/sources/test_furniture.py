@@ -80,3 +80,12 @@ def test_a_gallery_gives_each_caption_once():
     slide = f'<figure><img src="/a.jpg"><figcaption>{caption}</figcaption></figure><p>Image 1 of 2</p>'
     text = text_with(slide * 2)
     assert (text.count(caption), "Image 1" in text) == (1, False)
+
+
+@pytest.mark.parametrize("name", ["footnotes", "post-footer", "references"])
+def test_notes_that_the_text_points_at_stay_in(name):
+    marked = [PARAGRAPHS[0].replace("</p>", '<sup><a href="#n1">1</a></sup></p>'), *PARAGRAPHS[1:]]
+    notes = (
+        f'<div class="{name}"><ol><li id="n1"><a href="https://other.example/">Gap report</a></li></ol></div>'
+    )
+    assert "Gap report" in text_with(end=notes, paragraphs=marked)
