@@ -7,6 +7,7 @@ import argparse
 import time
 import tracemalloc
 from collections.abc import Callable
+from statistics import fmean
 
 from benchmarks.data import print_table
 from reread.graphs.values import RereadError
@@ -99,12 +100,14 @@ def refusal(kind: str) -> float | str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=500)
+    parser.add_argument("--size", type=int, default=300)
     parser.add_argument("kinds", nargs="*", metavar="KIND", default=list(KINDS))
     arguments, lines = parser.parse_args(), []
     for kind in arguments.kinds:
         small, large = built(kind, arguments.size), built(kind, 10 * arguments.size)
-        quick, slow = (min(seconds(data) for _ in range(3)) for data in (small, large))
+        # Ten small readings take as long as a large one, and so meet as much of the machine's noise.
+        rounds = [(fmean(seconds(small) for _ in range(10)), seconds(large)) for _ in range(3)]
+        quick, slow = map(min, zip(*rounds, strict=True))
         lines.append([kind, slow, slow / quick, peak(large) / peak(small), refusal(kind)])
     print_table(["Kind", "Seconds for the larger", "× time", "× memory", "Seconds to refuse"], lines)
 

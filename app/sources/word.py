@@ -67,7 +67,10 @@ def _xml_parts(data: bytes) -> dict[str, etree._Element]:
                 contents[entry.filename] = stream.read(entry.file_size)
     limits.ELEMENTS.enforce(sum(xml.count(b"<") - xml.count(b"</") for xml in contents.values()))
     parser = etree.XMLParser(resolve_entities=False)
-    return {name: etree.fromstring(xml, parser) for name, xml in contents.items() if xml}
+    parts = {name: etree.fromstring(xml, parser) for name, xml in contents.items() if xml}
+    texts = (run.text or "" for part in parts.values() for run in part.iter("{*}t"))
+    limits.CHARACTERS.enforce(sum(map(len, texts)))
+    return parts
 
 
 def _packed(parts: dict[str, etree._Element]) -> io.BytesIO:

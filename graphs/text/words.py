@@ -12,7 +12,7 @@ _CHARACTERS_A_WORD = 2
 def count_words(text: str) -> int:
     """Words, or 어절 in Korean. Two Japanese or Chinese characters count as one word."""
     rest, characters = _UNSPACED.subn(" ", text)
-    words = sum(any(map(str.isalnum, word)) for word in rest.split())
+    words = sum(word[0].isalnum() or any(map(str.isalnum, word)) for word in rest.split())
     return words + -(-characters // _CHARACTERS_A_WORD)
 
 

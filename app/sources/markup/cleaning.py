@@ -33,6 +33,7 @@ _CARD_CLUTTER = re.compile(
     r"kg-(?:bookmark-(?:description|metadata|thumbnail)|(?:signup|cta|button)-card|callout-emoji"
     r"|(?:audio|video)-player-container|file-card-metadata)\b"
 )
+_TEXT = "//text()[not(parent::script or parent::style or parent::textarea)]"
 _CARD = re.compile(r"kg-(?:callout|toggle)-card")
 _CHARACTER_REFERENCE = re.compile(r"&#(?:x0*([\da-f]{1,6})|0*(\d{1,7}));?", re.IGNORECASE)
 
@@ -52,6 +53,8 @@ def parse(html: str) -> HtmlElement:
     _check_depth(tree)
     if tree.xpath(f"boolean(//@*[{limits.ATTRIBUTES.most + 1}])"):
         raise limits.ATTRIBUTES.error
+    if len(html) > limits.CHARACTERS.most:  # refused before any work is done on it
+        limits.CHARACTERS.enforce(sum(len(" ".join(text.split())) for text in tree.xpath(_TEXT)))
     # A page may leave out <body>, and libxml2 does not know that the newer sectioning tags open it.
     if content := tree.xpath("head/*[self::article or self::main or self::section or self::header]"):
         if (body := tree.find("body")) is None:

@@ -12,6 +12,7 @@ from reread.sources.page.votes import Leaf
 
 _VERBATIM = frozenset({"pre", "table", FORMULA})
 _EDGE = 2  # sentences at the end, among which a plea is the site's and not the author's
+_SAMPLE = 40  # of the others
 
 
 def strays(article: HtmlElement, passages: list[Leaf]) -> Iterator[Leaf]:
@@ -22,9 +23,7 @@ def strays(article: HtmlElement, passages: list[Leaf]) -> Iterator[Leaf]:
     labels = (at for at, p in enumerate(passages) if at > core[-1] and furniture.announces_teasers(p))
     end = next(labels, len(passages))
     yield from passages[end:]
-    # A post about newsletters speaks of them throughout.
-    inner = core[1 : -_EDGE - 1]
-    has_edges = bool(inner) and sum(furniture.is_plea(passages[at]) for at in inner) <= len(inner) / 5
+    inner = [passages[at] for at in core[1 : -_EDGE - 1][:_SAMPLE]]
     captions, next_kept, sentences_after = set(), None, 0
     for at, passage in reversed(list(enumerate(passages[:end]))):
         wrappers = [passage.element, *takewhile(lambda e: e not in parents, passage.element.iterancestors())]
@@ -38,7 +37,7 @@ def strays(article: HtmlElement, passages: list[Leaf]) -> Iterator[Leaf]:
             # A gallery has each caption twice, for its two sizes.
             belongs = passage.words < SENTENCE or text_of(passage.element) not in captions
             captions.add(text_of(passage.element))
-        elif has_edges and (sentences_after < _EDGE or at <= core[0]) and furniture.is_plea(passage):
+        elif (sentences_after < _EDGE or at <= core[0]) and _is_the_sites(passage, inner):
             belongs = not tags.isdisjoint(("li", "blockquote"))
         else:
             leads_on = next_kept and next_kept is passages[at + 1] and not next_kept.is_link
@@ -49,6 +48,11 @@ def strays(article: HtmlElement, passages: list[Leaf]) -> Iterator[Leaf]:
             next_kept, sentences_after = passage, sentences_after + (passage.words >= SENTENCE)
         else:
             yield passage
+
+
+def _is_the_sites(passage: Leaf, inner: list[Leaf]) -> bool:
+    """A plea is, unless the post is about such things and speaks of them throughout."""
+    return bool(inner) and furniture.is_plea(passage) and sum(map(furniture.is_plea, inner)) <= len(inner) / 5
 
 
 def _core(passages: list[Leaf]) -> list[int]:
