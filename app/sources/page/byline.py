@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 from reread.sources.markup.trees import HEADINGS, text_of
 from reread.sources.page.authors import KOREAN_JOB, LABEL, looks_like_a_name, names_in
 from reread.sources.page.dates import DATE, PUBLISHED, published_date
-from reread.sources.page.own_lines import Line, OwnLines, is_author, marks
+from reread.sources.page.own_lines import OwnLine, OwnLines, is_author, marks
 
 _NAME = re.compile(r"(?<!\S)(?:fn|author|p-author)(?!\S)|(?<!tag-)(?<!category-)(?<!site-)(?<!company-)name")
 _PUBLICATION_MARK = re.compile(
@@ -36,12 +36,12 @@ class Byline:
         """One that is marked as the post's, as in its footer. Several are a list of posts."""
         dates = {
             published_date([DATE.sub("", above.text), line.text])  # the line above may call it an update
-            for above, line in pairwise([Line("", []), *self._far])
+            for above, line in pairwise([OwnLine("", []), *self._far])
             if re.search(r"\d{4}", line.text) and self._dates_post(line)
         } - {""}
         return dates.pop() if len(dates) == 1 else ""
 
-    def _dates_post(self, line: Line) -> bool:
+    def _dates_post(self, line: OwnLine) -> bool:
         post = _article(self._heading)
         if post is not None and not any(_article(each) is post for each in line.elements[-1:]):
             return False
@@ -86,11 +86,11 @@ class Byline:
         )
 
     @cached_property
-    def _near(self) -> list[Line]:
+    def _near(self) -> list[OwnLine]:
         """From the heading to where the post has begun, and then what is just above the heading."""
         if self._heading is None:
             return []
-        lines, sentences = list[Line](), 0
+        lines, sentences = list[OwnLine](), 0
         for line in islice(self._own.after(self._heading), 60):
             # The first sentences may be a subtitle and a caption.
             if sentences > 2 or (sentences and any(each.tag in HEADINGS for each in line.elements)):
@@ -103,7 +103,7 @@ class Byline:
         return lines + [line for line in above if not line.is_prose]
 
     @cached_property
-    def _far(self) -> list[Line]:
+    def _far(self) -> list[OwnLine]:
         return [line for line in islice(self._own.within(self._page), _MOST_LINES) if not line.is_prose]
 
 
@@ -119,7 +119,7 @@ def _above(heading: HtmlElement) -> Iterator[HtmlElement]:
             yield sibling
 
 
-def _is_set_apart(line: Line) -> bool:
+def _is_set_apart(line: OwnLine) -> bool:
     """Whether it is more than a plain paragraph or item of the post's own text."""
     is_marked = any(each.tag not in _PLAIN_TAGS or marks(each) for each in line.elements)
     return is_marked or bool(
@@ -131,7 +131,7 @@ def _article(element: HtmlElement | None) -> HtmlElement | None:
     return None if element is None else next(element.iterancestors("article"), None)
 
 
-def _marked(lines: Iterable[Line]) -> Iterator[HtmlElement]:
+def _marked(lines: Iterable[OwnLine]) -> Iterator[HtmlElement]:
     return islice((each for line in lines for each in line.elements if is_author(each)), 10)
 
 

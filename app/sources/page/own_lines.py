@@ -39,7 +39,7 @@ _UPDATE_MARK = re.compile(r"updated|modified|lastmod|date-?update|update-?date|e
 
 
 @dataclass(frozen=True)
-class Line:
+class OwnLine:
     text: str
     """With a tab wherever an element starts or ends."""
     elements: list[HtmlElement]
@@ -66,10 +66,10 @@ class OwnLines:
     def __init__(self, heading: HtmlElement | None) -> None:
         self._around_heading = set() if heading is None else set(heading.iterancestors())
 
-    def within(self, element: HtmlElement) -> Iterator[Line]:
+    def within(self, element: HtmlElement) -> Iterator[OwnLine]:
         return _lines(self._walk(element))
 
-    def after(self, heading: HtmlElement) -> Iterator[Line]:
+    def after(self, heading: HtmlElement) -> Iterator[OwnLine]:
         return _lines(self._walk_on(heading))
 
     def _walk_on(self, heading: HtmlElement) -> Iterator[HtmlElement | str]:
@@ -169,7 +169,7 @@ def _opening(element: HtmlElement, its_marks: str) -> str:
     return text
 
 
-def _lines(pieces: Iterable[HtmlElement | str]) -> Iterator[Line]:
+def _lines(pieces: Iterable[HtmlElement | str]) -> Iterator[OwnLine]:
     texts, elements = list[str](), list[HtmlElement]()
     for piece in chain(pieces, "\n"):
         if not isinstance(piece, str):
@@ -179,7 +179,7 @@ def _lines(pieces: Iterable[HtmlElement | str]) -> Iterator[Line]:
         elif texts:
             if text := "".join(texts).strip():
                 runs = (" ".join(run.split()) for run in text.split("\t"))
-                yield Line("\t".join(filter(None, runs)), elements)
+                yield OwnLine("\t".join(filter(None, runs)), elements)
                 elements = []
             texts = []
 

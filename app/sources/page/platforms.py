@@ -61,6 +61,17 @@ PLATFORMS = {
         body=("article section",),
         clutter=".speechify-ignore, [role='button'] > span",
     ),
+    "Notion": Platform(
+        signs=("notion-page-content",),
+        body=(".notion-page-content",),
+        clutter=".pseudoSelection, .notion-table_of_contents-block",
+        roles={
+            ".notion-header-block": "h2",
+            ".notion-sub_header-block": "h3",
+            ".notion-sub_sub_header-block": "h4",
+            ".notion-quote-block": "blockquote",
+        },
+    ),
     "Distill": Platform(signs=("<d-article",), body=("d-article",), clutter="d-contents"),
     "WordPress": Platform(
         signs=("wp-content/", "wp-block-"),

@@ -89,3 +89,17 @@ def test_notes_that_the_text_points_at_stay_in(name):
         f'<div class="{name}"><ol><li id="n1"><a href="https://other.example/">Gap report</a></li></ol></div>'
     )
     assert "Gap report" in text_with(end=notes, paragraphs=marked)
+
+
+def test_notions_blocks_keep_their_kinds():
+    kinds = ["header", "text", "bulleted_list", "quote"]
+    blocks = "".join(
+        f'<div class="notion-{kind}-block"><div><div>A {kind}.</div></div></div>' for kind in kinds
+    )
+    page = f'<html><title>Trams</title><div class="notion-page-content">{blocks}</div></html>'
+    assert [block.kind for block in read_bytes(page.encode()).blocks] == [
+        "heading",
+        "paragraph",
+        "paragraph",
+        "quote",
+    ]
