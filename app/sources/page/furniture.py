@@ -39,14 +39,19 @@ _LABEL = re.compile(
     r"(?i)\bmin(?:ute)?s? read\b|(?:^\W*|\| )(?:posted|published|(?:last )?updated)\b.*\d{4}"
     r"|^(?:image|photo) \d+ of \d+$"
 )
+_NOTICE = re.compile(
+    r"(?i)^(?:copyright )?©|all rights reserved\.?$|^(?:tags?|filed under) ?:"
+    r"|^\(?(?:additional )?reporting by\b"
+    r"|\bcontributed to this (?:report|story|article)\.|\bmay (?:earn|receive) an? (?:\w+ )?commission"
+    r"|\bcontains? (?:\w+ )?affiliate links|\bsubscribe to (?:our|my) |\bshare (?:it|this) with a friend"
+    r"|무단 ?(?:전재|복제).{0,12}금지|공감.{0,12}(?:눌러|부탁)"
+)
+# A post may say these too, so they need a link beside them, or an extractor's doubt.
 _PLEA = re.compile(
-    r"(?i)\b(?:subscribe|sign up) (?:to (?:our|my|the)\b|for (?:our|my|free)|now|here|today)|\byour inbox\b"
-    r"|\b(?:our|my) (?:\w+ )?newsletter|\bfollow (?:us|me|him|her|@)|\bshare (?:it|this) (?:with|on|post)"
-    r"|\bclick(?:ing)? here\b|\baffiliate links?\b|\b(?:earn|receive) an? (?:\w+ )?commission"
-    r"|all rights reserved|^(?:copyright \W*\d|©)|\bbe reached at\b|\bcontact us\b|\bjoin (?:me|us) on\b"
-    r"|\b(?:book|request|schedule) an? (?:free )?(?:demo|consultation|quote)|^(?:tags?|filed under) ?:"
-    r"|^\(?(?:additional )?reporting by\b|\bcontributed to this (?:report|story|article)"
-    r"|무단 ?(?:전재|복제)|(?:구독|공감).{0,10}(?:눌러|부탁|해 ?주세요)"
+    r"(?i)\bsign up (?:for (?:our|my|free)|now|here|today)|\bsubscribe (?:now|here|today)"
+    r"|\b(?:in|to|meet) your inbox\b|\bfollow (?:us|me|him|her|@)|\bbe reached at\b|\bjoin (?:me|us) on\b"
+    r"|(?:^|[.?!,] |please )(?:contact us|(?:book|request|schedule) an? (?:free )?(?:demo|consultation))"
+    r"|\bclick(?:ing)? here\b"
 )
 
 
@@ -92,8 +97,14 @@ def announces_teasers(leaf: Leaf) -> bool:
 
 def is_plea(leaf: Leaf) -> bool:
     """Whether it speaks for the site, if it stands at the edge of a post."""
-    plea = leaf.words <= 5 * SENTENCE and _PLEA.search(text_of(leaf.element))
-    return bool(plea and (leaf.words <= 3 * SENTENCE or plea.start() < 60))
+    text = text_of(leaf.element) if leaf.words <= 3 * SENTENCE else ""
+    is_suspect = leaf.votes < 2 or leaf.element.find(".//a") is not None
+    return bool(_NOTICE.search(text) or (is_suspect and _PLEA.search(text)))
+
+
+def leads_away(leaf: Leaf, base: str) -> bool:
+    """Whether it links to another site, as a reading list does and a menu does not."""
+    return any(_host(url) not in ("", _host(base)) for url in leaf.element.xpath(".//a/@href"))
 
 
 def teasers(article: HtmlElement, leaves: Sequence[Leaf], base: str) -> Iterator[HtmlElement]:

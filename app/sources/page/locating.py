@@ -34,7 +34,7 @@ def locate(page: HtmlElement, body: HtmlElement, hint: HtmlElement | None, base:
         article = hint
     for box in list(furniture.teasers(article, _inside(article, passages), base)):
         drop(box)
-    for stray in list(strays(article, _inside(article, passages))):
+    for stray in list(strays(article, _inside(article, passages), base)):
         drop(stray.element)
     return article
 

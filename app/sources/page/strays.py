@@ -11,11 +11,12 @@ from reread.sources.page.furniture import SENTENCE
 from reread.sources.page.votes import Leaf
 
 _VERBATIM = frozenset({"pre", "table", FORMULA})
+_PLAIN_LISTS = (["li", "ul"], ["li", "ol"])
 _EDGE = 2  # sentences at the end, among which a plea is the site's and not the author's
 _SAMPLE = 40  # of the others
 
 
-def strays(article: HtmlElement, passages: list[Leaf]) -> Iterator[Leaf]:
+def strays(article: HtmlElement, passages: list[Leaf], base: str) -> Iterator[Leaf]:
     """Bylines before the text, teasers and pleas after it, and the buttons and labels in between."""
     if not (core := _core(passages)):
         return
@@ -43,7 +44,10 @@ def strays(article: HtmlElement, passages: list[Leaf]) -> Iterator[Leaf]:
             leads_on = next_kept and next_kept is passages[at + 1] and not next_kept.is_link
             introduces = leads_on and (is_heading or text_of(passage.element).endswith((":", "?")))
             is_amid_text = core[0] < at and (at < core[-1] or bool(introduces) or "blockquote" in tags)
-            belongs = _belongs(passage, wrappers, is_amid_text=is_amid_text)
+            is_listed = is_amid_text and [wrapper.tag for wrapper in wrappers] in _PLAIN_LISTS
+            belongs = _belongs(passage, wrappers, is_amid_text=is_amid_text) or (
+                is_listed and furniture.leads_away(passage, base)
+            )
         if belongs:
             next_kept, sentences_after = passage, sentences_after + (passage.words >= SENTENCE)
         else:

@@ -104,6 +104,7 @@ _WORD_VALUES |= units.KOREAN_ONES | units.KOREAN_TENS | units.KOREAN_DIGITS
 _UNIT = re.compile(rf"[여+]?[ -]?(?P<unit>{any_of(UNITS)})(?![\d$]|의 ?\d)", re.IGNORECASE)
 # As in $74.6\%$ and $10{,}000$. The plain form is padded, so that every offset stays.
 _IN_TEX = re.compile(r"\$?(?<![\d.])(?:\d{1,3}(?:\{,\}\d{3})+|[\d.]{1,12}\\%)\$?")
+_NOTE_MARK = re.compile(r"(?<=\S)\[\d{1,3}\]")
 _CURRENCY = re.compile(r"([$€£₩]) ?$")
 _RANGE = re.compile(r" ?(?:[-–—~]+|to|and|or|에서) ?[$€£₩]?")
 _SHARE = re.compile(r" (?:in|out of)(?: every)? |(?P<reversed>분의 ?| ?[가-힣]{1,2} 중 ?)")
@@ -129,6 +130,7 @@ def figures(text: str, language: str) -> tuple[Figure, ...]:
     if language in _DECIMAL_COMMA:
         text = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(?:[.\s]\d{3})+(?!\d)(?:,\d+)?|\d+,\d+", _with_point, text)
     text = _IN_TEX.sub(lambda number: re.sub(r"[\\{}$]", "", number[0]).ljust(len(number[0])), text)
+    text = _NOTE_MARK.sub(lambda mark: " " * len(mark[0]), text)
     found: list[Figure] = []
     for match in _FIGURE.finditer(text):
         if found and match.start() < found[-1].end:

@@ -103,3 +103,22 @@ def test_notions_blocks_keep_their_kinds():
         "paragraph",
         "quote",
     ]
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "In the end, only 3% of trial users subscribe to the paid plan.",
+        "So the alert is in your inbox within 4 seconds instead of 90.",
+        "The vendor had to contact us twice about the fares.",
+        'The court held that the phrase "all rights reserved" has no legal effect.',
+        "결국 구독 해지율은 1%로 줄었습니다. 알림을 받으려면 이벤트를 구독해 주세요.",
+    ],
+)
+def test_an_ending_that_only_has_a_pleas_words_stays(ending):
+    assert ending in text_with(end=f"<p>{ending}</p>")
+
+
+def test_a_reading_list_stays():
+    items = "".join(f'<li><a href="https://books.example/{n}">Tramways, volume {n}</a></li>' for n in (1, 2))
+    assert "Tramways, volume 2" in text_with(f"<h2>Recommended reading</h2><ul>{items}</ul>")

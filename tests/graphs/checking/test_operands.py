@@ -75,3 +75,11 @@ def test_a_percentage_passes_only_if_it_is_the_fall(before, fall, error):
     post = posts.article(f"Page latency fell from {before} ms to {after:g} ms.")
     claim = Checker(post, "en").check(f"Page latency fell by {said}%.", ["b1"])
     assert (claim.verdict == "supported") == (error == 0)
+
+
+def test_a_footnotes_mark_is_no_figure():
+    checker = Checker(posts.article("We moved 47[12] customers to the new shard."), "en")
+    assert [checker.check(f"We moved {n} customers.").verdict for n in (47, 12)] == [
+        "supported",
+        "unsupported",
+    ]
