@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 
 from reread.environment import Environment
 from reread.graphs.parent.routing import Request, decide, is_source, split_sources
-from reread.graphs.values import RereadError
+from reread.graphs.values import Block, RereadError
 from reread.sources import FeedEntry, SourceLike
 from reread.sources.feeds import feed_links, file_text
 from reread.sources.files import exists
 from reread.sources.formats import extract, identify, unpacked
+
+_STRUCK = re.compile(r"(?P<kept>\\.|(?P<ticks>`++).*?(?P=ticks))|~~(?:\\.|[^~\\\n])++~~")
 
 
 def named(sources: Iterable[SourceLike]) -> dict[str, SourceLike]:
@@ -62,7 +64,12 @@ def summary_text(summary: str | bytes) -> str:
             blocks = extract(format, data, text).blocks
     except RereadError as error:
         raise RereadError(f"Cannot read the summary. {error}".replace("The source", "It", 1)) from None
-    return "\n\n".join(block.markdown for block in blocks) + "\n"
+    return "\n\n".join(map(_without_struck, blocks)) + "\n"
+
+
+def _without_struck(block: Block) -> str:
+    """What its writer took back is no claim. A table or a listing stays whole, to be known as the post's."""
+    return block.markdown if block.is_material else _STRUCK.sub(r"\g<kept>", block.markdown)
 
 
 def sources_and_text(words: Sequence[str]) -> tuple[list[str], str]:

@@ -28,7 +28,9 @@ _MARKDOWN = re.compile(
 )
 _FRONT_MATTER = re.compile(r"\s*+(?:---|\+\+\+)[ \t]*\n(?:\s*+#.*\n)*+\s*+[\w\"'-]+ *[:=]")
 _HEADERS = re.compile(r"\s*+(?:From .*\n)?(?:[!-9;-~]++:.*\n(?:[ \t].*\n)*+)++")
-_SUBTITLES = re.compile(r"\s*+(?:WEBVTT(?:[ \t].*)?\n|(?:\d+\s+)?[\d:]+[,.]\d+ *--> *\d+:)")
+# More words may follow WEBVTT, and then only a cue tells the file from a post about the format.
+_VTT_HEAD = r"WEBVTT[ \t].*\n(?:(?!.*-->).+\n)*+\s*+(?:(?:NOTE|STYLE|REGION)\b.*\n(?:.+\n)*+\s*+)*+(?:.+\n)?"
+_SUBTITLES = re.compile(rf"\s*+(?:WEBVTT[ \t]*\n|(?:{_VTT_HEAD}|\d+\s+)?[\d:]+[,.]\d+ *--> *\d+:)")
 _NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|nbformat|nbformat_minor|metadata)"')
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")
 

@@ -21,11 +21,16 @@ from reread.sources.page import read_page
 from reread.sources.plain import read_plain
 
 _NEXT_MESSAGE = re.compile(rb"\nFrom \S+ +\w{3} \w{3} [ \d]\d \d\d:")
-_MAILER = re.compile(
-    r"(?i)unsubscribe|(?:view|read|open) (?:\w+ ){0,3}(?:browser|online)|forwarded this e|©|rights reserved"
-    r"|you(?:.re| are)? receiv\w+ this|(?:manage|update) your (?:\w+ )?(?:preferences|subscription)"
-    r"|수신 ?거부|구독 ?(?:취소|해지)|웹에서 보기|잘 안 ?보이"
+_NOTICE = re.compile(
+    r"(?i)(?:click here to |to )?unsubscribe(?:,? (?:click )?here| from (?:this|these|our|all) \w+(?: \w+)?)?"
+    r"|you (?:can|may) (?:update your \w+ or )?unsubscribe (?:here|at any time|from this list)"
+    r"|(?:view|read|open) (?:\w+ ){0,4}(?:browser|online)|forwarded this e-?mail|subscribe here(?: for more)?"
+    r"|(?:copyright )?©.*|all rights reserved|(?:manage|update) (?:\w+ ){0,2}(?:preferences|subscription)"
+    r"|you(?:.re| are)? receiv\w+ this (?:e-?mail|mail|message|newsletter|because)\b.*"
+    r"|(?:수신 ?거부|구독 ?(?:취소|해지))(?: ?하기| unsubscribe)?|웹에서 보기|(?:\w+ )?잘 안 ?보이시?나요"
 )
+"""A whole sentence or label, since a letter may have any of these words in a sentence of its own."""
+_SHOWN_FILE = re.compile(r"message/|application/(?!.*signature)")
 _STYLE_LINK = re.compile(r"<link\b[^<>]*?href=\"(cid:[^\"<>]*)\"[^<>]*>")
 
 
@@ -47,6 +52,7 @@ def read_mail(data: bytes, url: str = "") -> Extraction:
     try:
         message = cast(EmailMessage, message_from_bytes(data, policy=_ShortHeaders()))
         body = message.get_body(("html", "plain"))
+        bodies = _bodies(message)
         parts = [part for part in message.walk() if not part.is_multipart()]
         attached = [part for part in message.walk() if part.is_attachment()]
         subject, sender, date = message["subject"], message["from"], message["date"]
@@ -57,7 +63,9 @@ def read_mail(data: bytes, url: str = "") -> Extraction:
     if body["content-location"] or message["snapshot-content-location"]:
         extraction = _saved_page(body, parts, url)
     else:
-        extraction = _letter(body, url)
+        extraction = _letter(bodies or [body], url)
+        # What a mail shows in line, such as a PDF or a forwarded mail, is not marked as attached.
+        attached += [part for part in message.walk() if _SHOWN_FILE.match(part.get_content_type())]
         extraction.title = str(subject or "") or extraction.title
         if isinstance(sender, AddressHeader) and sender.addresses:
             extraction.author = sender.addresses[0].display_name or extraction.author
@@ -70,10 +78,30 @@ def read_mail(data: bytes, url: str = "") -> Extraction:
     return extraction
 
 
-def _letter(body: MIMEPart, url: str) -> Extraction:
+def _bodies(part: MIMEPart) -> list[MIMEPart]:
+    """The texts that a mail shows one after another, as it does around a picture."""
+    body = part.get_body(("html", "plain"))
+    if body is None or body is part:
+        return [] if body is None else [body]
+    children = list(part.iter_parts())
+    if part.get_content_subtype() in ("alternative", "related"):
+        children = [child for child in children if body in child.walk()]
+    return [each for child in children for each in _bodies(child)]
+
+
+def _letter(bodies: list[MIMEPart], url: str) -> Extraction:
+    if len(bodies) == 1:
+        is_html = bodies[0].get_content_subtype() == "html"
+        return _newsletter(_text(bodies[0]), url) if is_html else _plain(bodies[0])
+    blocks = []
+    for body in bodies:
+        if (text := _text(body)).strip():
+            blocks += _all_blocks(text, url) if body.get_content_subtype() == "html" else _plain(body).blocks
+    return Extraction(_without_mailer(blocks))
+
+
+def _plain(body: MIMEPart) -> Extraction:
     text = _text(body)
-    if body.get_content_subtype() == "html":
-        return _newsletter(text, url)
     if str(body.get_param("format")).lower() == "flowed":  # a space at its end says that a line runs on
         space = "" if str(body.get_param("delsp")).lower() == "yes" else " "
         text = re.sub(r"(?<!\n--) \n(?!\n)", space, text)
@@ -82,9 +110,7 @@ def _letter(body: MIMEPart, url: str) -> Extraction:
 
 def _newsletter(html: str, url: str) -> Extraction:
     """Each section is a table of its own, and the search for a page's article may settle on some of them."""
-    extraction, tree = read_page(html, url), markup.parse(html)
-    markup.tidy(tree, url)
-    whole = _without_mailer(markup.to_blocks(tree))
+    extraction, whole = read_page(html, url), _without_mailer(_all_blocks(html, url))
     found = {block.text for block in extraction.blocks}
     is_partial = any(
         block.is_prose and ends_sentence(block.text) and block.text not in found for block in whole
@@ -93,12 +119,25 @@ def _newsletter(html: str, url: str) -> Extraction:
     return extraction
 
 
+def _all_blocks(html: str, url: str) -> list[Block]:
+    markup.tidy(tree := markup.parse(html), url)
+    return markup.to_blocks(tree)
+
+
 def _without_mailer(blocks: list[Block]) -> list[Block]:
     """Without the short notices that a mailing service puts above and below a letter."""
 
     def is_notice(block: Block) -> bool:
-        is_short = len(block.text) < (300 if block.links else 100)
-        return is_short and bool(_MAILER.search(block.text))
+        if len(block.text) >= 300:
+            return False
+        pieces = [piece.strip() for piece in re.split(r"[|·•\n]|(?<=[.!?]) | [-–/] ", block.text)]
+        if (
+            not ends_sentence(block.text)
+            and len("".join(link.text for link in block.links)) > len(block.text) / 2
+        ):
+            pieces += [link.text for link in block.links]
+        others = [piece for piece in pieces if not _NOTICE.fullmatch(piece.rstrip(".!?"))]
+        return len(others) < len(pieces) and not any(piece.endswith((".", "!")) for piece in others)
 
     return [block for at, block in enumerate(blocks) if 2 <= at < len(blocks) - 5 or not is_notice(block)]
 

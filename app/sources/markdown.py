@@ -6,7 +6,8 @@ from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline import StateInline, strikethrough
+from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -23,8 +24,9 @@ def read_markdown(text: str, url: str = "", *, is_mdx: bool = False) -> Extracti
     fields, text = _front_matter(text)
     values = partial(_field, fields) if fields else None
     is_mdx = is_mdx or templates.uses_components(text)
-    text = templates.without_mdx(text, values) if is_mdx else templates.without_components(text, is_mdx=False)
-    tree = markup.parse(render(templates.without_liquid(text, values), is_mdx=is_mdx))
+    text = templates.without_mdx(text, values) if is_mdx else text
+    text = templates.without_tags(text, values, set() if is_mdx else _indented_code(text))
+    tree = markup.parse(render(text, is_mdx=is_mdx))
     markup.tidy(tree, url)
     return Extraction(
         markup.to_blocks(tree),
@@ -49,6 +51,14 @@ def render(text: str, *, is_mdx: bool = False) -> str:
 def _check_size(text: str) -> None:
     limits.CHARACTERS.enforce(len(text))
     limits.LINES.enforce(text.count("\n"))
+
+
+def _indented_code(text: str) -> set[int]:
+    """The numbers of its lines. Only the parser can tell it from what is indented under a list's item."""
+    parser, tokens = _parser(False), list[Token]()
+    if re.search(r"\{[{%:#]|:::|<[A-Z]", text) and ("    " in text or "\t" in text):
+        parser.block.parse(text, parser, {}, tokens)
+    return {line for each in tokens if each.type == "code_block" and each.map for line in range(*each.map)}
 
 
 def _front_matter(text: str) -> tuple[dict[str, Any], str]:
@@ -87,6 +97,7 @@ def _parser(is_mdx: bool) -> MarkdownIt:
     if is_mdx:  # it indents what a component holds
         parser.disable("code")
     parser.inline.ruler.at("math_inline", _tex)
+    parser.inline.ruler.at("strikethrough", _tildes)
     parser.validateLink = lambda url: True  # type: ignore[method-assign]  # `markup` drops unsafe ones
     parser.add_render_rule(
         "math_block", lambda _, tokens, at, *__: f"<p>$${escape(tokens[at].content)}$$</p>"
@@ -104,6 +115,17 @@ def _tex(state: StateInline, silent: bool) -> bool:
     if not silent:
         state.pending += formula[0]
     state.pos = formula.end()
+    return True
+
+
+def _tildes(state: StateInline, silent: bool) -> bool:
+    """Tildes that follow a word strike nothing out. Korean has them in 3~~5일 and in 좋아요~~."""
+    before, known = state.src[state.pos - 1 : state.pos], len(state.delimiters)
+    if not strikethrough.tokenize(state, silent):
+        return False
+    if re.match(r"[^\W_]|[%°!?^)]", before):
+        for delimiter in state.delimiters[known:]:
+            delimiter.open = False
     return True
 
 

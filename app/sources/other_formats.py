@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 from reread.graphs.values import RereadError
+from reread.sources.lines import ends_sentence
 
 _ZIP, _COMPOUND = rb"PK\x03\x04", rb"\xd0\xcf\x11\xe0"
 
@@ -24,12 +25,12 @@ _BINARY = {
     "a ZIP archive, or a damaged document packed in one": rb"PK\x03\x04|PK\x05\x06",
     "an Office document with a password": _stream("EncryptedPackage"),
     "an Outlook message (.msg)": _stream("__substg1"),
-    "a Hangul document (.hwp)": rb"(?:\xd0\xcf\x11\xe0.*?)?HWP Document File",
+    "a Hangul document (.hwp)": rb"(?:\xd0\xcf\x11\xe0.*?)?HWP Document File(?! [a-z])",
     "an old Word document (.doc)": _stream("WordDocument"),
     "an old PowerPoint presentation (.ppt)": _stream("PowerPoint"),
     "an old Excel workbook (.xls)": _stream("Workbook"),
     "an old Office document (.doc, .xls, .ppt)": _COMPOUND,
-    "a Safari web archive (.webarchive)": rb"bplist0",
+    "a Safari web archive (.webarchive)": rb"bplist0\d[^ ]",
     "a Kindle book": rb".{60}BOOKMOBI",
     "a PNG image": rb"\x89PNG",
     "a JPEG image": rb"\xff\xd8\xff",
@@ -50,10 +51,10 @@ _BINARY = {
 _XML = r"(?:<\?xml[^>]*+>\s*+)?(?:<[!?][^>]*+>\s*+)*+"
 _TEXT = {
     "an RTF document": r"\{\\rtf",
-    "a PostScript document": r"%!PS",
+    "a PostScript document": r"%!PS(?! [a-z])",
     "a LaTeX document": r"(?:%[^\n]*+\s*+)*+\\documentclass",
-    "a calendar or a contact (.ics, .vcf)": r"BEGIN:V(?:CALENDAR|CARD)",
-    "a subtitle file other than .srt or .vtt": r"\[Script Info\]|<(?:SAMI|sami)>|(?:[\d:]++\.\d{3}[,\n]){2}",
+    "a calendar or a contact (.ics, .vcf)": r"BEGIN:V(?:CALENDAR|CARD)(?! [a-z])",
+    "a subtitle file other than .srt or .vtt": r"\[Script Info\]\n|<(?i:sami)>|(?:[\d:]++\.\d{3}[,\n]){2}",
     "a Safari web archive (.webarchive)": rf"{_XML}<plist.*?WebMainResource",
     "an SVG image": rf"{_XML}<svg\b.*</svg>\s*+\Z",
     "an XML file": r"<\?xml(?!.*?</(?:p|div|body)>)",
@@ -90,10 +91,20 @@ def refuse_text(text: str) -> None:
 
 def refuse_data(text: str, suffix: str) -> None:
     """These have no signature, so they are looked for last, and most are known only by their suffix."""
-    if suffix in _DATA:
+    # A post may be named "Intro to Next.js". LaTeX and mail are mostly prose themselves.
+    if suffix in _DATA and (suffix in (".tex", ".emlx") or not _is_prose(text)):
         raise refusal(_DATA[suffix])
     if _is_table(text, least_rows=2 if suffix in (".csv", ".tsv") else 5):
         raise refusal("a table (CSV or TSV)")
+
+
+def _is_prose(text: str) -> bool:
+    """Whether most of it is paragraphs that start with a word and end as a sentence does."""
+    paragraphs = [each.rstrip() for each in text[:20_000].split("\n\n")]
+    prose = [
+        each for each in paragraphs if re.match(r"\n*+\w(?![\w-]*+(?::| ?=))", each) and ends_sentence(each)
+    ]
+    return 2 * sum(map(len, prose)) > sum(map(len, paragraphs))
 
 
 def _is_json(text: str) -> bool:

@@ -77,6 +77,7 @@ def _packed(parts: dict[str, etree._Element]) -> io.BytesIO:
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for name, part in parts.items():
             _drop_unseen(part)
+            _strike_once(part)
             archive.writestr(name, etree.tostring(part, encoding="utf-8"))
     return packed
 
@@ -84,7 +85,7 @@ def _packed(parts: dict[str, etree._Element]) -> io.BytesIO:
 def _drop_unseen(part: etree._Element) -> None:
     """mammoth would keep hidden text, and write a note out again for each reference to it."""
     for flag in part.findall(".//{*}r/{*}rPr/{*}vanish"):
-        if not {"0", "false"} & set(flag.values()):
+        if _is_on(flag):
             for run in flag.iterancestors("{*}r"):
                 run.clear()
     seen = set()
@@ -93,6 +94,18 @@ def _drop_unseen(part: etree._Element) -> None:
         if note in seen:
             reference.tag = "repeated"
         seen.add(note)
+
+
+def _strike_once(part: etree._Element) -> None:
+    """mammoth knows only the single line through a text."""
+    for style in part.findall(".//{*}rPr"):
+        if (double := style.find("{*}dstrike")) is not None and _is_on(double):
+            etree.strip_elements(style, "{*}strike")
+            double.tag = etree.QName(etree.QName(double).namespace, "strike").text
+
+
+def _is_on(flag: etree._Element) -> bool:
+    return not {"0", "false", "off"} & set(flag.values())
 
 
 def _property(parts: dict[str, etree._Element], name: str) -> str:

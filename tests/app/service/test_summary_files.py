@@ -45,3 +45,19 @@ def test_the_command_checks_a_word_file(tmp_path):
     (file := tmp_path / "summary.docx").write_bytes(docx(paragraph("Google paused the database.")))
     result = CliRunner().invoke(cli, ["check", str(file), "--source", str(ENGLISH), "--model", "offline"])
     assert (result.exit_code, "does not name Google" in result.stdout) == (3, True)
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "<p><del>It fell.</del></p><ul><li><s>No.</s></li></ul><p>It took 3~~5 or 7~~9<s>0</s> days.</p>",
+        docx(
+            paragraph(
+                "It took 3~~5 or 7~~9 days.", more="<w:r><w:rPr><w:strike/></w:rPr><w:t>No.</w:t></w:r>"
+            )
+        ),
+    ],
+    ids=["HTML", "docx"],
+)
+def test_struck_text_is_no_claim(summary):
+    assert sentences_of(summary_text(summary), reread.read(ENGLISH)) == ["It took 3~~5 or 7~~9 days."]

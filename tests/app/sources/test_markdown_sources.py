@@ -1,5 +1,7 @@
 """Markdown as people write it for a site generator, and text as they paste it."""
 
+from textwrap import indent
+
 import pytest
 from hypothesis import given, strategies as st
 
@@ -153,3 +155,64 @@ def test_a_comment_in_pasted_code_is_no_heading(file, prose, code):
 def test_a_heading_in_pasted_markdown_is_still_one(after):
     article = read_bytes(f"# Queues\nnotes\n\n# Setup\n{after}\n".encode())
     assert [block.text for block in article.blocks if block.kind == "heading"][-1] == "Setup"
+
+
+@pytest.mark.parametrize("front", ["", FRONT])
+@pytest.mark.parametrize(
+    "code",
+    [
+        '{% extends "base.html" %}\n{% block a %}\n{{ page.title }}\n{% endblock %}',
+        "{% comment %}\nA draft.\n{% endcomment %}",
+        "{% highlight py %}\na\n{% endhighlight %}\n:::tip\n{: .note}",
+    ],
+)
+def test_a_listing_keeps_its_tags_however_it_is_marked(front, code):
+    for listing in (
+        indent(code, "    "),
+        indent(code, "\t"),
+        "1. Step\n\n" + indent(code, " " * 7),
+        f"<pre><code>{code}</code></pre>",
+        f'<PRE class="a">{code}</PRE>',
+    ):
+        assert texts(f"{front}Like this:\n\n{listing}\n", file="post.md")[-1] == code
+
+
+def test_what_is_only_indented_is_no_listing():
+    source = "1.  Step\n\n    {% include ad.html %}\n\n{% highlight py %}\na\n\n    b\n    {% endhighlight %}"
+    assert markdown(FRONT + source) == ["1. Step", "```py\na\n\n    b\n```"]
+
+
+@pytest.mark.parametrize("front", ["", FRONT])
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "It opens with {% comment %} in Liquid.\n\nMore.\n\nIt closes with {% endcomment %} later.",
+        "{% comment %} opens it, and {% endcomment %} closes it.",
+        "Each {% if x %} needs {% endif %} after it, and may have an {% else %}.",
+        "Put code between {% highlight py %} and {% endhighlight %}.",
+        "Wrap it in {% raw %} and {% endraw %} as usual.",
+        "주석은 {% comment %}로 열고 {% endcomment %}로 닫습니다.",
+    ],
+)
+def test_tags_that_a_sentence_speaks_of_are_its_words(front, prose):
+    assert texts(front + prose, file="post.md") == prose.split("\n\n")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "It {% if a %}grew{% endif %}.",
+        "{% if a %} It grew. {% endif %}",
+        "It grew. {% comment %} Did it? {% endcomment %}",
+        "It {% comment %}never {% endcomment %}grew.",
+    ],
+)
+def test_tags_at_work_in_a_sentence_go(source):
+    assert texts(FRONT + source, file="post.md") == ["It grew."]
+
+
+@pytest.mark.parametrize(
+    "text", ["맛있어요~~가격은 비싸요~~ 또 갈게요.", "3~~5일, 검증은 7~~9일.", "3%~~5%가 올랐어요~~~ 네."]
+)
+def test_tildes_after_a_word_strike_nothing(text):
+    assert texts(f"{text} ~~어제~~는 끝.", file="post.md") == [f"{text} 는 끝."]

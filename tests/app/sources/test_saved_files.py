@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import plistlib
+import re
 
 import pytest
 from hypothesis import given, strategies as st
@@ -175,8 +176,59 @@ def test_any_other_format_is_refused_by_name(cause):
         "From: the editor.",
         "Content-Type: text/html is a header.",
         "WEBVTT-based players exist.",
+        "WEBVTT is a caption format.",
+        "BEGIN:VCARD opens a contact.",
         "\n".join(f"On day {day}, we sold 1,200 of them." for day in range(9)),
     ],
 )
 def test_prose_that_resembles_another_format_is_read(opening):
     assert " ".join(texts(opening + "\n")) == opening.replace("\n", " ")
+
+
+def test_subtitles_may_have_a_title():
+    assert texts("WEBVTT - Queues\n\nNOTE a\nb\n\nintro\n00:01.000 --> 00:02.000\nIt grew.\n") == ["It grew."]
+
+
+def test_a_suffix_of_source_code_does_not_refuse_prose():
+    assert texts("\n\n".join(POST), file="Intro to Next.js") == POST
+    with pytest.raises(RereadError, match="source code"):
+        texts("// It counts the orders in the queue.\n\nconst a = count();", file="next.js")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Our unsubscribe rate fell to 0.2%.",
+        "Readers who <a href='https://blog.example'>unsubscribe</a> get an invoice.",
+        "Most people read the news online.",
+        "구독 취소가 절반으로 줄었습니다.",
+    ],
+)
+def test_a_letter_may_use_a_mailers_words(sentence):
+    notices = "<p>© 2026 Queues. All rights reserved.</p><p>수신거부 | 소개</p>"
+    *found, last = texts(mail("x", f"{BODY}<p>{sentence}</p>{notices}").as_bytes())
+    assert (found, last) == (POST, re.sub("<.*?>", "", sentence))
+
+
+def test_each_text_that_a_mail_shows_is_read():
+    message = mail("See the web version.", f"<p>{POST[0]}</p>")
+    message.add_attachment(b"x", "image", "png", disposition="inline")
+    message.add_attachment(f"<p>{POST[1]}</p>", subtype="html", disposition="inline")
+    message.add_attachment(POST[-1], disposition="inline")
+    message.add_attachment(b"%PDF-1.4", "application", "pdf", disposition="inline")
+    article = read_bytes(message.as_bytes())
+    assert [block.text for block in article.blocks] == [*POST[:2], POST[-1]]
+    assert "attachments" in article.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ("<w:dstrike/>", "It costs $5"),
+        ('<w:strike w:val="0"/><w:dstrike/>', "It costs $5"),
+        ('<w:dstrike w:val="0"/>', "It costs $5 $70"),
+    ],
+)
+def test_a_double_line_strikes_text_out_too(flags, expected):
+    run = f"<w:r><w:rPr>{flags}</w:rPr><w:t> $70</w:t></w:r>"
+    assert texts(docx(paragraph("It costs $5", more=run))) == [expected]
