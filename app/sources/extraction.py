@@ -29,6 +29,11 @@ class Extraction:
     def finish(self, *, url: str = "", file: str = "") -> Article:
         title, blocks = self._split_title()
         if not any(block.text or block.kind == "figure" for block in blocks):
+            if any("~~" in block.markdown for block in blocks):
+                raise RereadError(
+                    "All of the source's text is struck out, so it counts as taken back. "
+                    "To read it anyway, save a copy without the strikethrough."
+                )
             raise RereadError("The source has no text to read. Check that it holds the post itself.")
         prose = " ".join(block.text for block in blocks[:300] if block.is_prose or block.kind == "heading")
         declared = re.match(r"[a-z]{2}\b", self.language.lower().replace("_", "-"))

@@ -10,11 +10,11 @@ from markdownify import MarkdownConverter
 from reread.graphs.text import TEX, destination
 from reread.graphs.values import Block, BlockKind, Link
 from reread.sources import limits
-from reread.sources.lines import continues
+from reread.sources.lines import continues, ends_sentence
 from reread.sources.markup.flow import Flow
 from reread.sources.markup.formulas import inline_formulas
 from reread.sources.markup.notes import stowed_notes
-from reread.sources.markup.trees import FORMULA, HEADINGS, make, text_of
+from reread.sources.markup.trees import FORMULA, HEADINGS, line_beside, make, text_of
 
 _KINDS: dict[object, BlockKind] = {
     "p": "paragraph",
@@ -65,7 +65,9 @@ def _block(piece: HtmlElement, converter: "_Converter") -> Block:
     links = {(text_of(link), destination(link.get("href", ""))): None for link in piece.iter("a")}
     for struck in list(piece.iter("del")):
         # Plain text cannot show that its author took this back, and no claim may be checked against it.
+        gap = "[…]" if _leaves_gap(struck) else None
         struck.clear(keep_tail=True)
+        struck.text = gap
     return Block(
         id="",
         kind=_KINDS[piece.tag],
@@ -74,6 +76,16 @@ def _block(piece: HtmlElement, converter: "_Converter") -> Block:
         level=HEADINGS.index(piece.tag) + 1 if piece.tag in HEADINGS else 0,
         links=[Link(text=text, url=url) for text, url in links],
     )
+
+
+def _leaves_gap(struck: HtmlElement) -> bool:
+    """Whether it is a sentence's figure, with no other beside it. Of words, a replacement cannot be told."""
+    text = text_of(struck)
+    if not re.search(r"\d", text) or ends_sentence(text):
+        return False
+    before, after = line_beside(struck).split(), line_beside(struck, after=True).split()
+    is_replaced = re.search(r"(?<![\[\d])\d", " ".join(before[-1:] + after[:3]))
+    return bool(re.search(r"\w", "".join(before + after))) and not is_replaced
 
 
 def _text_lines(element: HtmlElement) -> list[str]:

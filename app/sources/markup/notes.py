@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from lxml.html import HtmlElement, fragment_fromstring, tostring
 
+from reread.sources.lines import ends_sentence
 from reread.sources.markup.trees import (
     BLOCKS,
     CONTENT,
@@ -139,11 +140,24 @@ def _has_words(element: HtmlElement) -> bool:
 
 def _is_in_sentence(element: HtmlElement) -> bool:
     before = line_beside(element).strip()
-    if element.tag in BLOCKS and not line_beside(element, after=True).strip():
-        return bool(before) and element.xpath("boolean(parent::p or parent::span)")
+    if element.tag in BLOCKS:
+        if _lists_notes(element) or not (before or _cuts_paragraph_short(element)):
+            return False
+        if not line_beside(element, after=True).strip():
+            return bool(before) and element.xpath("boolean(parent::p or parent::span)")
     is_first = not re.search(r"\w", before) or _MARK.fullmatch(before)
     is_listed = is_first and not re.search(r"\w", line_beside(element, after=True))
     return not is_listed and next(element.iterancestors("pre"), None) is None
+
+
+def _lists_notes(block: HtmlElement) -> bool:
+    return bool(re.search(r"notes(?: |$)", names(block))) or block.find(".//li[@id]") is not None
+
+
+def _cuts_paragraph_short(block: HtmlElement) -> bool:
+    """Parsers end a paragraph at a block, even in the middle of a sentence."""
+    before = block.getprevious()
+    return before is not None and before.tag == "p" and not ends_sentence(text_of(before))
 
 
 def _lift(body: HtmlElement, kind: str) -> HtmlElement | None:

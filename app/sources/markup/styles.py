@@ -26,6 +26,7 @@ _HIDING = re.compile(
 )
 _TELLING = re.compile(
     rf"{_HIDING.pattern}|text-decoration:.*line-through.*|white-space:pre.*|vertical-align:su(?:per|b)"
+    "|visibility:visible"
 )
 _TELLING_OF_SPANS = re.compile(rf"{_TELLING.pattern}|display:block")
 _COMMENT = re.compile(r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?")

@@ -15,7 +15,11 @@ _MOST_TABS = 30
 
 
 def label_panels(tree: HtmlElement) -> None:
-    strips = dict.fromkeys([*tree.xpath("//*[@role='tablist']"), *with_class(tree, "tab")])
+    named = [
+        *with_class(tree, "tab"),
+        *(name.getparent() for name in tree.xpath("//@id[contains(., 'tabs')]")),
+    ]
+    strips = dict.fromkeys([*tree.xpath("//*[@role='tablist']"), *named])
     ids: dict[str, HtmlElement] = {}
     labelled: set[HtmlElement] = set()
     for strip in strips:
@@ -23,7 +27,10 @@ def label_panels(tree: HtmlElement) -> None:
             continue
         ids = ids or {str(name): name.getparent() for name in tree.xpath("//@id")}
         panels = [ids[name] for tab in tabs if (name := _target(tab)) in ids]
-        if len(panels) != len(tabs) or not (strip.get("role") or all(map(_is_panel, panels))):
+        are_panels = strip.get("role") or all(
+            _is_panel(each) or each in strip.iterfind("div") for each in panels
+        )
+        if len(panels) != len(tabs) or not are_panels:
             panels = next((each for each in _following(strip) if len(each) == len(tabs)), [])
         if panels and labelled.isdisjoint(panels):
             labelled.update(panels)
@@ -34,10 +41,10 @@ def label_panels(tree: HtmlElement) -> None:
 
 
 def _tabs(strip: HtmlElement) -> list[HtmlElement]:
-    """Its tabs, if it holds nothing else."""
+    """Its tabs, if it holds nothing else, or starts with a list of links to its other parts."""
     if strip.get("role") != "tablist" and not _STRIP.search(names(strip)):
         return []
-    if len(strip) == 1:
+    if len(strip) == 1 or strip.xpath("*[1][self::ul]/li[1]/a[starts-with(@href, '#')]"):
         strip = strip[0]
     tabs = [child for child in strip if child.tag != "input" and text_of(child)]
     are_controls = all(tab.get("role") == "tab" or tab.tag in ("label", "button", "li", "a") for tab in tabs)
@@ -70,6 +77,7 @@ def _is_panel(element: HtmlElement) -> bool:
 
 def _label(panel: HtmlElement, text: str) -> None:
     panel.set("role", "tabpanel")  # which is never taken for hidden
+    panel.set(CONTENT, "")
     if text_of(panel) or panel.find(".//img") is not None:
         label = make("p", None, **{CONTENT: ""})
         label.append(make("strong", text))

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.links import CHROMIUM, chromium, follow
 from reread.graphs.text import sentence_bounds
-from reread.graphs.values import Span
+from reread.graphs.values import RereadError, Span
 from reread.render.fragments import passage_url
 from reread.sources.formats import read_bytes
 from tests.app.sources.test_markup import URL, blocks, only
@@ -57,6 +57,21 @@ def test_notes_keep_their_links_and_take_numbers_that_are_free():
 def test_a_note_that_is_also_listed_is_read_once():
     mark = f"<span><a href='#n1'><sup>[1]</sup></a><span class=footnote_tooltip>{NOTE}</span></span>"
     assert texts(f"<p>It failed{mark}.</p><ol><li id=n1>{NOTE}</ol>") == ["It failed[1].", NOTE]
+
+
+@pytest.mark.parametrize("after", ["Thanks, Ann.", "<em>Thanks, Ann.</em>", "<a href='/x'>Thanks, Ann.</a>"])
+@pytest.mark.parametrize("sentence", ["<p>{}</p>", "{}<br>"])
+@pytest.mark.parametrize(
+    "notes",
+    [
+        f"<div class=footnotes><ol><li id=n1>{NOTE}</ol></div>",
+        f"<div class=footnote><hr><ol><li id=n1>{NOTE}</ol></div>",
+        f"<section class=endnotes><p id=n1>{NOTE}</p></section>",
+    ],
+)
+def test_a_list_of_notes_is_no_sidenote_whatever_follows_it(sentence, notes, after):
+    html = sentence.format("It failed<sup><a href='#n1'>1</a></sup> twice.") + notes + after
+    assert texts(f"<div>{html}</div>") == ["It failed[1] twice.", NOTE, "Thanks, Ann."]
 
 
 def test_a_note_is_kept_only_if_its_sentence_is():
@@ -128,6 +143,28 @@ def test_struck_text_is_shown_as_such_and_is_no_evidence(struck):
     assert (block.markdown, block.text) == ("It costs ~~$900~~ $340.", "It costs $340.")
 
 
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("It costs <s>$900</s> a month for 3 shards.", "It costs […] a month for 3 shards."),
+        ("It costs <s>$900</s> <s>$700</s> a month.", "It costs […] a month."),
+        ("요금은 월 <s>9만 원</s>이다.", "요금은 월 […]이다."),
+        ("It costs <s>$900</s> now only $340.", "It costs now only $340."),
+        ("It costs $340 <s>$900</s> a month.", "It costs $340 a month."),
+        ("<s>It cost $900.</s> It is free.", "It is free."),
+        ("It <s>saves</s> costs money.", "It costs money."),
+        ("<s>$900</s>", ""),
+    ],
+)
+def test_a_struck_figure_that_nothing_replaces_leaves_a_gap(html, text):
+    assert only(f"<p>{html}</p>").text == text
+
+
+def test_a_post_that_is_all_struck_out_is_refused_as_such():
+    with pytest.raises(RereadError, match="struck out"):
+        read_bytes(f"# Retracted\n\n~~{prose(3)}~~\n".encode(), url=f"{URL}.md")
+
+
 def test_a_strike_survives_korean_particles_line_breaks_and_blocks():
     assert only("<p>월<del>$900</del>에서</p>").markdown == "월 ~~$900~~에서"
     assert only("<p><del>One<br>two</del></p>").markdown == "~~One~~  \n~~two~~"
@@ -186,6 +223,39 @@ def test_an_accordion_is_read_unfolded(html):
     assert texts(html) == ["Why?", "Locks."]
 
 
+@pytest.mark.parametrize(
+    ("html", "is_read"),
+    [
+        ("<div><h3>Is it safe?</h3><div class=x>{}</div></div>", True),
+        ("<dl><dt>안전한가요?<dd class=x>{}<dt>왜요?<dd>잠금 때문이다.</dl>", True),
+        ("<div class=x>{}</div><button>Show more</button>", True),
+        ("<p><a href='#'>더 보기 ▼</a></p><div hidden>{}</div>", True),
+        ("<p>It ran. <span class=x>{}</span></p><button>Read more…</button>", True),
+        ("<div class=v>Secret<p>Secret</p><div><p class=w>{}</p>Secret</div></div>", True),
+        ("<div class=x>{}</div>", False),
+        ("<h3>Is it safe?</h3><p class=x>{}</p><p>Yes.</p>", False),
+        ("<div class=x>{}</div><button>Copy</button>", False),
+        ("<div class=x>{}</div><a href='/next'>Read more</a>", False),
+        ("<div class=x><p class=w>{}</p></div>", False),
+        ("<div class=v><div class=x><p class=w>{}</p></div></div>", False),
+    ],
+)
+def test_hidden_text_is_read_only_if_a_reader_can_open_or_see_it(html, is_read):
+    css = "<style>.x{display:none}.v{visibility:hidden}.w{visibility:visible}</style>"
+    found = " ".join(texts(css + html.format(NOTE)))
+    assert (NOTE in found, "Secret" in found) == (is_read, False)
+
+
+def test_a_short_answer_and_short_panels_are_a_part_of_the_post():
+    faq = "<div><h3>Is it safe?</h3><div class=a><p>Yes, it is.</p></div></div>"
+    tabs = "<ul><li><a href='#l'>Linux</a><li><a href='#m'>Mac</a></ul>"
+    panels = "<div id=l><p>Use apt.</p></div><div id=m class=a><p>Use brew.</p></div>"
+    css = "<style>.a{display:none}</style>"
+    _, article = post(f"{css}{faq}<div class=tabs>{tabs}{panels}</div><p>{prose(6)}</p>")
+    found = [block.text for block in article.blocks[1:-1]]
+    assert found == ["Is it safe?", "Yes, it is.", "Linux", "Use apt.", "Mac", "Use brew."]
+
+
 @pytest.mark.parametrize("seed", range(100))
 def test_any_style_sheet_leaves_alone_what_it_does_not_name(seed):
     signs = [
@@ -216,6 +286,8 @@ def test_any_style_sheet_leaves_alone_what_it_does_not_name(seed):
         "<section id=a>Drop it.</section><section id=b style='display:none'>Keep it.</section>",
         "<div class=tab><button>Test</button><button>Live</button></div>"
         "<div class=tabcontent>Drop it.</div><div class=tabcontent style='display:none'>Keep it.</div>",
+        "<div id=tabs><ul><li><a href='#a'>Test</a><li><a href='#b'>Live</a></ul>"
+        "<div id=a>Drop it.</div><div id=b style='display:none'>Keep it.</div></div>",
     ],
 )
 def test_each_panel_follows_its_tabs_label(html):
@@ -292,6 +364,7 @@ def test_chromium_finds_sentences_that_reading_changed():
         "<p>We copied 4<input type=checkbox><span class=sidenote>Refunds were never counted here.</span>"
         " million rows a night.</p>"
         "<p>A replica <span class=old>saves</span> costs us money every month.</p>"
+        "<p>The larger plan costs <s>$900</s> a month for each shard.</p>"
         "<p>Our own <span class=gone>secret </span>report needs no <button>shared lock</button> now.</p>"
         "<p>Some 10<sup>6</sup> rows went to the x<sub>i</sub> table.</p>"
         "<p>우리는 기술부채<sup>technical debt</sup>를 조금씩 갚아 나갔다.</p>"
@@ -303,5 +376,5 @@ def test_chromium_finds_sentences_that_reading_changed():
     ]
     with chromium() as browser:
         landings = follow(browser, html, [passage_url(article, span) for span in spans])
-    assert len(spans) == 5
+    assert len(spans) == 6
     assert [at.text for span, at in zip(spans, landings, strict=True) if not at.is_on(article, span)] == []
