@@ -1,5 +1,6 @@
 """A post that goes on over several pages, read as one."""
 
+import re
 import time
 from urllib.parse import urlsplit
 
@@ -20,7 +21,7 @@ def with_further_pages(
     post: Article, first: Fetched, environment: Environment, origin: str | None
 ) -> Article:
     """`post`, which was read from `first`, and then its next pages. One that cannot be had is named."""
-    start, known = _pages(first)
+    start, known, is_guess = _pages(first)
     last, cause, deadline = start, "", time.monotonic() + 2 * DEADLINE
     while address := known.get(last + 1):
         try:
@@ -30,13 +31,18 @@ def with_further_pages(
                 raise RereadError("The site is too slow. Give its address to read on.")
             page = _fetch(address, first.url, environment, origin)
             part = refuse_error_page(read_bytes(page.data, url=page.url, content_type=page.content_type))
+            if is_guess and _unnumbered(part.title) != _unnumbered(post.title):
+                del known[last + 1]  # it is the next post
+                break
             if not (blocks := _new_blocks(part, post)):
                 if page.url != address:
                     raise RereadError("It leads back to an earlier page. Save it from your browser.")
                 # The same text again, so the numbers turn the pages of something else, such as comments.
                 known = {number: each for number, each in known.items() if number <= last}
                 break
-            known = _pages(page, last + 1).others | known
+            _, others, is_guess = _pages(page, last + 1)
+            is_guess = is_guess and last + 2 not in known
+            known = {at: known.get(at) or others.get(at, "") for at in others | known}
         except RereadError as error:
             cause = f"Page {last + 1} ({address}) was not read. {error}"
             break
@@ -55,6 +61,10 @@ def with_further_pages(
 
 def _pages(page: Fetched, number: int = 0) -> Pages:
     return take_pages(markup.parse(decode(page.data, page.content_type)), page.url, number)
+
+
+def _unnumbered(title: str) -> str:
+    return re.sub(r"(?i)page \d{1,3}(?: of \d+)?|\d{1,3} ?페이지|\(\d\d?/\d\d?\)|\W", "", title)
 
 
 def _fetch(address: str, first: str, environment: Environment, origin: str | None) -> Fetched:

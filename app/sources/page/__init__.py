@@ -24,7 +24,7 @@ def read_page(html: str, url: str) -> Extraction:
     platform = platforms.recognize(html, page)
     extraction, base = describe(page, platform, url)
     extraction.page_text = page_text(page) if url else ""
-    number, others = take_pages(page, url)
+    number, others, _ = take_pages(page, url)
     access = Access.of(page)
     platforms.normalize(platform, page)
     markup.tidy(page, base)

@@ -47,8 +47,8 @@ def _runs_a_challenge(page: HtmlElement, _: Extraction) -> bool:
     """Cloudflare puts a script with that name on ordinary pages, and a form for comments has a CAPTCHA."""
     marks = [
         each.get(name, "")
-        for each in page.iter("script", "iframe", "form", "div")
-        for name in ("src", "action", "id")
+        for each in page.iter("script", "iframe", "form", "div", "input")
+        for name in ("src", "action", "id", "name")
     ]
     marks += page.xpath("//*[@data-sitekey]/@class")
     has_comments = page.xpath("//textarea[not(contains(@name, 'captcha'))]")
@@ -79,7 +79,7 @@ _BOT = _Wall(
         r"|are you (?:a )?(?:(?:ro)?bot|human)"
         r"|(?:checking|verifying) (?:your (?:browser|connection)|if the site connection).{0,60}"
         rf"|(?:please |let.s )?(?:verify(?:ing)?|confirm|prove|checking|mak(?:e|ing) sure) {_YOU_ARE_HUMAN}"
-        r"|잠시만 기다(?:려 ?주세요|리십시오)|보안 (?:확인|검사|인증).{0,8}|자동입력 ?방지.{0,10}"
+        r"|잠시만 기다(?:려 ?주세요|리십시오)|보안 ?(?:확인|검사|인증|문자).{0,12}|자동 ?입력 ?방지.{0,16}"
         r"|(?:사람인지|(?:로)?봇이 아[닌님닙]|브라우저를? 확인|비정상적인 접근).{0,16}"
     ),
     voice=re.compile(
@@ -91,6 +91,12 @@ _BOT = _Wall(
         r"|this (?:web ?site|site|page) (?:is using|uses|is protected by) .{0,30}(?:security|bots|check)"
         r"|[^\"“‘']{0,40}(?:사람인지|(?:로)?봇이 아[닌님]|비정상적인 (?:접근|트래픽)).{0,30}"
         r"(?:주세요|십시오|중입니다|있습니다|감지되었습니다)"
+        r"|[^\"“‘']{0,30}(?:보안 ?(?:확인|검사|인증|문자)|자동 ?입력 ?방지"
+        r"|(?:그림|이미지)[^.]{0,8}(?:문자|글자|숫자))"
+        r"[^.\"“‘']{0,20}(?:(?:완료|입력|진행)(?:해 ?주|하)(?:세요|십시오)|위한 절차입니다)"
+        r"|[^\"“‘']{0,30}실제 (?:사용자|사람)(?:임을|인지) 확인.{0,60}(?:[합됩입]니다|주세요)"
+        r"|(?:please )?(?:type|enter) the (?:characters|letters|text|code) "
+        r"(?:you see|shown|in the (?:image|picture))"
     ),
     has_machinery=_runs_a_challenge,
 )

@@ -21,7 +21,7 @@ _BOT_WALL = re.compile(
     r"|checking (?:your browser|if the site connection)|are you a (?:ro)?bot|unusual traffic from"
     r"|(?:verify(?:ing)?|confirm|prove|sure) (?:that )?you(?: are|.re) (?:a )?(?:human|not a (?:ro)?bot)"
     r"|enable javascript and cookies|complete the (?:captcha|security check)|you have been blocked"
-    r"|자동입력 ?방지|로봇이 아닙니다|비정상적인 접근"
+    r"|자동 ?입력 ?방지|로봇이 아닙니다|비정상적인 접근"
 )
 _LOGIN = re.compile(
     r"(?i)\b(?:(?:log|sign) ?(?:in|up)|subscribe|create an account)(?: or [\w ]{1,20})?"

@@ -2,6 +2,7 @@
 
 Blogs also mark the next post with `rel=next`, and number the pages of comments and indexes. So a link counts
 only if it leads to the post's own address with another page number, or stands beside "Page 1 of 3".
+Failing those, a `rel=next` that is called "Next page" is a guess, which that page's title can settle.
 """
 
 import re
@@ -15,6 +16,7 @@ from lxml.html import HtmlElement
 from reread.graphs.values.article import MISSING_PAGES
 from reread.sources.addresses import absolute, page_key
 from reread.sources.markup.trees import HEADINGS, drop, names, text_of
+from reread.sources.page.scripted_pagers import PAGE_OF, SAYS_PAGE, scripted_pagers
 
 _PAGE = r"(?:page[_-]?(?:no|num|number|index)?|paged|pg|pagina|seite)"
 _NUMBERING = re.compile(
@@ -22,8 +24,7 @@ _NUMBERING = re.compile(
 )
 _LABEL = re.compile(r"(?i)\W{0,3}(?:page )?(\d{1,3})(?: ?(?:페이지|쪽))?\W{0,3}")
 _FORWARD = re.compile(r"(?i)\W{0,3}(?:next|continue|다음|次|下一)|[›»>→]{1,2}$")
-_SAYS_PAGE = re.compile(r"(?i)\bpag[ei]|\bpg|seite|페이지|ページ|页")
-_PAGE_OF = re.compile(r"(?i)\bpage (\d\d?) (?:of|/) (\d\d?)\b|\b(\d\d?) ?/ ?(\d\d?) ?페이지")
+_NEXT_PAGE = re.compile(r"(?i)\W{0,3}(?:next page|다음 ?페이지)\W{0,3}")
 _NO_POST = re.compile(
     r"(?i)/(?:categor(?:y|ies)|tags?|author)/|/(?:search|\d{4}/\d\d)\?|\b(?:part|chapter|episode|day)\?"
 )
@@ -39,7 +40,9 @@ class Pages(NamedTuple):
     number: int
     """Of the page in hand."""
     others: dict[int, str]
-    """The addresses of those that it links to."""
+    """The addresses of those that it links to, empty where only a script knows the way."""
+    is_guess: bool = False
+    """Whether the next may be another post."""
 
 
 class _Place(NamedTuple):
@@ -64,6 +67,48 @@ class _Turn(NamedTuple):
 def take_pages(page: HtmlElement, url: str, number: int = 0) -> Pages:
     """The pages that it links to, whose links are removed. Give its `number` if that is known."""
     base = url or _NOWHERE
+    linked = _take_linked(page, url, base, number)
+    return linked if linked.others else _take_unnumbered(page, base, number) or linked
+
+
+def _take_unnumbered(page: HtmlElement, base: str, number: int) -> Pages | None:
+    """The pages that no address gives a number to."""
+    pagers, links = scripted_pagers(page), _next_page_links(page, base)
+    if not (pagers or links):
+        return None
+    comments, is_index = _survey(page, base)
+    if is_index and not number:
+        return None
+    pagers = [pager for pager in pagers if pager.box not in comments]
+    links = [link for link in links if link not in comments]
+    number = number or (pagers[0].number if pagers else 1)
+    others = {at: "" for pager in pagers for at in range(1, pager.last + 1) if at != number}
+    if links:
+        others[number + 1] = absolute(links[0].get("href", ""), base)
+    for control in [*links[:2], *(pager.box for pager in pagers)]:
+        drop(control)
+    return Pages(number, others, is_guess=not pagers)
+
+
+def _next_page_links(page: HtmlElement, base: str) -> list[HtmlElement]:
+    """Those that say just "Next page", and that the page marks as `rel=next` without naming another title."""
+    marked = [each for each in page.iter("a", "link") if "next" in each.get("rel", "") and each.get("href")][
+        :5
+    ]
+    titles = filter(None, (each.get("title") for each in marked))
+    if not marked or not all(map(SAYS_PAGE.search, titles)):
+        return []
+    targets = {absolute(each.get("href", ""), base) for each in marked} - {"", base}
+    return [
+        link
+        for link in page.xpath("descendant::a[@href][string-length(normalize-space()) < 20]")[:_MOST_LINKS]
+        if _NEXT_PAGE.fullmatch(text_of(link))
+        and (address := absolute(link.get("href"), base)) in targets
+        and not re.search(r"(?i)#|comment", address)
+    ]
+
+
+def _take_linked(page: HtmlElement, url: str, base: str, number: int) -> Pages:
     stated = (absolute(each, base) for each in page.xpath(_OWN_ADDRESS)[:2])
     own = [place for address in filter(None, [url, *stated]) for place in _places(address)]
     if not (turns := list(_turns(page, base, own, is_paged=bool(number)))):
@@ -103,7 +148,7 @@ def _turns(page: HtmlElement, base: str, own: list[_Place], *, is_paged: bool) -
             continue
         if numbers := _numbers(link, address, own, is_paged):
             yield _Turn(link, address, *numbers)
-        elif is_forward and (said := _PAGE_OF.search(_beside(link))):
+        elif is_forward and (said := PAGE_OF.search(_beside(link))):
             here, last = map(int, filter(None, said.groups()))
             yield from [_Turn(link, address, here, here + 1)] * (here < last)
 
@@ -112,7 +157,7 @@ def _numbers(link: HtmlElement, address: str, own: list[_Place], is_paged: bool)
     """Of this page and of the one that `link` leads to, if their addresses are those of one post."""
     label = _label(link)
     # Themes call the links to other posts "pagination" too, but do not number those.
-    says_page = _SAYS_PAGE.search(f"{names(link)} {_beside(link)}" if label else text_of(link))
+    says_page = SAYS_PAGE.search(f"{names(link)} {_beside(link)}" if label else text_of(link))
     for there in _places(address):
         # A page with no address is taken for the first of whatever its links number.
         for here in own or [_Place(there.post)]:
@@ -121,7 +166,7 @@ def _numbers(link: HtmlElement, address: str, own: list[_Place], is_paged: bool)
             # A bare number may be that of a post, or of a part in a series, unless it is added to a post's.
             numberings = sorted([here.numbering, there.numbering])
             is_added = own and not numberings[0] and numberings[1].startswith("/") and here.post != "?"
-            is_sure = is_paged or is_added or says_page or _SAYS_PAGE.search(" ".join(numberings))
+            is_sure = is_paged or is_added or says_page or SAYS_PAGE.search(" ".join(numberings))
             # Drupal counts from 0, so its first page has no number and its second has 1.
             start, end = here.number, there.number + (not here.numbering and there.number == 1 != label)
             if is_sure and (label - there.number in (0, 1) if label else abs(end - start) == 1):

@@ -35,14 +35,21 @@ _NOTICE = re.compile(
     rf"|to (?:(?:keep|continue) reading|(?:read|unlock) {_THE_REST})[^.!?\n]{{0,60}}\b{_JOIN}"
     rf"|(?:keep|continue) reading (?:this {_POST} )?(?:with an? |for free|by subscribing)"
     rf"|(?:read|unlock) {_THE_REST}[^.!?\n]{{0,40}}\b(?:subscri|member|account|free trial)"
+    # As a heading or a button, where nothing more is said.
+    rf"|unlock (?:{_THE_REST}(?: of th(?:is|e) {_POST})?|(?:full )?access to this {_POST})(?: now)?\W{{0,2}}$"
+    rf"|(?:{_JOIN}|pay|pledge)\b(?: [\w$]+){{0,4}} to unlock(?: it| now)?\W{{0,2}}$"
+    rf"|this {_POST} is locked\W{{0,2}}$"
     r"|the author made this story available to|you.ve reached the end of (?:the|your|this) (?:free )?preview"
     r"|(?:이 |본 |해당 |나머지 |이후 )(?:글|포스트|게시[물글]|콘텐츠|컨텐츠|기사|아티클|내용)[은는]"
     r"[^.\n]{0,20}(?:구독자|회원|멤버십?|후원자|유료) ?(?:전용|에게만|만|[을를] 위한|콘텐츠|기사)"
     r"|(?:유료|멤버십|구독자|프리미엄)[^.\n]{0,10}(?:전용|공개) ?(?:글|포스트|콘텐츠|기사)?입니다"
-    r"|(?:계속|이어서|전문을|나머지[^.\n]{0,6}|전체[^.\n]{0,6}) ?(?:읽으|보)시?려면[^.\n]{0,20}"
+    r"|(?:계속|이어서|전문을|(?:나머지|전체|남은|뒷)[^.\n]{0,6}) ?(?:읽으|보)시?려면[^.\n]{0,20}"
     r"(?:구독|로그인|가입|결제|구매)"
     r"|[^.\n\"“‘']{0,12}(?:구독|로그인|가입|결제|구매)(?:하고|하시?면| ?후)[^.\n]{0,12}"
-    r"(?:계속|이어서|나머지|전문을?|끝까지|전체 (?:글|기사|내용))[^.\n]{0,10}(?:읽|보[기세실]|볼|확인))"
+    r"(?:계속|이어서|나머지|전문을?|끝까지|전체 (?:글|기사|내용))[^.\n]{0,10}(?:읽|보[기세실]|볼|확인)"
+    r"|[^.\n\"“‘']{0,30}(?:구독|로그인|가입|결제|구매|후원|[가이] 되)(?:하?고|하?시?면|하여|해서|어| ?후)"
+    r"[^.\n]{0,12}(?:(?:남은|나머지|이어지는|뒷|잠긴) ?(?:내용|글|이야기|부분|본문)|(?:글|본문) 전체)"
+    r"[^.\n]{0,12}(?:세요|수 있(?:습니다|어요)|(?:읽|보|하)기$))"
 )
 _METER = re.compile(
     rf"(?i)\bfree (?:[\w-]+ )?(?:{_POST}s?|stories) (?:left|remaining)|\d of (?:your )?\d+ free"

@@ -158,3 +158,71 @@ TEASERS = "".join(f"<h2><a href='/post-{at}'>Post</a></h2><p>{prose(9, at)}</p>"
 )
 def test_other_posts_comments_and_indexes_are_no_further_pages(path, html, is_saved):
     assert read_bytes(html.encode(), url="" if is_saved else f"https://a.example{path}").warnings == []
+
+
+COUNTED = "<div>Page 1 of 3 <button>Next</button></div>"
+SCRIPTED = "<div><b>1</b> <a href='javascript:goPage(2)'>2</a> <a href='javascript:goPage(3)'>3</a></div>"
+
+
+@pytest.mark.parametrize(
+    ("pager", "pages"),
+    [
+        (COUNTED, "2–3"),
+        (SCRIPTED, "2–3"),
+        ("<nav><button>이전</button><span>2 / 3 페이지</span><button>다음</button></nav>", "1, 3"),
+        ("<ul class='pagination'><li><button>1</button><li class='active'><button>2</button></ul>", "1"),
+        ("<select><option value='/post'>Page 1<option value='/post/2'>Page 2</select>", "2"),
+        ("<select><option>Page 1: Setup<option selected>Page 2: Tests<option>Page 3: End</select>", "1, 3"),
+    ],
+)
+def test_pages_that_only_a_script_can_turn_are_named(pager, pages):
+    with Site({"/post": page(1, pager)}) as site:
+        article = reread.read(site.url + "/post")
+    assert ([block.text for block in article.blocks], article.warnings) == (texts(1), [missing(pages)])
+    assert len(site.requests) == 1
+
+
+@pytest.mark.parametrize("pager", [COUNTED, SCRIPTED])
+@pytest.mark.parametrize(
+    "place",
+    [
+        "<div id='comments'>{}</div>",
+        "<h3>댓글 24개</h3>{}",
+        "<div class='gallery'>{}</div>",
+        "<div><img src='a.png'>{}</div>",
+        "<iframe src='/deck'></iframe>{}",
+        "<div><h3>Why queues</h3><p>They smooth out bursts, and let the workers rest.</p>{}</div>",
+        "<ul>" + "<li><a href='/other'>Another post</a>" * 3 + "</ul>{}",
+        "{}" + "".join(f"<p>{text}</p>" for text in texts(2)),
+    ],
+    ids=range(8),
+)
+def test_scripts_that_turn_something_else_do_not_count(place, pager):
+    assert read_bytes(page(1, place.format(pager)).encode(), file="saved.html").warnings == []
+
+
+@pytest.mark.parametrize(
+    "controls",
+    [
+        "<div>Rate it <button>1</button><button>2</button><button>3</button></div>",
+        "<div>Rate this page <button>1</button><button>2</button><button>3</button></div>",
+        "<select name='quantity'><option>1<option>2</select>",
+        "<div>Page 1 of 1 <button>Next</button></div>",
+    ],
+)
+def test_other_numbered_controls_do_not_count(controls):
+    assert read_bytes(page(1, controls).encode(), file="saved.html").warnings == []
+
+
+@pytest.mark.parametrize(
+    ("title", "numbers"), [("Queues", [1, 2, 3]), ("Queues (page 2)", [1, 2, 3]), ("Queues again", [1])]
+)
+def test_a_next_page_with_a_name_of_its_own_counts_if_it_has_the_same_title(title, numbers):
+    def before(address, number):
+        return page(number, f"<a href='{address}'>Next page</a>", next_is(address))
+
+    second = before("/end", 2).replace("Queues", title)
+    with Site({"/intro": before("/tests", 1), "/tests": second, "/end": page(3)}) as site:
+        article = reread.read(site.url + "/intro")
+    assert ([block.text for block in article.blocks], article.warnings) == (texts(*numbers), [])
+    assert read_bytes(before("/tests", 1).encode(), file="saved.html").warnings == [missing(2)]

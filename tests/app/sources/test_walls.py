@@ -44,6 +44,12 @@ PAID_PART = paid(hasPart={"isAccessibleForFree": "False", "cssSelector": ".rest"
         "<p>멤버십 전용 콘텐츠입니다.</p>",
         "<p>계속 읽으시려면 로그인해 주세요.</p>",
         "<p>지금 구독하고 나머지 내용을 읽어 보세요.</p>",
+        "<h3>Unlock the full post</h3><button>Go</button>",
+        "<h3>Unlock this story</h3>",
+        "<a href='/join'>Become a patron to unlock</a>",
+        "<strong>지금 바로 멤버십에 가입하고 남은 내용을 읽어보세요</strong>",
+        "<p>월 4,900원으로 프리미엄 회원이 되시면 이어지는 내용을 보실 수 있습니다.</p>",
+        "<p>남은 글을 읽으려면 구독해 주세요.</p>",
         "<div class='post-upgrade-cta'><h2>Nur für zahlende Abonnenten</h2><a href='/abo'>Los</a></div>",
     ],
 )
@@ -88,8 +94,11 @@ def test_a_paid_post_that_is_visibly_cut_is_a_preview(body, head):
         (f"<h2>Subscribe to keep reading</h2>{PROSE}", ""),
         (f"{PROSE}<p>More on that another day...</p>", ""),
         (f"{KOREAN}<p>댓글을 쓰려면 로그인이 필요합니다. 구독하고 새 글을 받아 보세요.</p>", ""),
+        (f"{PROSE}<p>Unlock the page before you write to it.</p>", ""),
+        (f"{PROSE}<p>Sign up to unlock dark mode and bookmarks.</p>", ""),
+        (f"{KOREAN}<p>우리는 토픽을 구독하고 남은 내용을 읽어 들였습니다.</p>", ""),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_a_whole_post_gets_no_warning(body, head):
     assert read(f"<article>{body}</article>", head).warnings == []
@@ -107,6 +116,10 @@ def test_a_whole_post_gets_no_warning(body, head):
             "bot check",
         ),
         ("보안 확인", f"<p>계속하려면 로봇이 아닌지 확인해 주세요.</p>{KOREAN}", "bot check"),
+        ("보안 확인을 완료해 주세요", f"{KOREAN}<form><input name='captcha'></form>", "bot check"),
+        ("네이버", f"<p>아래 그림의 문자를 입력해 주세요.</p>{KOREAN}<input id='captcha'>", "bot check"),
+        ("보안 문자", f"<p>이 절차는 귀하가 실제 사용자임을 확인하는 데 쓰입니다.</p>{KOREAN}", "bot check"),
+        ("Shop", f"<p>Type the characters you see below.</p>{LONG}<input name='captcha'>", "bot check"),
         ("Your privacy choices", f"<p>We use cookies to keep the site running.</p>{LONG}", "consent"),
         (
             "Queues",
@@ -120,7 +133,7 @@ def test_a_whole_post_gets_no_warning(body, head):
             "consent",
         ),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_a_wall_is_refused_whatever_its_length(title, body, cause):
     with pytest.raises(RereadError, match=f"{cause}.*Save the page"):
@@ -138,8 +151,16 @@ def test_a_wall_is_refused_whatever_its_length(title, body, cause):
         ("Are you a robot?", f"<article>{PROSE}</article><script src='/recaptcha/api.js'></script>"),
         ("Bot checks", f"<article><p>It asks me to verify you are human.</p><p>{SENTENCES[0]}</p></article>"),
         ("쿠키 설정 방법", f"<main><p>브라우저는 쿠키를 저장합니다.</p>{KOREAN}</main>{BANNER}"),
+        (
+            "보안 문자 만들기",
+            f"<article><p>“그림의 문자를 입력해 주세요”라고 띄웁니다.</p>{KOREAN}</article>",
+        ),
+        (
+            "보안 검사 자동화",
+            f"<main>{KOREAN}</main><form><textarea></textarea><input name='captcha'></form>",
+        ),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_post_about_walls_or_beside_a_banner_is_read(title, body):
     assert read(body, f"<title>{title}</title>").warnings == []
