@@ -14,7 +14,7 @@ from reread.cli.failures import Command
 @flags.hiding(*flags.LIMITS)
 @click.command("doctor", cls=Command)
 @click.option("--live", is_flag=True, help="Also make one real call to each configured service.")
-@click.option("--download", is_flag=True, help="Fetch the local judge's models: about 2.3 GB, once.")
+@click.option("--download", is_flag=True, help="Fetch the local judge's models: about 2.4 GB, once.")
 @click.option("--format", type=click.Choice(["md", "json"]), help="Default: md.")
 @click.option("-q", "--quiet", is_flag=True, help="Show only the problems.")
 @flags.critic

@@ -8,6 +8,7 @@ from collections.abc import Callable, Container
 from html import escape
 
 from reread.graphs.text import TEX
+from reread.sources.markup.conversion import fence_for
 
 Fields = Callable[[str], str]
 """The value of a name in the front matter."""
@@ -158,7 +159,7 @@ def _section(found: re.Match[str]) -> str:
         return ""
     language = re.search(r"lang(?:uage)?[:=]\"?([\w+#-]+)|\A\s*\"?([\w+#-]+)(?![\w:=])", found["arguments"])
     code = _RAW_MARK.sub("", found["body"].replace(_SHIELD, "")).rstrip().removeprefix("\n")
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
+    fence = fence_for(code)
     opening = fence + ((language[1] or language[2]) if language else "")
     if (before := _line_before(found)).strip():
         opening, before = f"\n{opening}", ""

@@ -15,10 +15,11 @@ from reread.graphs.merge.engine import EngineOutput, engine
 from reread.graphs.merge.groupings import Grouping
 from reread.graphs.merge.sentences import Sentences
 from reread.graphs.merge.state import MergeInput, MergeOutput, MergeState, MergeUpdate, Post
-from reread.graphs.merge.themes import every_sentence, settled, themes_of
+from reread.graphs.merge.themes import settled, themes_of
 from reread.graphs.runtime import Run, edge, facts_of, node, replacing, report_stage, typed
 from reread.graphs.summarizer import summarizer
 from reread.graphs.values import Article, Digest, RereadError, SettingError, Summary
+from reread.graphs.values.digest import every_sentence
 from reread.graphs.values.outline import word_budget
 
 _FETCHES_AT_ONCE = 4  # the posts of a feed share one host

@@ -5,7 +5,7 @@ from itertools import islice
 
 from reread.graphs.merge.groupings import Grouping, Side, Sides, cited
 from reread.graphs.merge.sentences import Sentences
-from reread.graphs.values import Change, Claim, Digest, DigestClaim, Point, SourcedClaim, Theme
+from reread.graphs.values import Change, Claim, Digest, DigestClaim, Point, Theme
 
 
 def themes_of(grouping: Grouping, sentences: Sentences) -> list[Theme]:
@@ -33,11 +33,6 @@ def themes_of(grouping: Grouping, sentences: Sentences) -> list[Theme]:
         for heading, points in [*themes.items(), ("", others)]
         if points
     ]
-
-
-def every_sentence(digest: Digest) -> list[SourcedClaim]:
-    """Those that are shown, and those of other posts that only lend them a link."""
-    return [one for claim in digest.claims for one in (claim, *claim.also)]
 
 
 def settled(digest: Digest, verdicts: list[Claim]) -> Digest:

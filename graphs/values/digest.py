@@ -51,7 +51,12 @@ class Digest(Result):
 
     @model_validator(mode="after")
     def _restored(self) -> Self:
-        every = [one for claim in self.claims for one in (claim, *claim.also)]
+        every = every_sentence(self)
         for source, article in enumerate(self.articles):
             restore_spans([claim for claim in every if claim.source == source], article.texts)
         return self
+
+
+def every_sentence(digest: Digest) -> list[SourcedClaim]:
+    """Those that are shown, and those of other posts that only lend them a link."""
+    return [one for claim in digest.claims for one in (claim, *claim.also)]

@@ -51,10 +51,15 @@ def _ending(text: str) -> str:
     return re.sub(r"^\d+", "", re.sub(r"\W", "", text))[-60:]
 
 
+def fence_for(code: str) -> str:
+    """Backticks that nothing in the code can close."""
+    return "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
+
+
 def _block(piece: HtmlElement, converter: "_Converter") -> Block:
     if piece.tag == "pre":
         code = piece.text or ""
-        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
+        fence = fence_for(code)
         return Block(id="", kind="code", text=code, markdown=f"{fence}{piece.get('lang')}\n{code}\n{fence}")
     if piece.tag == FORMULA:
         tex = " ".join(re.sub(r"(?m)(?<!\\)%.*\n", "\n", piece.text or "").split())

@@ -69,15 +69,11 @@ def _clutter(body: HtmlElement, passages: list[Leaf]) -> Iterator[HtmlElement]:
         # Both extractors can take a long discussion for the post, so it goes whenever a post is left.
         if support[body] - support[element] >= _POST and furniture.is_discussion(element):
             yield element
-        elif 2 * support[element] < support[body] and not (
-            element in marked and element.getparent() in beside_text
-        ):
-            is_agreed, is_beside_text = (
-                2 * agreed[element] > words[element],
-                element.getparent() in beside_text,
-            )
-            is_named = not is_agreed and furniture.is_named_like_clutter(
-                element, is_beside_text=is_beside_text
-            )
-            if is_named or (4 * support[element] < support[body] and furniture.is_surely_clutter(element)):
-                yield element
+            continue
+        is_beside_text = element.getparent() in beside_text
+        if 2 * support[element] >= support[body] or (is_beside_text and element in marked):
+            continue
+        is_agreed = 2 * agreed[element] > words[element]
+        is_named = not is_agreed and furniture.is_named_like_clutter(element, is_beside_text=is_beside_text)
+        if is_named or (4 * support[element] < support[body] and furniture.is_surely_clutter(element)):
+            yield element
