@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -117,10 +118,31 @@ def test_retry_after_may_be_a_date(connect):
         connect(server).text("Hello")
 
 
-def test_a_crowd_gets_through_a_rate_limit_with_few_refusals(connect):
+def test_a_crowd_gets_through_a_rate_limit(connect):
     with Gemini("Hello", quotas={FLASH: (4, 100)}, minute=0.15) as server:
         assert at_once(connect(server, concurrency=16), 16) == ["Hello"] * 16
-    assert server.calls <= 40
+
+
+def test_a_refused_crowd_comes_back_one_at_first_and_then_two_at_a_time(connect):
+    """Barriers order the calls, since the refusals in a race against a clock vary with the machine's load."""
+    crowd, pair = threading.Barrier(8, timeout=20), threading.Barrier(2, timeout=20)
+    arrivals, seen = itertools.count(1), []
+
+    def reply(_):
+        number = next(arrivals)
+        if number <= 8:
+            crowd.wait()
+            return Status(429, wait=0.01)
+        if number == 9:
+            time.sleep(0.2)  # room for any other call that was let go with it
+            seen.append(server.calls)
+        elif number <= 11:
+            pair.wait()
+        return "Hello"
+
+    with Gemini(reply) as server:
+        assert at_once(connect(server, concurrency=8), 8) == ["Hello"] * 8
+    assert (seen, server.calls, pair.broken) == ([9], 16, False)
 
 
 def test_a_spent_quota_moves_on_to_the_next_model_and_then_stops(connect):
