@@ -5,7 +5,6 @@ read ── summarize × n ── combine (Graph of Thoughts) ── check
 
 from collections import Counter
 
-from langchain_core.runnables.config import ContextThreadPoolExecutor
 from langgraph.graph import START, StateGraph
 from langgraph.types import Send
 
@@ -18,11 +17,9 @@ from reread.graphs.merge.state import MergeInput, MergeOutput, MergeState, Merge
 from reread.graphs.merge.themes import settled, themes_of
 from reread.graphs.runtime import Run, edge, facts_of, node, replacing, report_stage, typed
 from reread.graphs.summarizer import summarizer
-from reread.graphs.values import Article, Digest, RereadError, SettingError, Summary
+from reread.graphs.values import Digest, RereadError, SettingError, Summary
 from reread.graphs.values.digest import every_sentence
 from reread.graphs.values.outline import word_budget
-
-_FETCHES_AT_ONCE = 4  # the posts of a feed share one host
 
 
 def read(state: MergeState, run: Run) -> MergeUpdate:
@@ -30,28 +27,15 @@ def read(state: MergeState, run: Run) -> MergeUpdate:
     sources = state.get("sources")
     if not sources or not isinstance(sources, list):
         raise SettingError('Nothing to digest: give the posts\' addresses as {"sources": [...]}.')
-
-    def attempt(source: str) -> Article | str:
-        try:
-            return run.read(source)
-        except RereadError as error:
-            return f"Left out {source}: {error}"
-
-    report_stage("read", f"Reading {len(sources)} posts")
-    with ContextThreadPoolExecutor(_FETCHES_AT_ONCE) as pool:
-        outcomes = list(pool.map(attempt, dict.fromkeys(sources)))
-    failures = [outcome for outcome in outcomes if isinstance(outcome, str)]
     # One post at two addresses is not two posts that agree.
-    articles = [*{one.markdown: one for one in outcomes if isinstance(one, Article)}.values()]
-    if not articles:
-        raise RereadError(f"No post could be read. {failures[0]}")
+    articles = [*{post.markdown: post for post in run.read_each(sources).values()}.values()]
     summarized = sum(word_budget(article, None) for article in articles)
     return {
         "articles": articles,
         "language": run.options.language or Counter(a.language for a in articles).most_common(1)[0][0],
         "words": run.options.words or min(1500, 150 + 75 * len(articles), summarized),
         "summaries": replacing([]),
-        "failures": replacing(failures),
+        "failures": replacing([]),
     }
 
 

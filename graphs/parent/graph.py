@@ -17,7 +17,7 @@ from reread.graphs.merge import merge
 from reread.graphs.parent.conversation import forgotten, reply
 from reread.graphs.parent.routing import Mode, Request, decide, split_sources
 from reread.graphs.parent.state import ParentInput, ParentOutput, ParentState
-from reread.graphs.runtime import Run, edge, node
+from reread.graphs.runtime import Run, Wishes, edge, node
 from reread.graphs.search import search
 from reread.graphs.summarizer import summarizer
 from reread.graphs.values import CallFailed, SettingError
@@ -36,7 +36,7 @@ def route(state: ParentState, run: Run) -> ParentState:
     if request.mode is None:
         request = _ask_the_model(request, run)
     update = forgotten(state, request) | _subgraph_input(request)
-    return update | {"request": request, "is_chat": is_chat, "asked_language": request.language}
+    return update | {"request": request, "is_chat": is_chat, "wishes": Wishes(language=request.language)}
 
 
 def choose(state: ParentState, run: Run) -> Literal["summarizer", "merge", "agent", "search"]:

@@ -6,20 +6,22 @@ from reread.graphs.runtime.ledger import (
     Journal,
     Ledger,
     Spending,
+    Wishes,
     facts_of,
     report,
     report_claims,
     report_stage,
     report_warning,
+    wishes_of,
 )
 from reread.graphs.runtime.nodes import edge, node, plain, replacing, typed
 from reread.graphs.runtime.options import Options
-from reread.graphs.runtime.protocols import Call, Judge, Model, ReplyT, Ruling, Watcher
+from reread.graphs.runtime.protocols import Call, Judge, Model, ReplyT, Ruling, Shelf, Watcher
 from reread.graphs.runtime.run import Run
 from reread.graphs.runtime.window import Window, pack
 
 __all__ = [
     "Call", "Calls", "Facts", "Journal", "Judge", "Ledger", "Model", "Options", "ReplyT", "Ruling", "Run",
-    "Spending", "Watcher", "Window", "edge", "facts_of", "node", "pack", "plain", "replacing", "report",
-    "report_claims", "report_stage", "report_warning", "typed",
+    "Shelf", "Spending", "Watcher", "Window", "Wishes", "edge", "facts_of", "node", "pack", "plain",
+    "replacing", "report", "report_claims", "report_stage", "report_warning", "typed", "wishes_of",
 ]  # fmt: skip

@@ -9,7 +9,6 @@ import asyncio
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from dataclasses import replace
 from functools import cache, wraps
 from pathlib import PurePath
 from typing import Any, TypeVar, cast, get_args, get_origin, get_type_hints
@@ -19,7 +18,7 @@ from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite, Send
 from pydantic import TypeAdapter, ValidationError
 
-from reread.graphs.runtime.ledger import Facts
+from reread.graphs.runtime.ledger import Facts, wishes_of
 from reread.graphs.runtime.run import Run
 from reread.graphs.values import Record, SettingError
 
@@ -43,8 +42,7 @@ def node(function: Callable[[StateT, Run], Mapping[str, object]], *, is_first: b
     def recorded(state: StateT, run: Run) -> Mapping[str, object]:
         facts = Facts() if is_first else cast(Facts, state)
         run.recall(known := facts.get("ledger") or {})
-        if language := facts.get("asked_language"):
-            run = replace(run, options=run.options.but(language=language))
+        run = run.given(wishes_of(facts), facts.get("posts") or {})
         with run.journal.recording(known) as ledger:
             update = function(state, run)
         new = {id_: entry for id_, entry in ledger.items() if id_ not in known}

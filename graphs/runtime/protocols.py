@@ -77,6 +77,15 @@ class Judge(Protocol):
         """The positions of those most like `text` in meaning, best first. Empty if it cannot tell."""
 
 
+class Shelf(Protocol):
+    """Saved posts, each under a number that it keeps."""
+
+    def passages(self, query: str, limit: int) -> list[tuple[int, str]]:
+        """The blocks that best match any of the query's words, as a post's number and a block's id."""
+
+    def article(self, post: int) -> Article: ...
+
+
 class Toolbox(Protocol):
     """The agent's tools."""
 

@@ -1,15 +1,18 @@
 """What was asked, and what may be reached. `app` builds one `Run` a request; it is never stored."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from reread.graphs.runtime.ledger import Journal, Ledger, report_warning
+from langchain_core.runnables.config import ContextThreadPoolExecutor
+
+from reread.graphs.runtime.ledger import Journal, Ledger, Wishes, report_stage, report_warning
 from reread.graphs.runtime.options import Options
 from reread.graphs.runtime.protocols import Judge, Model, Toolbox
 from reread.graphs.values import Article, RereadError, Result
 
 ResultT = TypeVar("ResultT", bound=Result)
+_FETCHES_AT_ONCE = 4  # the posts of a feed share one host
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,34 @@ class Run:
         """The run for a graph that a node invokes. It shares the model, the budget and the ledger."""
         # Code may choose what a request may not, such as a post's own language, whichever that is.
         return replace(self, options=self.options.model_copy(update=options), is_nested=True, **fields)
+
+    def given(self, wishes: Wishes, posts: Mapping[str, Article]) -> "Run":
+        """With what a thread hands down: the options that were asked for in words, and the posts it has."""
+        options = self.options.but(**wishes.made) if wishes.made else self.options
+        return replace(self, options=options, read=lambda name: posts.get(name) or self.read(name))
+
+    def read_each(self, sources: Sequence[str]) -> dict[str, Article]:
+        """The posts that can be read, by source. Each of the others is a shortfall, unless none is left."""
+
+        def attempt(source: str) -> Article | RereadError:
+            try:
+                return self.read(source)
+            except RereadError as error:
+                return error
+
+        sources = list(dict.fromkeys(sources))
+        report_stage("read", f"Reading {len(sources)} posts" if sources[1:] else "Reading the post")
+        if not sources[1:]:
+            return {source: self.read(source) for source in sources}
+        with ContextThreadPoolExecutor(_FETCHES_AT_ONCE) as pool:
+            outcomes = dict(zip(sources, pool.map(attempt, sources), strict=True))
+        posts = {source: post for source, post in outcomes.items() if isinstance(post, Article)}
+        failures = [f"Left out {source}: {outcomes[source]}" for source in sources if source not in posts]
+        if not posts:
+            raise RereadError(f"No post could be read. {failures[0]}")
+        for failure in failures:
+            self.warn(failure, is_shortfall=True)
+        return posts
 
     def warn(self, message: str, *, is_shortfall: bool = False) -> None:
         report_warning(f"{self.subject}: {message}" if self.subject else message, is_shortfall=is_shortfall)

@@ -194,12 +194,13 @@ def test_posts_in_two_languages(posts):
 def test_a_bad_post_is_named_and_the_rest_are_merged(posts):
     result = digest([posts[0], "missing.md", post("Stub", ["Too short."]), posts[1], posts[1]])
     assert [article.title for article in result.articles] == list(POSTS)
-    assert ["missing.md" in result.shortfalls[0], "Stub" in result.shortfalls[1]] == [True, True]
+    assert ["Stub" in result.shortfalls[0], "missing.md" in result.shortfalls[1]] == [True, True]
     assert "missing.md" in result.markdown
 
 
 @pytest.mark.parametrize(
-    ("sources", "message"), [([], "at least one source"), (["missing.md"], "No post could be read")]
+    ("sources", "message"),
+    [([], "at least one source"), (["missing.md", "gone.md"], "No post could be read")],
 )
 def test_no_post_at_all_is_an_error(sources, message):
     with pytest.raises(reread.RereadError, match=message):
