@@ -19,7 +19,7 @@ from reread.graphs.agent import agent
 from reread.graphs.checking import checking
 from reread.graphs.merge import merge
 from reread.graphs.parent import parent
-from reread.graphs.parent.routing import Request
+from reread.graphs.parent.request import Request
 from reread.graphs.parent.state import ParentOutput
 from reread.graphs.runtime import Options, typed
 from reread.graphs.search import search

@@ -30,6 +30,7 @@ from reread.graphs.agent import graph as asking
 from reread.graphs.merge import graph as merging
 from reread.graphs.parent import graph as routing
 from reread.graphs.parent.conversation import conclude_and_remember
+from reread.graphs.parent.state import Memory
 from reread.graphs.runtime import Facts, Ledger, Options, Run, node, typed
 from reread.graphs.search import graph as searching
 from reread.graphs.summarizer import graph as summarizing
@@ -140,7 +141,7 @@ def _public(graph: Graph, first: Callable[..., Any], **replaced: Any) -> Graph:
     replaced[first.__name__] = node(first, is_first=True)
     nodes = inner.nodes | {name: replace(inner.nodes[name], runnable=new) for name, new in replaced.items()}
     hints = get_type_hints(inner.input_schema, include_extras=True)
-    fields = {key: hint for key, hint in hints.items() if key not in Facts.__annotations__}
+    fields = {key: hint for key, hint in hints.items() if key not in Memory.__annotations__}
     request = cast(Any, TypedDict)(inner.input_schema.__name__, fields, total=inner.input_schema.__total__)
     schemas = inner.schemas | {request: {key: inner.channels[key] for key in fields}}
     vars(builder).update(

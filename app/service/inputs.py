@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from reread.environment import Environment
-from reread.graphs.parent.routing import Request, decide, is_source, split_sources
+from reread.graphs.parent.request import Request
+from reread.graphs.parent.routing import decide, is_source, split_sources
+from reread.graphs.parent.thread import Thread
 from reread.graphs.values import Block, RereadError
 from reread.sources import FeedEntry, SourceLike
 from reread.sources.feeds import feed_links, file_text
@@ -82,4 +84,4 @@ def sources_and_text(words: Sequence[str]) -> tuple[list[str], str]:
 def foreseen(words: Sequence[str]) -> Request:
     sources, text = sources_and_text(words)
     more, rest = split_sources(text)
-    return decide(Request(sources=list(dict.fromkeys(sources + more)), text=rest), has_post=False)
+    return decide(Request(sources=list(dict.fromkeys(sources + more)), text=rest), Thread())

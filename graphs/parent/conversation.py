@@ -1,42 +1,69 @@
-"""What a thread remembers from one request to the next. Nothing else writes `history`."""
+"""Between the state and the `Thread`: what is recalled for a request, and what is kept of it."""
 
 from langchain_core.messages import AIMessage
 
 from reread.graphs.agent.graph import conclude
 from reread.graphs.agent.state import AgentState
-from reread.graphs.parent.routing import Request
+from reread.graphs.parent.request import Request
 from reread.graphs.parent.state import ParentState
+from reread.graphs.parent.thread import Thread, Turn
 from reread.graphs.runtime import Run
-from reread.graphs.values import Answer, Exchange
+from reread.graphs.text import detect_language, one_line
+from reread.graphs.values import Answer, Digest, Exchange, Solution, Summary
+
+Delivered = Summary | Digest | Answer | Solution
+
+_HINTS = {
+    "en": "Ask a question, or say “shorter”, “in Korean”, “focus on …” or “compare it with URL”.",
+    "ko": "질문을 하거나 “더 짧게”, “영어로”, “… 위주로”, “URL 글과 비교해 줘”처럼 말씀해 주세요.",
+}
 
 
-def forgotten(state: ParentState, request: Request) -> ParentState:
-    """The update that clears what a new request makes stale. A question keeps the post and its summary."""
-    update: ParentState = {"final_doc": "", "digest": None, "answer": None, "solution": None}
-    update["summary"] = state.get("summary") if request.mode == "ask" else None
-    if request.mode != "ask" or request.sources:
-        update |= {"article": None, "history": []}
-    return update
+def thread_of(state: ParentState) -> Thread:
+    if "posts" in state:
+        return Thread(posts=state["posts"], turns=state.get("turns") or [])
+    # A thread of an earlier release has at most one post, its summary, and the questions since.
+    post, summary = state.get("article"), state.get("summary")
+    posts = {post.url or post.file or "-": post} if post else {}
+    turns = [_turn("", Request(mode="summarize", sources=[*posts]), summary)] if post and summary else []
+    for exchange in state.get("history") or []:
+        question = Request(mode="ask", sources=[*posts], text=exchange.question)
+        turns.append(Turn(said=exchange.question, request=question, text=exchange.answer))
+    return Thread(posts=posts, turns=turns)
+
+
+def result_of(state: ParentState) -> Delivered | None:
+    """That of the latest request. A summary may stand beside the answer to a question about its post."""
+    result = state.get("answer") or state.get("solution") or state.get("digest") or state.get("summary")
+    return result if state["request"].mode else None
 
 
 def reply(state: ParentState, run: Run) -> ParentState:
-    """Answer a chat in kind, and remember what a follow-up question needs."""
-    update: ParentState = {"messages": [AIMessage(state["final_doc"])]} if state["is_chat"] else {}
-    summary, article = state.get("summary"), state.get("article")
-    if answer := state.get("answer"):
-        update["history"] = _with_exchange(state.get("history"), answer)
-        if summary and not (article and article.markdown == summary.article.markdown):
-            update["summary"] = None  # the question named another post
-    elif summary:
-        update["article"] = summary.article
-    return update
+    """Remember the turn, and answer a chat in kind."""
+    thread, request, said = thread_of(state), state["request"], state.get("said", "")
+    if result := result_of(state):
+        if isinstance(result, Summary) and not thread.posts:  # resumed from an earlier release
+            thread = Thread(posts={request.sources[0]: result.article})
+        thread = thread.after(_turn(said, request, result))
+        update: ParentState = {"posts": thread.posts, "turns": thread.turns, "final_doc": result.markdown}
+    else:
+        update = {"final_doc": _HINTS.get(detect_language(said), _HINTS["en"]) + "\n"}
+    if summary := state.get("summary"):
+        posts = [thread.posts[source].markdown for source in request.sources if source in thread.posts]
+        if request.mode == "ask" and summary.article.markdown not in posts:
+            update["summary"] = None
+    return update | {"messages": [AIMessage(update["final_doc"])]} if state["is_chat"] else update
+
+
+def _turn(said: str, request: Request, result: Delivered) -> Turn:
+    if isinstance(result, Solution):
+        return Turn(said=said, request=request, text="", markdown=result.markdown)
+    text = "\n".join(one_line(claim.text) for claim in result.claims)
+    return Turn(said=said, request=request, text=text, language=result.language, markdown=result.markdown)
 
 
 def conclude_and_remember(state: AgentState, run: Run) -> AgentState:
     """The agent's last node where it has a thread to itself, with no parent around it."""
     update = conclude(state, run)
-    return update | {"history": _with_exchange(state.get("history"), update["answer"])}
-
-
-def _with_exchange(history: list[Exchange] | None, answer: Answer) -> list[Exchange]:
-    return [*(history or []), Exchange(question=answer.question, answer=answer.text)]
+    exchange = Exchange(question=update["answer"].question, answer=update["answer"].text)
+    return update | {"history": [*(state.get("history") or []), exchange]}

@@ -1,61 +1,99 @@
 """One entry point for every request.
 
-route ─┬─ one source ─────── summarizer ─┬─ reply
-       ├─ several sources ── merge ──────┤
-       ├─ a question ─────── agent ──────┤
-       └─ a problem ──────── search ─────┘
+route ── read ─┬─ one source ─────── summarizer ─┬─ reply
+               ├─ several sources ── merge ──────┤
+               ├─ a question ─────── agent ──────┤
+               ├─ a problem ──────── search ─────┤
+               └─ nothing ───────────────────────┘
 """
 
 from typing import Literal, get_args
 
 from langchain_core.messages import HumanMessage
 from langgraph.graph import START, StateGraph
-from pydantic import BaseModel
 
 from reread.graphs.agent import agent
 from reread.graphs.merge import merge
-from reread.graphs.parent.conversation import forgotten, reply
-from reread.graphs.parent.routing import Mode, Request, decide, split_sources
+from reread.graphs.parent.conversation import reply, thread_of
+from reread.graphs.parent.interpreter import interpret
+from reread.graphs.parent.request import Mode, Request
+from reread.graphs.parent.routing import decide, split_sources
 from reread.graphs.parent.state import ParentInput, ParentOutput, ParentState
-from reread.graphs.runtime import Run, Wishes, edge, node
+from reread.graphs.runtime import Run, edge, node
 from reread.graphs.search import search
 from reread.graphs.summarizer import summarizer
-from reread.graphs.values import CallFailed, SettingError
-from reread.prompts import prompt
-
-
-class Choice(BaseModel):
-    mode: Literal["ask", "solve"]
-    reason: str
+from reread.graphs.values import SettingError
 
 
 def route(state: ParentState, run: Run) -> ParentState:
-    """Understand the request, and hand its subgraph what it needs."""
+    """Understand the request in the light of its thread, and clear the last one's result."""
     is_chat = not any(state.get(key) for key in ("text", "url", "sources", "question", "task", "problem"))
-    request = decide(_request(state, is_chat), has_post=bool(state.get("article")))
-    if request.mode is None:
-        request = _ask_the_model(request, run)
-    update = forgotten(state, request) | _subgraph_input(request)
-    return update | {"request": request, "is_chat": is_chat, "wishes": Wishes(language=request.language)}
+    said = state.get("text") or ""
+    if is_chat and (messages := state.get("messages")) and isinstance(messages[-1], HumanMessage):
+        said = messages[-1].text
+    thread, given = thread_of(state), _request(state, said)
+    request = decide(given, thread)
+    if request.mode is None and request.text:
+        request = interpret(request, thread, run)
+    # A file may have been edited since. An address is fetched again only if that is all that was sent.
+    is_bare = not given.text and len(given.sources) == 1
+    posts = {
+        source: post
+        for source, post in thread.posts.items()
+        if source not in given.sources or not (post.file or is_bare)
+    }
+    return {
+        "said": said or " ".join(filter(None, [*given.sources, given.text])),
+        "is_chat": is_chat,
+        "request": request,
+        "wishes": request.wishes,
+        "posts": posts,
+        "turns": thread.turns,
+        "history": thread.history,
+        "summary": state.get("summary") if request.mode in ("ask", None) else None,
+        "final_doc": "",
+        "digest": None,
+        "answer": None,
+        "solution": None,
+        "article": None,
+    }
 
 
-def choose(state: ParentState, run: Run) -> Literal["summarizer", "merge", "agent", "search"]:
+def read(state: ParentState, run: Run) -> ParentState:
+    """Read the posts that the thread lacks, and hand the subgraph its input."""
+    request, posts = state["request"], state["posts"]
+    if request.mode == "solve":
+        return {"task": request.task or "problem", "problem": request.text}
+    if request.mode == "summarize" and len(request.sources) > 1:
+        raise SettingError(f"`summarize` takes one post, not {len(request.sources)}. Several make a digest.")
+    if unread := [source for source in request.sources if source not in posts]:
+        posts = posts | run.read_each(unread)
+    sources = [source for source in request.sources if source in posts]
+    update: ParentState = {"posts": posts}
+    if request.mode == "ask":
+        return update | {"source": sources, "question": request.text}
+    if request.mode == "digest" and request.style:
+        run.warn("A digest has one layout. A style applies to the summary of one post.")
+    return update | {"url": next(iter(sources), ""), "sources": sources}
+
+
+def choose(state: ParentState, run: Run) -> Literal["summarizer", "merge", "agent", "search", "reply"]:
     match state["request"].mode:
         case "summarize":
             return "summarizer"
         case "digest":
             return "merge"
+        case "ask":
+            return "agent"
         case "solve":
             return "search"
-    return "agent"
+    return "reply"
 
 
-def _request(state: ParentState, is_chat: bool) -> Request:
-    mode, text = state.get("mode") or None, state.get("text") or ""
+def _request(state: ParentState, text: str) -> Request:
+    mode = state.get("mode") or None
     if mode not in (None, *get_args(Mode)):
         raise SettingError(f"Unknown mode {mode!r}. Choose one of {', '.join(get_args(Mode))}.")
-    if is_chat and (messages := state.get("messages")) and isinstance(messages[-1], HumanMessage):
-        text = messages[-1].text
     named, text = ([], text) if mode == "solve" else split_sources(text)
     sources = list(dict.fromkeys(filter(None, [state.get("url"), *(state.get("sources") or []), *named])))
     request = Request(mode=mode, sources=sources, text=text, task=state.get("task") or "")
@@ -66,40 +104,18 @@ def _request(state: ParentState, is_chat: bool) -> Request:
     return request.but(text=state.get("problem") or state.get("question") or text)
 
 
-def _ask_the_model(request: Request, run: Run) -> Request:
-    reason = "The rules could not tell, and no model could be asked."
-    if run.model:
-        try:
-            choice = run.model.structured(prompt("parent/route", text=request.text), Choice, limit=120)
-            return request.but(mode=choice.mode, reason=f"The model chose: {choice.reason}")
-        except CallFailed as failure:
-            reason += f" {failure}"
-    return request.but(mode="ask", reason=reason)
-
-
-def _subgraph_input(request: Request) -> ParentState:
-    if request.mode == "digest":
-        return {"sources": request.sources}
-    if request.mode == "solve":
-        return {"task": request.task or "problem", "problem": request.text}
-    if len(request.sources) > 1:
-        raise SettingError(
-            f"`{request.mode}` takes one post, not {len(request.sources)}. Several make a digest."
-        )
-    source = next(iter(request.sources), "")
-    return {"url": source} if request.mode == "summarize" else {"source": source, "question": request.text}
-
-
 parent = (
     StateGraph(ParentState, Run, input_schema=ParentInput, output_schema=ParentOutput)
     .add_node(node(route))
+    .add_node(node(read))
     .add_node("summarizer", summarizer)
     .add_node("merge", merge)
     .add_node("agent", agent)
     .add_node("search", search)
     .add_node(node(reply))
     .add_edge(START, "route")
-    .add_conditional_edges("route", edge(choose))
+    .add_edge("route", "read")
+    .add_conditional_edges("read", edge(choose))
     .add_edge("summarizer", "reply")
     .add_edge("merge", "reply")
     .add_edge("agent", "reply")

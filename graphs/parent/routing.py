@@ -1,13 +1,14 @@
 """What a request asks for, as far as plain rules can tell."""
 
 import re
-from typing import Literal
 
+from reread.graphs.parent.follow_ups import fulfil
+from reread.graphs.parent.phrases import Intent, read_phrases
+from reread.graphs.parent.request import Request
+from reread.graphs.parent.thread import Thread
 from reread.graphs.search.tasks import TASKS
-from reread.graphs.text import NAMES
-from reread.graphs.values import Record, SettingError
-
-Mode = Literal["summarize", "digest", "ask", "solve"]
+from reread.graphs.text import terms
+from reread.graphs.values import SettingError
 
 _DOCUMENT = r"\S+\.(?:mdx?|markdown|m?html?|txt|pdf|docx|eml|ipynb|srt|vtt)"
 _ADDRESS = r"(?i:[a-z][a-z0-9+.-]*://|www\.)\S+|[a-z0-9-]+(?:\.[a-z0-9-]+)*\.(?!js)[a-z]{2,}(?::\d+)?/\S*"
@@ -24,20 +25,9 @@ _QUESTION = re.compile(
 )
 _PUZZLE = re.compile(r"(?i)(?:solve|puzzle|riddle)\b")
 _PROBLEM = re.compile(r"(?i)^(?:plan|design|prove|schedule)\b|풀어\s?(?:줘|주세요|봐)\W*$")
-_LANGUAGES = {f"in {name.lower()}": code for code, name in NAMES.items()} | {"한국어로": "ko", "영어로": "en"}
+_FAVOUR = re.compile(r"(?i)\b(?:can|could|would|will) (?:you|u|we|i)\b|줄래|[줄실] ?수|주실래|주시겠|될까")
+_A_POST = r"(?i)post|article|blog|글|포스트"  # "the first one" may be a point of the summary
 _GAME_OF_24 = re.compile(r"(?i)(?:\D*\b24\b\D+)?(\d\d?(?:[\s,]+(?:and )?\d\d?){3})(?:\D+24\D*|\W*)")
-
-
-class Request(Record):
-    mode: Mode | None = None
-    """None while the rules cannot tell."""
-    reason: str = ""
-    sources: list[str] = []
-    text: str = ""
-    """The question or the problem."""
-    task: str = ""
-    language: str | None = None
-    """What the text asks a summary to be written in."""
 
 
 def is_source(argument: str) -> bool:
@@ -64,34 +54,79 @@ def split_sources(text: str) -> tuple[list[str], str]:
     return sources, " ".join(filter(None, rest)) if sources else text.strip()
 
 
-def decide(request: Request, has_post: bool) -> Request:
-    """Fill in the mode, and why. `has_post` says that the thread has a post to ask about."""
+def decide(request: Request, thread: Thread) -> Request:
+    """Fill in the mode, and why. It stays None if only a model can tell."""
     sources, text = request.sources, request.text
+    intent, unread = read_phrases(text)
     if request.mode:
-        return request.but(reason=request.reason or "The request names its mode.")
-    language = next((code for phrase, code in _LANGUAGES.items() if phrase in text.lower()), None)
-    if len(sources) > 1 and not _ASKS.search(text):
-        return request.but(mode="digest", language=language, reason="There are several sources.")
-    if len(sources) == 1 and (_summarizes(text) or text.lower().strip(" .!?") in ("", "please", *_LANGUAGES)):
-        return request.but(mode="summarize", language=language, reason="There is one source and no question.")
+        request = request.but(reason=request.reason or "The request names its mode.")
+        if request.writes and (sources or thread.posts):
+            return fulfil(intent.but(names_document=True), request, thread)
+        return request.but(sources=sources or thread.sources) if request.mode == "ask" else request
+    if puzzle := not sources and _puzzle(request, bool(thread.posts)):
+        return puzzle
+    if thread.posts and (text or not sources):
+        return _follow_up(request, intent, unread, thread)
+
+    if len(sources) > 1 and not (unread and _ASKS.search(text)):
+        return fulfil(intent, request.but(reason="There are several sources."), Thread())
+    if len(sources) == 1 and (_summarizes(text) or not (unread or intent.action == "compare")):
+        reason = "There is one source and no question."
+        return fulfil(intent.but(action="write"), request.but(reason=reason), Thread())
     if sources:
         return request.but(mode="ask", reason="There is a source and a question.")
-    if not text or (_summarizes(text) and len(text.split()) < 6 and not has_post):
+    if not text or (_summarizes(text) and len(text.split()) < 6) or (intent != Intent() and not unread):
         raise SettingError("Give a post's address, several addresses, a question or a puzzle.")
+    if _QUESTION.search(text):
+        return request.but(mode="ask", reason="It is a question.")
+    if len(text.split()) == 1 and text.isascii():
+        return request.but(mode="summarize", sources=[text], text="", reason="One word can only be a file.")
+    return request
 
-    name, _, problem = text.partition(" ")
+
+def guess(request: Request, thread: Thread) -> Request:
+    """With no model to ask: the known phrases count, unless the other words are those of a post."""
+    intent, unread = read_phrases(request.text)
+    others = set(terms(" ".join(unread)))
+    theirs = others & {term for post in thread.posts.values() for term in terms(post.markdown)}
+    asks_for_text = intent.but(refers_back=False, posts=[]) != Intent()
+    if thread.posts and asks_for_text and (2 * len(theirs) < len(others) or _summarizes(request.text)):
+        return fulfil(intent, request, thread)
+    return _question(request, intent, thread)
+
+
+def _puzzle(request: Request, has_post: bool) -> Request | None:
+    name, _, problem = (text := request.text).partition(" ")
     if numbers := _GAME_OF_24.fullmatch(problem if name == "game24" else text):
         return request.but(mode="solve", task="game24", text=numbers[1], reason="It is a Game of 24.")
     if name.endswith(":") and name[:-1] in TASKS:
         return request.but(mode="solve", task=name[:-1], text=problem, reason="It starts with a task's name.")
     if _PUZZLE.match(text) or (_PROBLEM.search(text) and not has_post):
         return request.but(mode="solve", reason="It sets a problem.")
-    if _QUESTION.search(text) or has_post:
-        reason = "It follows a post on this thread." if has_post else "It is a question."
-        return request.but(mode="ask", reason=reason)
-    if len(text.split()) == 1 and text.isascii():
-        return request.but(mode="summarize", sources=[text], text="", reason="One word can only be a file.")
+    return None
+
+
+def _follow_up(request: Request, intent: Intent, unread: list[str], thread: Thread) -> Request:
+    text = request.text
+    is_question = _QUESTION.search(text) and not (_FAVOUR.search(text) or _summarizes(text))
+    has_two = len({*thread.posts, *request.sources}) > 1
+    if not unread and (has_two or not (is_question and intent.action == "compare")):
+        if request.sources or intent.but(refers_back=False) != Intent():
+            return fulfil(intent, request.but(reason="It is a plain follow-up."), thread)
+        if not is_question:
+            return request.but(text="", reason="It asks for nothing.")
+    if is_question:
+        return _question(request.but(reason="It is a question about the thread's posts."), intent, thread)
     return request
+
+
+def _question(request: Request, intent: Intent, thread: Thread) -> Request:
+    """A question that names a post is about that one, unless it sets it against the thread's."""
+    posts = [number for number in intent.posts if number > 0 and re.search(_A_POST, request.text)]
+    asked = Intent(action="ask", refers_back=intent.action == "compare" and len(request.sources) == 1)
+    if posts and intent.action != "compare" and max(posts) <= len(thread.posts):
+        asked = asked.but(posts=posts)
+    return fulfil(asked, request, thread)
 
 
 def _summarizes(text: str) -> bool:

@@ -8,7 +8,8 @@ from langgraph.graph import add_messages
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from reread.graphs.parent.routing import Mode, Request
+from reread.graphs.parent.request import Mode, Request
+from reread.graphs.parent.thread import Turn
 from reread.graphs.runtime import Facts
 from reread.graphs.values import Answer, Article, Digest, Exchange, Solution, Summary
 
@@ -17,7 +18,13 @@ Messages = Annotated[
 ]
 
 
-class ParentInput(Facts, total=False):
+class Memory(Facts, total=False):
+    """With `posts`, what a thread keeps. A checkpointer or a `Conversation` supplies it, never a request."""
+
+    turns: list[Turn]
+
+
+class ParentInput(Memory, total=False):
     """Each key but `messages` lasts one step, so no part of a request can leak into the thread's next."""
 
     messages: Messages
@@ -45,8 +52,9 @@ class ParentOutput(TypedDict, total=False):
 class ParentState(ParentInput, ParentOutput, total=False):
     """Also the type of an update, since routing rewrites the input."""
 
-    source: Annotated[str, EphemeralValue]
+    said: str
     is_chat: bool
-    article: Article | None
-    """The thread's post, kept so that follow-up questions need no second fetch."""
+    source: Annotated[str | list[str], EphemeralValue]
     history: list[Exchange]
+    article: Article | None
+    """Where the checkpoints of earlier releases hold their one post."""

@@ -1,0 +1,92 @@
+"""What plain words ask of a summary, in English and Korean: "shorter", "in 60 words", "한국어로"."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from itertools import dropwhile
+from typing import Any, Literal
+
+from reread.graphs.text import NAMES
+from reread.graphs.values import Record
+
+Action = Literal["write", "add", "compare", "ask", "solve"]
+Unit = Literal["words", "sentences", "characters"]
+
+
+class Intent(Record):
+    """What a message asks for, whether these rules read it or a model did."""
+
+    action: Action = "write"
+    posts: list[int] = []
+    """By their numbers on the thread, from 1. -1 is the last, and 0 stands for all of them."""
+    count: int | None = None
+    unit: Unit = "words"
+    scale: float | None = None
+    """Of the last result's length."""
+    language: str | None = None
+    """`OTHER` where a translation is asked for and no language is named."""
+    style: Literal["notes", "brief", "prose"] | None = None
+    focus: str | None = None
+    refers_back: bool = False
+    """Whether a new post is to be taken with, or like, the thread's."""
+    names_document: bool = False
+    """Whether it is the summary that is to change, though an answer came since."""
+
+
+OTHER = "other"
+_LONGEST = 400  # characters. A longer message is no plain request.
+_GAP = "\0"  # stands where a phrase was, so that no subject runs across it
+_WORDS = tomllib.loads(files("reread.graphs.parent").joinpath("phrases.toml").read_text(encoding="utf-8"))
+_MEANINGS = {
+    "count": _WORDS["counts"],
+    "posts": _WORDS["places"],
+    "language": _WORDS["languages"] | {name.lower(): code for code, name in NAMES.items()},
+}
+_PARTS = {
+    "COUNT": rf"(\d{{1,3}}(?:,?\d{{3}})?|{'|'.join(_MEANINGS['count'])})",
+    "PLACE": rf"(\d\d?|{'|'.join(_MEANINGS['posts'])})",
+    "LANGUAGE": f"({'|'.join(_MEANINGS['language'])})",
+    "START": f"(?<![^{_GAP},;?!])",
+    "SUBJECT": f"([^{_GAP},;?!]+?)",
+    "END": rf"(?= ?(?:[{_GAP},;?!]|\.?$|\. |\b(?:please|pls|instead|only|this time|and (?:make|keep))\b))",
+}
+
+
+def read_phrases(text: str) -> tuple[Intent, list[str]]:
+    """What the known phrases ask for, and the words that are left. A request is plain if none is."""
+    text = " ".join(text.replace("’", "'").split())
+    if not text or len(text) > _LONGEST:
+        return Intent(), text.split()
+    fields: dict[str, Any] = {"posts": []}
+    for phrase in _WORDS["phrases"]:
+        for pattern in map(_compiled, phrase["any"]):
+            for found in pattern.finditer(text):
+                read = phrase.get("sets", {}) | (_read(phrase["reads"], found[1]) if "reads" in phrase else {})
+                fields = read | fields | {"posts": fields["posts"] + read.get("posts", [])}
+            text = pattern.sub(f" {_GAP} ", text)
+    aspect = _compiled("(?:on|regarding|in terms of) <SUBJECT><END>").search(text)
+    if aspect and fields.get("action") == "compare":
+        fields, text = _read("focus", aspect[1]) | fields, text.replace(aspect[0], " ")
+    return Intent(**fields), [word for word in re.findall(r"\w+", text) if not _is_filler(word)]
+
+
+def _read(field: str, text: str) -> dict[str, Any]:
+    if field != "focus":
+        value = _MEANINGS[field].get(text.casefold(), text.replace(",", ""))
+        return {field: [value] if field == "posts" else value}
+    # Korean puts the subject first, so it starts after whatever opens the message.
+    words = [*dropwhile(lambda word: not word.isascii() and _is_filler(word), text.split())]
+    return {} if all(map(_is_filler, words)) else {"focus": " ".join(words)}
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """A phrase starts a word, except in Korean, which people often type without spaces."""
+    pattern = re.sub("<([A-Z]+)>", lambda part: _PARTS[part[1]], pattern)
+    return re.compile(rf"(?<![^\W가-힣])(?:{pattern})", re.IGNORECASE)
+
+
+def _is_filler(word: str) -> bool:
+    korean = "".join(f"(?:{'|'.join(choices.split())})?" for choices in _WORDS["filler"]["korean"])
+    return word.lower() in _WORDS["filler"]["english"].split() or bool(re.fullmatch(korean, word))
