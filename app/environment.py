@@ -47,6 +47,10 @@ class Environment(BaseModel):
     loader: str | None = None
     """The name of a langchain-community document loader to read sources with."""
     cache_dir: Path | None = None
+    data_dir: Path | None = None
+    """The folder that holds the library."""
+    save: bool = False
+    """Whether summaries go into the library. For the command, the default is true."""
     allow_local: bool = False
     """Let pages, models and server requests reach local files and private addresses."""
     served: bool = False

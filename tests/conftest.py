@@ -28,6 +28,7 @@ def isolated(request, monkeypatch, tmp_path, tmp_path_factory, closed_port):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("REREAD_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("REREAD_DATA_DIR", str(tmp_path_factory.mktemp("data")))
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(tmp_path_factory.mktemp("home")))
     for name in (

@@ -135,6 +135,17 @@ notes = together(
     label,
 )
 
+
+def saving(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Unlike a Python call, a command saves its summaries unless this flag or the setting says otherwise."""
+
+    @wraps(function)
+    def command(**settings: Any) -> Any:
+        return function(defaults={"save": True}, **settings)
+
+    return switch("--no-save", "save", "Keep nothing in the library.", value=False)(command)
+
+
 listing = together(
     click.option("--from", "listing", metavar="LIST", help="A file of sources, one a line, or a feed."),
     number("--limit", "Take only the first N of a list, or the newest N of a feed."),

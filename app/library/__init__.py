@@ -1,1 +1,1 @@
-"""What a user keeps: a folder of notes."""
+"""What a user keeps: the library of saved posts, and folders of notes."""

@@ -25,6 +25,10 @@ def post_id(article: Article, source: str) -> str:
     # People save one post after another under the same name, so the path needs a real title beside it.
     if article.file and os.path.isfile(source) and article.title != PurePath(article.file).stem:
         return digest(f"{Path(source).resolve()}\n{article.title}")
+    return text_id(article)
+
+
+def text_id(article: Article) -> str:
     return digest("\n".join(block.text for block in article.blocks))
 
 

@@ -4,6 +4,7 @@ import hashlib
 import re
 from typing import Literal, NamedTuple, get_args
 
+from reread.graphs.values import Summary
 from reread.sources.charsets import decode
 
 Writer = Literal["offline", "partial", "model"]
@@ -27,6 +28,12 @@ class Seal(NamedTuple):
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def writer_of(summary: Summary) -> Writer:
+    if not summary.writers or all(claim.quoted for claim in summary.claims):
+        return "offline"
+    return "partial" if any(section.fell_back for section in summary.sections) else "model"
 
 
 def sealed(text: str, format: str, post: str, writer: Writer) -> str:

@@ -11,7 +11,7 @@ from reread.files import create_file, replace_file
 from reread.graphs.values import Article, RereadError, Result, SettingError, Summary
 from reread.library.names import post_id
 from reread.library.notes import Folder, Note, note_at
-from reread.library.seal import Writer, sealed
+from reread.library.seal import Writer, sealed, writer_of
 from reread.render.formats import render
 from reread.render.note import NoteTemplate, render_note
 from reread.render.summary import render_summary
@@ -82,7 +82,7 @@ class Saver:
         with _writing(folder.path):
             for _ in _ATTEMPTS:
                 path, old = folder.place(summary.article, source)
-                if kept := self._kept(old, _writer(summary)):
+                if kept := self._kept(old, writer_of(summary)):
                     return kept
                 text, warnings = self._note(summary, source, path, old)
                 # With a name and words of the user's own, it may no longer be what --force was meant for.
@@ -111,7 +111,7 @@ class Saver:
         else:
             text = render(note, self.format)
         if self.format in NOTE_FORMATS:
-            text = sealed(text, self.format, post_id(summary.article, source), _writer(summary))
+            text = sealed(text, self.format, post_id(summary.article, source), writer_of(summary))
         return text, [warning for warning in note.warnings if warning not in summary.warnings]
 
     def _with_figures(self, summary: Summary, source: str, note: Path) -> Summary:
@@ -132,12 +132,6 @@ class Saver:
             article=article, warnings=list(dict.fromkeys(summary.warnings + article.warnings))
         )
         return summary.but(markdown=render_summary(summary, self.services.options.citations))
-
-
-def _writer(summary: Summary) -> Writer:
-    if not summary.writers or all(claim.quoted for claim in summary.claims):
-        return "offline"
-    return "partial" if any(section.fell_back for section in summary.sections) else "model"
 
 
 def _overwrite(path: Path, post: str | None, make: Callable[[Note | None], tuple[str, list[str]]]) -> Saved:

@@ -13,6 +13,7 @@ from langgraph.config import get_stream_writer
 
 from reread.graphs.runtime import Journal, Run
 from reread.graphs.values import Article, Event, Listener
+from reread.library.store import Library
 from reread.models import open_critic, open_gateway
 from reread.models.judge import open_judge
 from reread.render.formats import render_markdown
@@ -48,6 +49,7 @@ class Services:
         self.options, self.environment = load_settings(model=name, critic=critic_name, **settings)
         self.gateway = open_gateway(self.options, self.environment, chat_model)
         self.critic = open_critic(self.options, self.environment, self.gateway, chat_critic)
+        self.library = Library(self.environment.data_dir)
         self._tools, self._task = tools, task
         self._is_trusted = not (is_request or self.environment.served)
 

@@ -22,8 +22,8 @@ def variable_sources() -> dict[str, Mapping[str, str | None]]:
     return {PROCESS: os.environ, DOTENV: _dotenv(Path(".env")), CONFIG: config_variables()}
 
 
-def load_settings(**given: Any) -> tuple[Options, Environment]:
-    """Settings from the arguments, then from each of `variable_sources`, then the defaults."""
+def load_settings(defaults: Mapping[str, Any] | None = None, **given: Any) -> tuple[Options, Environment]:
+    """Settings from the arguments, then from each of `variable_sources`, then a front end's `defaults`."""
     if unknown := sorted(given.keys() - SETTINGS):
         raise SettingError(f"Unknown setting {unknown[0]!r}. {suggestion(unknown[0])}")
     values = {name: value for name, value in given.items() if value is not None}
@@ -43,6 +43,7 @@ def load_settings(**given: Any) -> tuple[Options, Environment]:
             if not (name == "command" and is_from_folder):
                 values[name], places[name] = value, DOTENV if is_from_folder else place
                 labels[name] = f"{name} in {CONFIG}" if place == CONFIG else variable
+    values = {**(defaults or {}), **values}
     try:
         options = Options(**{name: values[name] for name in values.keys() & Options.model_fields})
         environment = Environment(**{name: values[name] for name in values.keys() & Environment.model_fields})
