@@ -51,6 +51,7 @@ from reread.service.estimates import Estimate, estimate_for
 from reread.service.execution import Graph, Reviewer, execute
 from reread.service.health import CacheFacts, HealthCheck, examine
 from reread.service.inputs import foreseen, named, sources_and_text, sources_in, summary_text
+from reread.service.library import UserLibrary as Library
 from reread.service.saving import Saved, Saver, Template, TemplateLike
 from reread.service.services import Services
 from reread.service.settings import load_settings
@@ -59,10 +60,11 @@ from reread.sources import Label, SourceLike
 from reread.sources.charsets import decode
 
 __all__ = [
-    "Answer", "Article", "Block", "Claim", "Config", "Digest", "Estimate", "Event", "ModelUnavailable",
-    "Options", "Outcome", "Preset", "Report", "RereadError", "SettingError", "Solution", "Span", "Step",
-    "Summary", "Task", "Template", "ask", "astream", "cache", "check", "digest", "doctor", "dumps",
-    "estimate", "listed", "read", "respond", "route", "save", "solve", "stream", "summarize", "summarize_all",
+    "Answer", "Article", "Block", "Claim", "Config", "Digest", "Estimate", "Event", "Library",
+    "ModelUnavailable", "Options", "Outcome", "Preset", "Report", "RereadError", "SettingError", "Solution",
+    "Span", "Step", "Summary", "Task", "Template", "ask", "astream", "cache", "check", "digest", "doctor",
+    "dumps", "estimate", "listed", "read", "respond", "route", "save", "solve", "stream", "summarize",
+    "summarize_all",
 ]  # fmt: skip
 
 
@@ -164,11 +166,16 @@ def respond(*words: str, on_event: Listener | None = None, **settings: Any) -> R
     return next(filter(None, (output["summary"], output["digest"], output["answer"], output["solution"])))
 
 
-def listed(listing: str | os.PathLike[str], limit: int | None = None, **settings: Any) -> list[SourceLike]:
-    """The first `limit` sources of a list file, or the newest of a feed."""
+def listed(
+    listing: str | os.PathLike[str], limit: int | None = None, *, new: bool = False, **settings: Any
+) -> list[SourceLike]:
+    """The first `limit` sources of a list file, or the newest of a feed or of an OPML list's feeds.
+
+    With `new`, only posts that are not in the library count.
+    """
     if limit is not None and limit < 1:
         raise SettingError("The limit must be at least 1.")
-    return sources_in(os.fspath(listing), limit, _without_model(settings).environment)
+    return sources_in(os.fspath(listing), limit, new, _without_model(settings))
 
 
 def summarize_all(

@@ -44,6 +44,7 @@ def free_key() -> None:
                 *(site.url + path for path in pages),
                 "-o",
                 "notes",
+                "--no-save",
             ],
             env=ours | server.variables | {"REREAD_CACHE_DIR": folder, "XDG_CONFIG_HOME": folder},
             cwd=folder,

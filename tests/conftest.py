@@ -28,7 +28,6 @@ def isolated(request, monkeypatch, tmp_path, tmp_path_factory, closed_port):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("REREAD_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setenv("REREAD_DATA_DIR", str(tmp_path_factory.mktemp("data")))
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(tmp_path_factory.mktemp("home")))
     for name in (
@@ -41,3 +40,9 @@ def isolated(request, monkeypatch, tmp_path, tmp_path_factory, closed_port):
         "REREAD_WIKIPEDIA_URL",
     ):
         monkeypatch.setenv(name, closed_port)
+
+
+@pytest.fixture(autouse=True)
+def own_library(isolated, monkeypatch, tmp_path_factory):
+    """Also for a live test, and on a system that has no XDG folders."""
+    monkeypatch.setenv("REREAD_DATA_DIR", str(tmp_path_factory.mktemp("data")))

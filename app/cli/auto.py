@@ -17,6 +17,7 @@ from reread.cli.summarize import summarize
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @flags.output("html")
 @flags.notes
+@flags.saving
 @flags.writing
 @flags.switch("--web", "web", "Let a question be searched on the web, with Tavily.")
 @flags.source

@@ -25,19 +25,25 @@ from reread.cli.output import Output
 @flags.number("--samples", "Attempts at each merge, of which the best is kept. Default: 1.")
 @flags.citations
 @flags.output("mermaid")
+@flags.saving
 @flags.judge
 @flags.critic
 @flags.source
 @flags.model
 def command(
-    sources: tuple[str, ...], listing: str | None, limit: int | None, output: Output, **settings: Any
+    sources: tuple[str, ...],
+    listing: str | None,
+    limit: int | None,
+    new: bool,
+    output: Output,
+    **settings: Any,
 ) -> None:
     """Merge several posts into one document, by theme.
 
     A SOURCE is a URL, a file, or - for standard input. A post that fails is named and left out, with exit 3.
     """
     output.prepare()
-    posts = sources_of(sources, listing, limit, settings)
+    posts = sources_of(sources, listing, limit, new, settings)
     output.spare(*map(str, posts), listing)
     with progress_shown(output.quiet) as on_event:
         digest = reread.digest(posts, on_event=on_event, **settings)

@@ -147,6 +147,7 @@ def saving(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 listing = together(
-    click.option("--from", "listing", metavar="LIST", help="A file of sources, one a line, or a feed."),
-    number("--limit", "Take only the first N of a list, or the newest N of a feed."),
+    click.option("--from", "listing", metavar="LIST", help="A file of sources, one a line, a feed or OPML."),
+    number("--limit", "Take only the first N of a list, or the newest N of all the feeds."),
+    click.option("--new", is_flag=True, help="Pass over the list's posts that are in the library."),
 )

@@ -8,20 +8,30 @@ from typing import Any
 import click
 
 import reread
+from reread.cli.console import say
+from reread.cli.output import SHORTFALL
 
 
 def sources_of(
-    arguments: Sequence[str], listing: str | None, limit: int | None, settings: dict[str, Any]
+    arguments: Sequence[str], listing: str | None, limit: int | None, new: bool, settings: dict[str, Any]
 ) -> list[Any]:
-    """The distinct sources among the arguments and in `--from`, in order."""
+    """The distinct sources among the arguments and in `--from`, in order. With none that is new, it exits."""
+    if new and not listing:
+        raise click.UsageError("--new goes with --from.")
     if limit is not None and not (listing and limit > 0):
         raise click.UsageError("--limit goes with --from, and is at least 1.")
     if not (arguments or listing):
         raise click.UsageError("Give a URL, a file, - for standard input, or --from LIST.")
     by_name: dict[str, Any] = {}
-    for source in [*arguments, *(reread.listed(listing, limit, **settings) if listing else [])]:
+    for source in [*arguments, *(reread.listed(listing, limit, new=new, **settings) if listing else [])]:
         by_name.setdefault(str(source), source)
-    return list(by_name.values())
+    sources = list(by_name.values())
+    if new and all(getattr(source, "is_feed", False) for source in sources):
+        for feed in sources:
+            say(f"Shortfall: Left out {feed}: {feed.outcome}", "red")
+        say(f"Nothing new: the library has every post of {'the other feeds' if sources else 'the list'}.")
+        raise SystemExit(SHORTFALL if sources else 0)
+    return sources
 
 
 def contents(path: str) -> bytes:

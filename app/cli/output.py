@@ -81,8 +81,8 @@ class Output:
 
         return summary_shown()
 
-    def show(self, result: Result | reread.Article, **saving: Any) -> None:
-        """Deliver the result, then its warnings, shortfalls and cost. A shortfall exits with 3."""
+    def show(self, result: Result | reread.Article, about: str = "", **saving: Any) -> None:
+        """Deliver the result, its warnings, shortfalls, and cost or `about`. A shortfall exits with 3."""
         if self.thoughts:
             result = result.but(markdown=f"{result.markdown}\n{reread.dumps(result, 'tree')}")
         format, warnings, facts = self.format or "md", result.warnings, []
@@ -106,7 +106,7 @@ class Output:
             say(f"Warning: {warning}", "yellow")
         shortfalls: list[str] = []
         if not isinstance(result, reread.Article):
-            shortfalls, facts = result.shortfalls, [*facts, usage_line(result.usage)]
+            shortfalls, facts = result.shortfalls, [*facts, about or usage_line(result.usage)]
         for shortfall in shortfalls:
             if not any(other != shortfall and shortfall in other for other in shortfalls):
                 say(f"Shortfall: {shortfall}", "red")

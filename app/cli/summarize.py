@@ -19,6 +19,7 @@ from reread.cli.review import review_outline
 @click.argument("sources", nargs=-1, metavar="SOURCE...")
 @flags.output("html")
 @flags.notes
+@flags.saving
 @flags.writing
 @flags.number("--parallel", "Write in N parts at once: faster, but N times the calls.")
 @flags.switch("--search", "on_search", "Add background from Tavily, set apart from the post's claims.")
@@ -50,6 +51,7 @@ def summarize(
     dry_run: bool = False,
     listing: str | None = None,
     limit: int | None = None,
+    new: bool = False,
     **settings: Any,
 ) -> None:
     is_batch, is_reviewed = bool(listing) or len(sources) > 1, bool(settings.get("review_plan"))
@@ -66,7 +68,9 @@ def summarize(
         "force": force,
         "template": reread.Template(template) if template else None,
     }
-    posts = sources_of(sources, listing, limit, settings)
+    if dry_run:
+        settings["save"] = False  # --new would note where links lead
+    posts = sources_of(sources, listing, limit, new, settings)
     if dry_run:
         show_estimates(posts, output.format, settings)
     elif is_batch:

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -43,6 +44,14 @@ MIGRATIONS = {
             PRIMARY KEY (conversation, key))""",
     ],
 }
+_START_ANEW = "Restore it from a backup, or move it away to start a new one."
+_REMEDIES = {
+    "SQLITE_BUSY": "Close the program that has it open.",
+    "SQLITE_FULL": "Free some space.",
+    "SQLITE_CORRUPT": _START_ANEW,
+    "SQLITE_CORRUPT_VTAB": _START_ANEW,
+    "SQLITE_NOTADB": _START_ANEW,
+}
 
 
 class LibraryError(RereadError):
@@ -57,6 +66,8 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._is_stuck = False
+        """A lock that outlasted our patience is not waited for again, or a batch would wait for each post."""
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -79,6 +90,7 @@ class Database:
                 self.path.touch(0o600)
             with self._connect(self.path) as db:
                 self._begin(db, "BEGIN EXCLUSIVE")
+                self._is_stuck = False
                 self._migrate(db)
                 yield db
                 db.commit()
@@ -90,7 +102,8 @@ class Database:
 
     @contextmanager
     def _connect(self, path: Path | str) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(path, timeout=PATIENCE, isolation_level=None)) as db:
+        patience = 0 if self._is_stuck else PATIENCE
+        with closing(sqlite3.connect(path, timeout=patience, isolation_level=None)) as db:
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA secure_delete = ON")
             yield db
@@ -142,12 +155,11 @@ class Database:
     def _explaining(self, verb: str) -> Iterator[None]:
         try:
             yield
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, sqlite3.Error, zlib.error) as error:
             cause = error.strerror if isinstance(error, OSError) else error
-            remedy = {
-                "SQLITE_BUSY": "Close the program that has it open, and try again.",
-                "SQLITE_FULL": "Free some space.",
-                "SQLITE_CORRUPT": "Restore it from a backup, or move it away to start a new one.",
-                "SQLITE_NOTADB": "Restore it from a backup, or move it away to start a new one.",
-            }.get(getattr(error, "sqlite_errorname", ""), "Check that path, or set REREAD_DATA_DIR.")
+            code = (
+                "SQLITE_CORRUPT" if isinstance(error, zlib.error) else getattr(error, "sqlite_errorname", "")
+            )
+            self._is_stuck = code == "SQLITE_BUSY"
+            remedy = _REMEDIES.get(code, "Check that path and its disk, or set REREAD_DATA_DIR.")
             raise LibraryError(f"The library {self.path} cannot be {verb} ({cause}). {remedy}") from None

@@ -1,4 +1,4 @@
-"""Which post a note is of, and what its file is called."""
+"""Which post a note or a saved summary is of, and what a note's file is called."""
 
 import os
 import re
@@ -8,9 +8,10 @@ from itertools import count
 from pathlib import Path, PurePath
 from urllib.parse import urlsplit
 
-from reread.graphs.values import Article
+from reread.graphs.text import storable
+from reread.graphs.values import Article, RereadError
 from reread.library.seal import digest
-from reread.sources.addresses import page_key
+from reread.sources.addresses import page_key, route_of, web_address
 
 _TITLE_BYTES = 120
 _SITE_BYTES = 60
@@ -34,6 +35,21 @@ def text_id(article: Article) -> str:
 
 def page_id(url: str) -> str:
     return digest(page_key(url))
+
+
+def address_id(source: str) -> str | None:
+    """None for a file."""
+    try:
+        url = None if os.path.exists(source) else web_address(storable(source))
+    except RereadError:
+        return None
+    return page_id(url + route_of(source)) if url else None
+
+
+def path_of(source: str, *, must_exist: bool = True) -> str:
+    """The same in every working folder. Empty for what is no file."""
+    is_path = os.path.isfile(source) if must_exist else source and "\0" not in source
+    return storable(os.path.realpath(source)) if is_path else ""
 
 
 def names_for(article: Article) -> Iterator[str]:

@@ -1,63 +1,141 @@
 """Saved posts, their summaries and the conversations about them, in one SQLite file."""
 
+import json
+import re
 import sqlite3
 import zlib
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
 from platformdirs import user_data_path
 
-from reread.graphs.values import Article, RereadError, Summary
+from reread.graphs.values import Article, Block, RereadError, Summary
 from reread.library import index
-from reread.library.database import Database
-from reread.library.names import page_id, post_id, text_id
+from reread.library.database import Database, LibraryError
+from reread.library.entries import Hit, Removed, SavedPost
+from reread.library.names import address_id, page_id, path_of, post_id, text_id
 from reread.library.seal import digest, writer_of
+from reread.library.tokens import marked
+
+Reference = int | str
+"""A post's number, its address or the path of its file."""
 
 _FILE = "library.sqlite3"
+_POSTS = """SELECT number, title, url, source, saved,
+    (SELECT count(*) FROM versions JOIN summaries ON summaries.version = versions.id WHERE post = number)
+    FROM posts"""
+_FORGET_CONVERSATIONS = """DELETE FROM conversations WHERE id IN (SELECT conversation FROM held WHERE key IN (
+    SELECT :address UNION SELECT key FROM posts WHERE number = :post
+    UNION SELECT key FROM addresses WHERE post = :post
+    UNION SELECT text_key FROM versions WHERE post = :post))"""
 
 
 class Library:
-    """Nothing is opened until it is used. It serves any number of threads and processes."""
+    """Nothing is opened until it is used. It serves any number of threads and processes.
+
+    A post has a version for each way it has read, since a summary's spans hold only in the text it was of.
+    """
 
     def __init__(self, data_dir: Path | None) -> None:
         """Without a `data_dir`, it is in the user's data folder."""
-        self.path = (data_dir or user_data_path("reread", appauthor=False)).expanduser() / _FILE
+        self.path = (data_dir or user_data_path("reread", appauthor=False)) / _FILE
+        with suppress(RuntimeError):  # as in a shell, the name of an unknown home stays as it is
+            self.path = self.path.expanduser()
         self._database = Database(self.path)
 
-    def save(self, summary: Summary, source: str = "", *, is_by_product: bool = False) -> int:
-        """The post's number. `source` is the path or the address that it was asked for by."""
-        article, terms = summary.article, index.Terms.of(summary.article)
-        text, document = article.model_dump_json(), summary.model_dump_json(exclude={"article"})
+    def save(self, summary: Summary, *sources: str, is_by_product: bool = False) -> int:
+        """The post's number. `sources` are the paths or addresses that it was asked for by."""
+        terms, document = index.Terms.of(summary.article), summary.model_dump_json(exclude={"article"})
         with self._database.writing() as db:
-            post = _post_for(db, article, source)
-            [version] = db.execute(
-                """INSERT INTO versions VALUES (NULL, ?, ?, ?, ?)
-                ON CONFLICT DO UPDATE SET post = post RETURNING id""",
-                [post, digest(text), text_id(article), _packed(text)],
-            ).fetchone()
-            db.execute("UPDATE posts SET version = ? WHERE number = ?", [version, post])
+            post = _put_post(db, summary.article, next(iter(sources), ""))
+            version = _put_version(db, post, summary.article)
             db.execute(
                 "INSERT OR REPLACE INTO summaries VALUES (NULL, ?, ?, ?, ?)",
-                [version, digest(summary.markdown), _standing(summary, is_by_product), _packed(document)],
+                [version, *_identity_and_standing(summary, is_by_product), _packed(document)],
             )
+            _put_addresses(db, post, sources)
             index.put(db, post, terms)
         return post
+
+    def add_address(self, post: int, address: str) -> None:
+        """Note that it leads to the post."""
+        with self._database.writing() as db:
+            _put_addresses(db, post, [address])
+
+    def known(self, addresses: Sequence[str]) -> set[str]:
+        """Those that are known to lead to a saved post."""
+        with self._database.reading() as db:
+            return {address for address in addresses if _post_at(db, address)}
+
+    def number_of(self, article: Article, source: str) -> int | None:
+        with self._database.reading() as db:
+            return _post_of(db, article, source)
+
+    def posts(self, limit: int | None = None) -> list[SavedPost]:
+        """The newest first."""
+        with self._database.reading() as db:
+            return [*map(_as_post, db.execute(f"{_POSTS} ORDER BY number DESC LIMIT ?", [limit or -1]))]
+
+    def post(self, reference: Reference) -> SavedPost:
+        with self._database.reading() as db:
+            return _post(db, reference)
+
+    def article(self, post: int) -> Article:
+        """As it was last read."""
+        with self._database.reading() as db:
+            return _article(db, _post(db, post).number)
+
+    def summaries(self, post: int) -> list[Summary]:
+        """The one to show comes first."""
+        with self._database.reading() as db:
+            rows = db.execute(
+                """SELECT summary, article FROM summaries JOIN versions ON version = versions.id
+                WHERE post = ? ORDER BY standing DESC, summaries.id DESC""",
+                [_post(db, post).number],
+            )
+            documents = ([json.loads(_unpacked(data)) for data in row] for row in rows)
+            return [Summary.model_validate({**summary, "article": article}) for summary, article in documents]
 
     def passages(self, query: str, limit: int) -> list[tuple[int, str]]:
         """The blocks that best match any of the query's words, as a post's number and a block's id."""
         with self._database.reading() as db:
             return [(match.post, match.block) for match in index.matches(db, query, limit)[:limit]]
 
-    def article(self, post: int) -> Article:
-        """As it was last read."""
+    def search(self, query: str, limit: int) -> list[Hit]:
+        """The posts that match best, each with its best passage."""
         with self._database.reading() as db:
-            row = db.execute(
-                "SELECT article FROM posts JOIN versions ON id = version WHERE number = ?", [post]
-            ).fetchone()
-            if not row:
-                raise RereadError(f"The library has no post {post}. `reread library list` shows what it has.")
-            return Article.model_validate_json(_unpacked(row[0]))
+            scores: dict[int, dict[str, float]] = {}
+            for match in index.matches(db, query, limit):
+                scores.setdefault(match.post, {})[match.block] = match.score
+            found = [
+                (_post(db, post), _telling(_article(db, post), scores[post])) for post in [*scores][:limit]
+            ]
+        return [
+            Hit(**dict(post), block=block.id, passage=block.text, marks=marked(block.text, query))
+            for post, block in found
+        ]
+
+    def remove(self, references: Sequence[Reference]) -> Removed:
+        """All of them or none, with the conversations that hold them, and leaving no trace in the file."""
+        with self._database.writing() as db:
+            posts, conversations = {}, 0
+            for reference in references:
+                keys = {"post": _number(db, reference), "address": address_id(str(reference))}
+                holding = db.execute(_FORGET_CONVERSATIONS, keys).rowcount
+                conversations += holding
+                if keys["post"] or not holding:  # a post may have been talked about and never summarized
+                    posts[keys["post"]] = _post(db, reference)
+            for post in posts.values():
+                index.drop(db, post.number)
+                db.execute("DELETE FROM posts WHERE number = ?", [post.number])
+            index.purge(db)
+        try:
+            self._database.compact()
+        except LibraryError as error:
+            raise LibraryError(f"Removed, but traces may stay until the next removal. {error}") from None
+        return Removed(posts=[*posts.values()], conversations=conversations)
 
     def store_conversation(self, id: str, document: str, articles: Sequence[Article]) -> None:
         """It replaces the one with this id. Removing any of `articles` from the library removes it too."""
@@ -74,20 +152,84 @@ class Library:
             return (row[0], _unpacked(row[1])) if row else None
 
 
-def _post_for(db: sqlite3.Connection, article: Article, source: str) -> int:
-    now = datetime.now().astimezone().isoformat(timespec="seconds")
-    [post] = db.execute(
-        """INSERT INTO posts VALUES (NULL, ?, ?, ?, ?, ?, NULL)
-        ON CONFLICT DO UPDATE SET title = excluded.title RETURNING number""",
-        [post_id(article, source), article.title, article.url, source, now],
-    ).fetchone()
-    return int(post)
+def _put_post(db: sqlite3.Connection, article: Article, source: str) -> int:
+    key, path = post_id(article, source), path_of(source) if article.file else ""
+    if not (post := _post_of(db, article, source)):
+        values = [key, article.title, article.url, path, date.today().isoformat()]
+        return db.execute("INSERT INTO posts VALUES (NULL, ?, ?, ?, ?, ?, NULL)", values).lastrowid or 0
+    db.execute("UPDATE posts SET title = ?, url = ? WHERE number = ?", [article.title, article.url, post])
+    if path:
+        db.execute("UPDATE posts SET key = ?, source = ? WHERE number = ?", [key, path, post])
+    return post
 
 
-def _standing(summary: Summary, is_by_product: bool) -> int:
-    """Of a post's summaries, the newest of the highest standing is the one shown."""
+def _put_version(db: sqlite3.Connection, post: int, article: Article) -> int | None:
+    checksum = digest(document := article.model_dump_json())
+    values = [post, checksum, text_id(article), _packed(document)]
+    db.execute("INSERT OR IGNORE INTO versions VALUES (NULL, ?, ?, ?, ?)", values)
+    version = _first(db, "SELECT id FROM versions WHERE post = ? AND checksum = ?", post, checksum)
+    db.execute("UPDATE posts SET version = ? WHERE number = ?", [version, post])
+    return version
+
+
+def _put_addresses(db: sqlite3.Connection, post: int, sources: Sequence[str]) -> None:
+    keys = filter(None, map(address_id, sources))
+    db.executemany("INSERT OR REPLACE INTO addresses VALUES (?, ?)", [(key, post) for key in keys])
+
+
+def _identity_and_standing(summary: Summary, is_by_product: bool) -> tuple[str, int]:
+    """A summary that is made again is stored once. The newest of the highest standing is the one shown."""
     writer = writer_of(summary)
-    return 4 * (writer != "offline") + 2 * (not is_by_product) + (writer == "model")
+    standing = 4 * (writer != "offline") + 2 * (not is_by_product) + (writer == "model")
+    return digest(f"{standing}\n{summary.markdown}"), standing
+
+
+def _post_of(db: sqlite3.Connection, article: Article, source: str) -> int | None:
+    """As a note knows its post. A text with no address is also known when it comes from another file."""
+    by_text = "SELECT post FROM versions JOIN posts ON number = post WHERE text_key = ? AND url = ''"
+    post = _first(db, "SELECT number FROM posts WHERE key = ?", post_id(article, source))
+    return post or (None if article.url else _first(db, by_text, text_id(article)))
+
+
+def _post_at(db: sqlite3.Connection, address: str) -> int | None:
+    key = address_id(address)
+    by_redirect = "SELECT post FROM addresses WHERE key = ?"
+    return _first(db, "SELECT number FROM posts WHERE key = ?", key) or _first(db, by_redirect, key)
+
+
+def _number(db: sqlite3.Connection, reference: Reference) -> int | None:
+    if re.fullmatch(r"[0-9]{1,18}", name := str(reference)):
+        return _first(db, "SELECT number FROM posts WHERE number = ?", int(name))
+    by_path = "SELECT max(number) FROM posts WHERE source = ?"
+    return _post_at(db, name) or _first(db, by_path, path_of(name, must_exist=False) or None)
+
+
+def _post(db: sqlite3.Connection, reference: Reference) -> SavedPost:
+    if not (row := db.execute(f"{_POSTS} WHERE number = ?", [_number(db, reference)]).fetchone()):
+        name = str(reference)[:200]
+        raise RereadError(f"The library has no post {name!r}. `reread library list` shows their numbers.")
+    return _as_post(row)
+
+
+def _as_post(row: tuple[object, ...]) -> SavedPost:
+    fields = ("number", "title", "url", "file", "saved", "summaries")
+    return SavedPost.model_validate(dict(zip(fields, row, strict=True)))
+
+
+def _article(db: sqlite3.Connection, post: int) -> Article:
+    newest = "SELECT article FROM posts JOIN versions ON id = version WHERE number = ?"
+    return Article.model_validate_json(_unpacked(db.execute(newest, [post]).fetchone()[0]))
+
+
+def _telling(article: Article, scores: Mapping[str, float]) -> Block:
+    """The best match. Prose says more at a glance than a caption, a table or code that is about as good."""
+    blocks = (article.by_id[id] for id in scores)
+    return max(blocks, key=lambda block: scores[block.id] * (1.5 if block.is_prose else 1))
+
+
+def _first(db: sqlite3.Connection, query: str, *values: object) -> int | None:
+    number: int | None = (db.execute(query, values).fetchone() or [None])[0]
+    return number
 
 
 def _packed(text: str) -> bytes:

@@ -31,6 +31,12 @@ def query_tokens(query: str) -> list[str]:
     return list(dict.fromkeys(tokens(" ".join([word for word in words if terms(word)] or words))))
 
 
+def marked(text: str, query: str) -> list[tuple[int, int]]:
+    """Where the words of `text` that match the query start and end."""
+    wanted = set(query_tokens(query))
+    return [word.span() for word in _WORD.finditer(text) if wanted.intersection(tokens(word[0]))]
+
+
 def _words(text: str) -> list[str]:
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
     return _WORD.findall(unicodedata.normalize("NFC", bare))

@@ -7,8 +7,10 @@ from collections.abc import Iterable, Sequence
 from reread.environment import Environment
 from reread.graphs.parent.routing import Request, decide, is_source, split_sources
 from reread.graphs.values import Block, RereadError
-from reread.sources import FeedEntry, SourceLike
-from reread.sources.feeds import feed_links, file_text
+from reread.service.services import Services
+from reread.service.unseen import unseen
+from reread.sources import FeedEntry, Prefetched, SourceLike
+from reread.sources.feeds import feed_posts, file_text
 from reread.sources.files import exists
 from reread.sources.formats import extract, identify, unpacked
 
@@ -19,20 +21,29 @@ def named(sources: Iterable[SourceLike]) -> dict[str, SourceLike]:
     """A state is JSON, so it holds a name for each source. Of two with one name, the first stands."""
     by_name: dict[str, SourceLike] = {}
     for number, source in enumerate(sources, 1):
-        has_name = isinstance(source, str | os.PathLike | FeedEntry)
+        has_name = isinstance(source, str | os.PathLike | FeedEntry | Prefetched)
         by_name.setdefault(str(source) if has_name else f"source {number}", source)
     return by_name
 
 
-def sources_in(listing: str, limit: int | None, environment: Environment) -> list[SourceLike]:
-    """The lines of a list file, which are the user's own, or the entries of a feed."""
+def sources_in(listing: str, limit: int | None, new: bool, services: Services) -> list[SourceLike]:
+    """The first `limit` posts of a list, or the newest of feeds. With `new`, saved posts do not count."""
+    by_name = named(_all_in(listing, limit is not None, services.environment))
+    if new:
+        return unseen([*by_name.values()], limit, services)
+    failed_feeds = sum(isinstance(source, Prefetched) for source in by_name.values())
+    return [*by_name.values()][: limit and limit + failed_feeds]
+
+
+def _all_in(listing: str, newest_first: bool, environment: Environment) -> Sequence[SourceLike]:
+    """The lines of a list file, which are the user's own, or the entries of feeds."""
     text = file_text(listing) if listing == "-" or os.path.isfile(listing) else None
     if text is None or text.lstrip().startswith(("<", "{")):
-        return [FeedEntry(url, listing) for url in feed_links(listing, environment, limit=limit, text=text)]
+        return feed_posts(listing, environment, newest_first=newest_first, text=text)
     lines = [_uncommented(line) for line in map(str.strip, text.splitlines()) if line and line[0] != "#"]
     sentences = sum(len(line.split()) > 3 and not exists(line) for line in lines)
     if "\0" not in text and 2 * sentences < len(lines):
-        return [*lines[:limit]]
+        return lines
     raise RereadError(
         f"{listing} is not a list of sources, one URL or path a line. For a post, leave out --from."
     )

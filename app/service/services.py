@@ -12,7 +12,8 @@ from langchain_core.tools import BaseTool
 from langgraph.config import get_stream_writer
 
 from reread.graphs.runtime import Journal, Run
-from reread.graphs.values import Article, Event, Listener
+from reread.graphs.values import Article, Event, Listener, Summary
+from reread.library.names import text_id
 from reread.library.store import Library
 from reread.models import open_critic, open_gateway
 from reread.models.judge import open_judge
@@ -58,16 +59,29 @@ class Services:
 
     def run(self, sources: Mapping[str, SourceLike] | None = None, listener: Listener = to_stream) -> Run:
         """A fresh run. A state can only name its sources; `sources` has those that are more than a name."""
+        texts: dict[str, str] = {}  # of each source that was read: the library notes which led to a post
+
+        def read(name: str) -> Article:
+            article = self.read((sources or {}).get(name, name))
+            texts[name] = text_id(article)
+            return article
+
+        def keep(summary: Summary, is_by_product: bool) -> None:
+            text = text_id(summary.article)
+            names = [name for name in texts if texts[name] == text]
+            self.library.save(summary, *names, is_by_product=is_by_product)
+
         return Run(
             options=self.options,
             model=self.gateway,
             critic=self.critic,
             judge=open_judge(self.options, self.environment),
-            read=lambda name: self.read((sources or {}).get(name, name)),
+            read=read,
             render=partial(render_markdown, citations=self.options.citations),
             tools=open_toolbox(self.options, self.environment, self._tools),
             journal=Journal(listener),
             job=self._task,
+            keep=keep if self.environment.save else None,
         )
 
     def stop(self) -> None:

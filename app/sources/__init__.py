@@ -23,9 +23,11 @@ if TYPE_CHECKING:
     from reread.graphs.runtime import Options
     from reread.graphs.values import Article
 
-__all__ = ["FeedEntry", "Label", "SourceLike", "read_source"]
+__all__ = ["FeedEntry", "Label", "Prefetched", "SourceLike", "read_source"]
 
-SourceLike: TypeAlias = "str | os.PathLike[str] | FeedEntry | Article | Document | Iterable[Document]"
+SourceLike: TypeAlias = (
+    "str | os.PathLike[str] | FeedEntry | Prefetched | Article | Document | Iterable[Document]"
+)
 
 # trafilatura looks for an optional part of urllib3 as it is imported, and urllib3 complains.
 warnings.filterwarnings("ignore", "SOCKS support in urllib3")
@@ -40,6 +42,19 @@ class FeedEntry:
 
     def __str__(self) -> str:
         return self.url
+
+
+@dataclass(frozen=True)
+class Prefetched:
+    """A source that was fetched while it was listed. A failure waits here for the run to report it."""
+
+    name: str
+    outcome: Article | RereadError
+    is_feed: bool = False
+    """Whether it is no post, but a feed of an OPML list that could not be read."""
+
+    def __str__(self) -> str:
+        return self.name
 
 
 @dataclass(frozen=True)
@@ -89,6 +104,10 @@ def _read(
     origin = None
     if isinstance(source, FeedEntry):
         origin, source, trusted = source.feed, source.url, False
+    if isinstance(source, Prefetched):
+        if isinstance(source.outcome, RereadError):
+            raise source.outcome
+        return source.outcome
     if isinstance(source, Article):
         return source
     if not isinstance(source, str | os.PathLike):

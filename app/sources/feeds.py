@@ -3,47 +3,55 @@
 import contextlib
 import io
 import json
+import re
 import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from typing import Any
 
 from reread.environment import Environment
 from reread.graphs.text import storable
 from reread.graphs.values import RereadError
-from reread.sources import files, limits
+from reread.sources import FeedEntry, Prefetched, files, limits
 from reread.sources.addresses import absolute, web_address
 from reread.sources.charsets import decode
 from reread.sources.formats import is_json_feed, unpacked
+from reread.sources.opml import feeds_in, is_opml
 
+_FEEDS_AT_ONCE = 8
 _ANNOUNCED = (
     "//link[contains(@type, 'rss+xml') or contains(@type, 'atom+xml') or contains(@type, 'feed+json')]/@href",
     # The first JSON Feeds had this type, under which WordPress announces its API.
     "//link[@rel='alternate'][@type='application/json'][not(contains(@href, 'wp-json'))]/@href",
 )
+_Dated = dict[FeedEntry, tuple[int, ...]]
 
 
-def feed_links(
-    source: str, environment: Environment, *, limit: int | None = None, text: str | None = None
-) -> list[str]:
-    """The addresses of a feed's posts in its own order, or of the `limit` newest. Read each as a `FeedEntry`.
+def feed_posts(
+    source: str, environment: Environment, *, newest_first: bool = False, text: str | None = None
+) -> list[FeedEntry | Prefetched]:
+    """The posts of a feed, or of all the feeds of an OPML list. Those of its feeds that failed come first.
 
-    `source` is the user's own: a feed's address or file, or the address of a page that announces a feed.
+    `source` is the user's own: a file, an address, or the address of a page that announces a feed.
     `text` is what the file holds, if it was read already.
     """
-    url = None if files.exists(source) else web_address(source)
-    if url is None:
-        entries = _entries(file_text(source) if text is None else text, "")
+    if url := None if files.exists(source) else web_address(source):
+        text, base = _download(url, environment, url)
     else:
-        entries = entries_at(url, environment, url)
-    if entries is None:
+        text, base = file_text(source) if text is None else text, ""
+    if is_opml(text):
+        dates, failed = _subscribed(feeds_in(text), base, environment, url)
+    elif (
+        entries := _entries_or_announced(text, base, environment, url) if url else _entries(text, "")
+    ) is None:
         raise RereadError(
-            f"{source!r} is not an RSS or Atom feed or a JSON Feed. Give the feed's own address."
+            f"{source!r} is not an RSS or Atom feed, a JSON Feed or OPML. Give the feed's own address."
         )
-    if not (links := list(entries)):
+    else:
+        dates, failed = {FeedEntry(link, source): _date(entry) for link, entry in entries.items()}, []
+    if not (dates or failed):
         raise RereadError(f"The feed {source!r} links to no posts. Check that it is the right one.")
-    if limit is not None:
-        links.sort(key=lambda link: _date(entries[link]), reverse=True)
-    return links[:limit]
+    return [*failed, *(sorted(dates, key=dates.__getitem__, reverse=True) if newest_first else dates)]
 
 
 def file_text(name: str) -> str:
@@ -52,11 +60,41 @@ def file_text(name: str) -> str:
 
 def entries_at(url: str, environment: Environment, origin: str | None) -> dict[str, Any] | None:
     """The entries, by link, of the feed at `url` or of the one announced there. None if there is none."""
-    text, base = _download(url, environment, origin)
+    return _entries_or_announced(*_download(url, environment, origin), environment, origin)
+
+
+def _entries_or_announced(
+    text: str, base: str, environment: Environment, origin: str | None
+) -> dict[str, Any] | None:
     entries = _entries(text, base)
     if entries is None and (announced := _announced_feed(text, base)):
         return _entries(*_download(announced, environment, origin))
     return entries
+
+
+def _subscribed(
+    feeds: list[str], base: str, environment: Environment, origin: str | None
+) -> tuple[_Dated, list[Prefetched]]:
+    """The feeds in a file are the user's own. Those of a fetched list reach only what its `origin` may."""
+
+    def listed(feed: str) -> _Dated | Prefetched:
+        try:
+            if not (url := absolute(feed, base) if origin else web_address(feed)):
+                raise RereadError("It is no web address.")
+            if (entries := entries_at(url, environment, origin or url)) is None:
+                raise RereadError("No feed is there any more. Take it off the list.")
+        except RereadError as error:
+            return Prefetched(f"the feed {re.sub(r'(?<=//)[^/]*@', '', feed)}", error, is_feed=True)
+        return {FeedEntry(link, origin or url): _date(entry) for link, entry in entries.items()}
+
+    with ThreadPoolExecutor(_FEEDS_AT_ONCE) as pool:
+        outcomes = list(pool.map(listed, feeds))
+    failed = [each for each in outcomes if isinstance(each, Prefetched)]
+    if len(failed) == len(feeds):
+        raise RereadError(f"No feed of the OPML list could be read. Of {failed[0]}: {failed[0].outcome}")
+    return {
+        entry: date for each in outcomes if isinstance(each, dict) for entry, date in each.items()
+    }, failed
 
 
 def _download(url: str, environment: Environment, origin: str | None) -> tuple[str, str]:

@@ -114,7 +114,7 @@ def check(state: MergeState, run: Run) -> MergeUpdate:
         digest = settled(digest, criticized(checked, run, digest.language))
     if not digest.claims:
         raise RereadError(f"The critic refused every sentence of the digest. {digest.changes[0].reason}")
-    digest = run.finish(digest)
+    digest = run.finish(digest, by_products=state["summaries"])
     return {"digest": digest, "final_doc": digest.markdown}
 
 

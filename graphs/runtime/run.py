@@ -9,7 +9,7 @@ from langchain_core.runnables.config import ContextThreadPoolExecutor
 from reread.graphs.runtime.ledger import Journal, Ledger, Wishes, report_stage, report_warning
 from reread.graphs.runtime.options import Options
 from reread.graphs.runtime.protocols import Judge, Model, Toolbox
-from reread.graphs.values import Article, RereadError, Result
+from reread.graphs.values import Article, RereadError, Result, Summary
 
 ResultT = TypeVar("ResultT", bound=Result)
 _FETCHES_AT_ONCE = 4  # the posts of a feed share one host
@@ -35,6 +35,8 @@ class Run:
     is_nested: bool = False
     subject: str = ""
     """What a nested run's warnings are about."""
+    keep: Callable[[Summary, bool], None] | None = None
+    """Puts a summary in the library, if that was asked for. The flag says that it is only a by-product."""
 
     def nested(self, options: Mapping[str, Any], **fields: Any) -> "Run":
         """The run for a graph that a node invokes. It shares the model, the budget and the ledger."""
@@ -78,10 +80,11 @@ class Run:
         if earlier and (model := self.model or self.critic):
             model.count({id_: event.usage for id_, event in earlier.items() if event.kind == "usage"})
 
-    def finish(self, result: ResultT) -> ResultT:
+    def finish(self, result: ResultT, by_products: Sequence[Summary] = ()) -> ResultT:
         """The result as it is handed over, with the ledger's sums and its Markdown.
 
-        A model that never answered is an error, but that is for the outermost run to say.
+        A model that never answered is an error, but that is for the outermost run to say. It also keeps
+        the summaries, so a digest that fails leaves none of its posts in the library.
         """
         usage, warnings, shortfalls, failure = self.journal.account()
         if failure and (self.model or self.critic) and not (result.usage.models or self.is_nested):
@@ -97,4 +100,12 @@ class Run:
             warnings=list(dict.fromkeys([*result.warnings, *warnings])),
             shortfalls=list(dict.fromkeys([*result.shortfalls, *shortfalls])),
         )
-        return result.but(markdown=self.render(result))
+        result = result.but(markdown=self.render(result))
+        if self.keep and not self.is_nested:
+            try:
+                for summary in [result] if isinstance(result, Summary) else by_products:
+                    self.keep(summary, summary is not result)
+            except RereadError as error:
+                report_warning(warning := f"Not saved in the library. {error}")
+                return result.but(warnings=[*result.warnings, warning])
+        return result

@@ -6,8 +6,6 @@ from pathlib import Path
 import pytest
 
 import reread
-from reread.environment import Environment
-from reread.sources.feeds import feed_links
 
 FOLDER = Path(__file__).with_name("faults")
 CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
@@ -48,4 +46,4 @@ def test_it_reads_the_same_however_it_was_saved(case, encoding, ending, tmp_path
 
 @pytest.mark.parametrize(("file", "link"), [("feed-oldest-first.xml", "2025"), ("feed.json", "locks")])
 def test_a_limit_takes_a_feeds_newest_post(file, link):
-    assert feed_links(str(FOLDER / file), Environment(), limit=1) == [f"https://blog.example/{link}"]
+    assert [*map(str, reread.listed(FOLDER / file, 1))] == [f"https://blog.example/{link}"]

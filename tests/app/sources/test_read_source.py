@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from langchain_core.documents import Document
 
+import reread
 from reread.environment import Environment
 from reread.graphs.runtime import Options
 from reread.graphs.values import RereadError
 from reread.sources import FeedEntry, read_source
-from reread.sources.feeds import feed_links
 from reread.sources.images import save_images
 from tests.doubles.server import Site
 
@@ -119,13 +119,13 @@ def test_feeds_list_their_web_links_once():
     rss = f"<rss version='2.0'><channel>{items}</channel></rss>"
     atom = "<feed xmlns='http://www.w3.org/2005/Atom'><entry><link href='https://blog.example/d'/></entry></feed>"
     Path("atom.xml").write_text(atom)
-    assert feed_links("atom.xml", Environment()) == ["https://blog.example/d"]
+    assert [*map(str, reread.listed("atom.xml"))] == ["https://blog.example/d"]
     with Site({"/rss": rss, "/": "<link type='application/rss+xml' href='/rss'>", "/post": POST}) as site:
         for path in ("/rss", "/"):
-            found = feed_links(site.url + path, Environment(), limit=2)
+            found = [*map(str, reread.listed(site.url + path, 2))]
             assert found == [f"{site.url}/a", "https://blog.example/b"]
         with pytest.raises(RereadError, match="not an RSS or Atom feed"):
-            feed_links(f"{site.url}/post", Environment())
+            reread.listed(f"{site.url}/post")
 
 
 def test_saved_figures_point_at_their_files_and_failures_keep_their_address(tmp_path):

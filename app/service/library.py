@@ -1,0 +1,72 @@
+"""The library as its owner uses it: `reread.Library`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from reread.graphs.values import Article, SettingError, Summary
+from reread.library.entries import Hit, Removed, SavedPost
+from reread.library.notes import Folder
+from reread.library.store import Reference
+from reread.service.saving import NOTE_FORMATS, Saved, Saver, TemplateLike
+from reread.service.services import Services
+
+
+class UserLibrary:
+    """The saved posts and their summaries. A post is named by its number, its address or its file's path.
+
+    It takes settings as the functions do, such as `data_dir`. To add to it, pass them `save=True`.
+    """
+
+    def __init__(self, **settings: Any) -> None:
+        self._services = Services(**{**settings, "model": "offline", "critic": "offline"})
+        self._store = self._services.library
+        self.path = self._store.path
+
+    def posts(self, limit: int | None = None) -> list[SavedPost]:
+        """The newest first."""
+        return self._store.posts(None if limit is None else _checked(limit))
+
+    def search(self, query: str, limit: int = 10) -> list[Hit]:
+        """The posts that best match any of the query's words, each with its best passage."""
+        return self._store.search(query, _checked(limit))
+
+    def post(self, post: Reference) -> SavedPost:
+        return self._store.post(post)
+
+    def article(self, post: Reference) -> Article:
+        """As it was last read."""
+        return self._store.article(self.post(post).number)
+
+    def summaries(self, post: Reference) -> list[Summary]:
+        """The best first: a model's before quotes, one asked for before a digest's, then the newest."""
+        return self._store.summaries(self.post(post).number)
+
+    def export(
+        self,
+        folder: str | os.PathLike[str],
+        posts: Sequence[Reference] | None = None,
+        *,
+        format: str = "md",
+        force: bool = False,
+        template: TemplateLike | None = None,
+    ) -> list[Saved]:
+        """Write a note of each post, or of all. One that was edited is `kept`, unless `force`."""
+        if format not in NOTE_FORMATS:
+            raise SettingError(f"A summary cannot be saved as {format!r}. Use md, html or json.")
+        if os.path.lexists(folder := Path(folder)) and not folder.is_dir():
+            raise SettingError(f"Notes need a folder, not the file {folder}.")
+        saver, notes = Saver(self._services, format, False, force, template), Folder(folder, format)
+        chosen = self.posts()[::-1] if posts is None else [*map(self.post, posts)]
+        return [saver.into(notes, self._store.summaries(post.number)[0], post.file) for post in chosen]
+
+    def remove(self, *posts: Reference) -> Removed:
+        """With their summaries and the conversations that hold them. If one is unknown, none is removed."""
+        return self._store.remove(posts)
+
+
+def _checked(limit: int) -> int:
+    if limit < 1:
+        raise SettingError("The limit must be at least 1.")
+    return min(limit, 2**31)  # SQLite's numbers have an end
