@@ -1,4 +1,4 @@
-"""Searching 10,000 saved posts, against the command's start-up: `python -m benchmarks.library [FOLDER]` (Unix).
+"""Searching 10,000 posts, against the command's start-up: `python -m benchmarks.library [FOLDER]` (Unix).
 
 The posts are made up, with word frequencies by Zipf's law. A FOLDER keeps the library for the next run.
 """
@@ -32,7 +32,7 @@ QUERIES = {
     "Only a stop word": "the",
     "A question of common words": "How does the server cache data when a database request has an error?",
     "A Korean word in every Korean post": "캐시는",
-    "A Korean question of common words": "서버에서 캐시가 만료될 때 데이터 요청의 응답 시간 문제를 푸는 방법은?",
+    "A Korean question of common words": "서버에서 캐시가 만료될 때 요청의 응답 시간 문제를 푸는 방법은?",
 }
 # In a process of its own, so that nothing is warm but the system's copy of the file.
 SEARCH = """import sys, time, reread.api
@@ -71,7 +71,12 @@ def fill(library: Library) -> None:
     for number in range(len(library.posts()), POSTS):
         language = "ko" if number % 3 == 0 else "en"
         post = make_post(number, words[language], weights[language], language)
-        claims = [Claim(text=block.text, blocks=[block.id], spans=[block.span]) for block in post.blocks[::6]]
+        claims = [
+            Claim(
+                text=block.text, evidence=[block.id], spans=[block.span], verdict="supported", checked_by=[]
+            )
+            for block in post.blocks[::6]
+        ]
         markdown = "\n\n".join(claim.text for claim in claims)
         library.save(Summary(article=post, language=language, tldr=claims, sections=[], markdown=markdown))
 
@@ -102,7 +107,8 @@ def main(folder: str, scratch: str) -> None:
     removed = time.perf_counter()
     library.save(summary)
     print(
-        f"\n{POSTS:,} posts take {size / 1e6:.0f} MB. Removing one takes {(removed - began) / medians[0]:.1f} "
+        f"\n{POSTS:,} posts take {size / 1e6:.0f} MB. "
+        f"Removing one takes {(removed - began) / medians[0]:.1f} "
         f"start-ups, and saving one {(time.perf_counter() - removed) / medians[0]:.3f}."
     )
 

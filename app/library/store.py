@@ -119,6 +119,8 @@ class Library:
 
     def remove(self, references: Sequence[Reference]) -> Removed:
         """All of them or none, with the conversations that hold them, and leaving no trace in the file."""
+        if references and not self.path.exists():
+            raise _unknown(references[0])
         with self._database.writing() as db:
             posts, conversations = {}, 0
             for reference in references:
@@ -206,9 +208,13 @@ def _number(db: sqlite3.Connection, reference: Reference) -> int | None:
 
 def _post(db: sqlite3.Connection, reference: Reference) -> SavedPost:
     if not (row := db.execute(f"{_POSTS} WHERE number = ?", [_number(db, reference)]).fetchone()):
-        name = str(reference)[:200]
-        raise RereadError(f"The library has no post {name!r}. `reread library list` shows their numbers.")
+        raise _unknown(reference)
     return _as_post(row)
+
+
+def _unknown(reference: Reference) -> RereadError:
+    name = str(reference)[:200]
+    return RereadError(f"The library has no post {name!r}. `reread library list` shows their numbers.")
 
 
 def _as_post(row: tuple[object, ...]) -> SavedPost:

@@ -1,7 +1,7 @@
 """What users stored with a release opens, whole, in this one. Never record these files again: add new ones.
 
 Those of version 1 were written by 3d3675b, from `post.md`, with doubles for models. The config and the sealed
-notes come from the first release that had them.
+notes come from the first release that had them, and so does the library.
 """
 
 import hashlib
@@ -19,6 +19,8 @@ from langgraph.types import Command
 import reread
 from reread import workflows
 from reread.cli import cli
+from reread.library import index
+from reread.library.store import Library
 from reread.service.settings import load_settings
 from tests.doubles.gemini import Gemini
 from tests.doubles.scripted import Scripted
@@ -181,3 +183,20 @@ def test_a_finished_parent_thread_takes_a_question_about_its_post(parent, name, 
     output = parent.invoke({"messages": [("user", "How long does the cache hold the list?")]}, thread(name))
     assert "60 seconds" in output["messages"][-1].text
     assert len(parent.get_state(thread(name)).values["history"]) == exchanges
+
+
+def test_a_library_opens_whole_is_searched_and_takes_changes():
+    shutil.copy(HERE / "library-1.sqlite3", "library.sqlite3")
+    library, store = reread.Library(data_dir="."), Library(Path())
+    assert [(post.number, post.summaries) for post in library.posts()] == [(3, 1), (1, 2)]
+    written, quoted = library.summaries("https://blog.example/post")
+    assert holds(written.model_dump(mode="json"), json.loads(stored("summary-1.json")) | {"article": {}})
+    assert (quoted.writers, quoted.article.blocks) == ([], library.article(1).blocks)
+    assert store.known(["https://links.example/7", "https://links.example/8"]) == {"https://links.example/7"}
+    assert store.latest_conversation() == ("first", '{"said": "더 짧게"}')
+    assert [hit.number for hit in library.search("caching")] == [1]
+    assert [hit.number for hit in library.search("스탬피드는")] == [3]
+    with closing(sqlite3.connect("library.sqlite3")) as db:  # today's tokens are those that it was indexed by
+        assert [index._terms(db, n) for n in (1, 3)] == [index.Terms.of(library.article(n)) for n in (1, 3)]
+    assert library.remove(3).conversations == 1
+    assert store.save(reread.summarize("post.md")) == 4
