@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-from reread.graphs.values import Article, RereadError
+from reread.graphs.summarizer.graph import FEWEST_WORDS
+from reread.graphs.values import Article, RereadError, prose_words
 from reread.library.database import LibraryError
 from reread.library.names import post_id
 from reread.service.services import Services
@@ -15,8 +16,9 @@ _READ_AT_ONCE = 4
 
 
 def unseen(sources: Sequence[SourceLike], limit: int | None, services: Services) -> list[SourceLike]:
-    """The first `limit` new posts. One that cannot be read is passed on to be reported, and does not count.
+    """The first `limit` new posts.
 
+    One that is unreadable or too short stays new, so it is passed on to be reported and does not count.
     A known address is not fetched. Any other is, because it may redirect to a saved post.
     """
     known = services.library.known([*map(str, sources)])
@@ -30,7 +32,8 @@ def unseen(sources: Sequence[SourceLike], limit: int | None, services: Services)
                     found.append(source)
                 elif not _is_saved(source.outcome, source.name, services):
                     found.append(source)
-                    posts.add(post_id(source.outcome, source.name))
+                    if prose_words(source.outcome.body) >= FEWEST_WORDS:
+                        posts.add(post_id(source.outcome, source.name))
     return found
 
 

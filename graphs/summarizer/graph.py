@@ -26,7 +26,7 @@ from reread.graphs.summarizer.writers.views import window_of
 from reread.graphs.text import language_name
 from reread.graphs.values import RereadError, SettingError, prose_words
 
-_FEWEST_WORDS = 15
+FEWEST_WORDS = 15
 _SEARCH_CALLS = 3  # a post, however many parts it has
 
 
@@ -35,7 +35,7 @@ def load(state: SummarizerState, run: Run) -> SummarizerUpdate:
         raise SettingError('Nothing to summarize: give the post\'s address as {"url": ...}.')
     report_stage("read", "Reading")
     article = run.read(state["url"])
-    if prose_words(article.body) < _FEWEST_WORDS:
+    if prose_words(article.body) < FEWEST_WORDS:
         raise RereadError(f"“{article.title}” has too little prose to summarize; `reread read` shows it.")
     if not run.model and (language := run.options.language or article.language) != article.language:
         raise RereadError(

@@ -232,7 +232,8 @@ def test_a_link_that_turns_out_to_lead_to_a_saved_post_is_followed_once(blog):
 
 def test_the_limit_counts_new_posts_that_can_be_read(blog):
     run(f"{blog.url}/4")
-    blog.links = ["/gone", "/go/4", "/3", "/2", "/1"]
+    blog.pages["/photo"] = page(article(prose(1), title="A photo"))
+    blog.links = ["/gone", "/photo", "/go/4", "/3", "/2", "/1"]
     assert blog.digested("--limit", 2, code=3) == ["Post 3", "Post 2"]
     assert "/1" not in blog.paths()
     assert blog.digested("--limit", 2, code=3) == ["Post 1"]
