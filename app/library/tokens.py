@@ -13,7 +13,6 @@ import snowballstemmer
 from reread.graphs.text import terms
 
 _WORD = re.compile(r"[가-힣]+|[぀-ヿ㐀-鿿]+|[^\W_가-힣぀-ヿ㐀-鿿]+")
-_UNSPACED = re.compile("[가-힣぀-ヿ㐀-鿿]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _KOREAN_ENDING = re.compile(
     r"(?<=.)(?:[습입합됩]니[다까]|[했됐였었았]습니다|[한된했됐였었았이]다|[하되][고며는여어면지기]|[하되인했]나요|인가요"
@@ -45,7 +44,7 @@ def _words(text: str) -> list[str]:
 @lru_cache(maxsize=65536)
 def _tokens_of(word: str) -> tuple[str, ...]:
     """Korean, Japanese and Chinese give pairs of characters, so a noun is found inside a compound."""
-    if not _UNSPACED.match(word):
+    if word[0] < "぀":
         # A stemmer keeps state, so threads cannot share one. It would leave nothing of "s".
         return (snowballstemmer.stemmer("porter").stemWord(word[:64]) if word[2:] else word,)
     stem = _KOREAN_ENDING.sub("", word)
