@@ -119,17 +119,18 @@ def check(
 
 def ask(
     question: str,
-    source: SourceLike | None = None,
+    source: SourceLike | Sequence[SourceLike] | None = None,
     *,
     tools: Sequence[BaseTool] = (),
     on_event: Listener | None = None,
     **settings: Any,
 ) -> Answer:
-    """The agent's answer about a post or, without one, the world. `tools` are added to its own."""
-    if source == "":  # taken for no source, it would send a private question to Wikipedia
+    """The agent's answer about a post, a list of posts or else the world. `tools` are added to its own."""
+    sources = {} if source is None else named(_one_or_several(source))
+    # Taken for no source, an empty one would send a private question to Wikipedia.
+    if source is not None and (not sources or "" in sources):
         raise SettingError("The source is empty. Give a URL or a file, or leave it out.")
-    sources = named([] if source is None else [source])
-    request = {"question": _text("question", question), "source": next(iter(sources), "")}
+    request = {"question": _text("question", question), "source": list(sources)}
     state = _execute(agent, request, Services(**settings, tools=tools), sources, on_event)
     return Answer.model_validate(state["answer"])
 
@@ -243,6 +244,13 @@ def _several(function: str, sources: Sequence[SourceLike]) -> dict[str, SourceLi
     if not (posts := named(sources)):
         raise SettingError(f"{function}() needs at least one source.")
     return posts
+
+
+def _one_or_several(source: Any) -> Sequence[SourceLike]:
+    """A list of LangChain documents is the pages of one post."""
+    is_list = isinstance(source, list | tuple)
+    is_pages = is_list and source and all(hasattr(each, "page_content") for each in source)
+    return source if is_list and not is_pages else [source]
 
 
 def _without_model(settings: Mapping[str, Any]) -> Services:

@@ -33,10 +33,12 @@ def replies(raw: str) -> list[str]:
 class Recording:
     """A toolbox that gives the observations of one recorded run."""
 
+    library = None
+
     def __init__(self, row: dict) -> None:
         self.row = row
 
-    def tools(self, question, article, steps):
+    def tools(self, question, posts, steps):
         def recorded(name: str, description: str) -> StructuredTool:
             def observe(text: str) -> str:
                 action = f"{name}[{text}]"

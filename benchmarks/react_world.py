@@ -26,10 +26,12 @@ class World(Protocol):
 class Episode:
     """A toolbox over one attempt at a world's task."""
 
+    library = None
+
     def __init__(self, world: World) -> None:
         self.world, self.reward = world, 0.0
 
-    def tools(self, question, article, steps):
+    def tools(self, question, posts, steps):
         @tool("Do")
         def do(command: str) -> Observation:
             """Do one thing in the world."""

@@ -15,7 +15,14 @@ from reread.cli.output import Output
 
 @click.command("ask", cls=Command)
 @click.argument("question", nargs=-1, required=True, metavar="QUESTION")
-@click.option("-s", "--source", metavar="SOURCE", help="The post to ask about: a URL, a file or -.")
+@click.option(
+    "-s",
+    "--source",
+    "sources",
+    multiple=True,
+    metavar="SOURCE",
+    help="A post to ask about: a URL, a file or -. Repeat it for several.",
+)
 @flags.switch("--web", "web", "Also search the web with Tavily, and read pages.")
 @flags.number("--max-steps", "The most turns the agent may take. Default: 8.")
 @flags.choice(
@@ -33,19 +40,19 @@ from reread.cli.output import Output
 @flags.critic
 @flags.source
 @flags.model
-def command(question: tuple[str, ...], source: str | None, output: Output, **settings: Any) -> None:
-    """Answer a question from a post or from Wikipedia.
+def command(question: tuple[str, ...], sources: tuple[str, ...], output: Output, **settings: Any) -> None:
+    """Answer a question from posts or from Wikipedia.
 
     With --source and without --web, no tool leaves this machine. Exits with 3 if no answer is found or a
     sentence of it is unsupported.
     """
-    if source == "":  # an unset shell variable must not send a private question to Wikipedia
+    if "" in sources:  # an unset shell variable must not send a private question to Wikipedia
         raise click.UsageError("--source is empty. Give a web address or a file.")
-    if source is None and (post := next(filter(_is_post, question), None)):
+    if not sources and (post := next(filter(_is_post, question), None)):
         raise click.UsageError(f"To ask about {post}, put --source before it.")
-    output.prepare(source)
+    output.prepare(*sources)
     with progress_shown(output.quiet, steps=True) as on_event:
-        answer = reread.ask(" ".join(question), source, on_event=on_event, **settings)
+        answer = reread.ask(" ".join(question), sources or None, on_event=on_event, **settings)
     output.show(answer)
 
 

@@ -1,6 +1,7 @@
 """An answer as Markdown: its sentences with their citations, its sources, and how far to trust it."""
 
 from itertools import groupby
+from string import digits
 
 from reread.graphs.values import Answer, Article, Block, Claim, Source
 from reread.render.citations import Citations
@@ -19,8 +20,14 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
 
     def mark(claim: Claim) -> str:
         best = {span.block: span for span in reversed(claim.spans)}
-        marks = (cited.cite(claim, _as_article(sources[id_]), best[id_]) for id_ in _cited(claim))
-        return "".join(dict.fromkeys(marks))
+        by_post: dict[str, dict[str, None]] = {}
+        for source in (sources[id_] for id_ in _cited(claim)):
+            by_post.setdefault(source.post, {})[cited.cite(claim, _as_article(source), best[source.id])] = (
+                None
+            )
+        unnamed = "".join(by_post.pop("", ()))
+        named = ", ".join(_name(post, say) + "".join(marks) for post, marks in by_post.items())
+        return f"{unnamed} ({named})" if named else unnamed
 
     def sentence(claim: Claim) -> str:
         # The closing line speaks for the sentences that nothing could judge.
@@ -37,10 +44,26 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
         blocks = ["\n".join(map(sentence, answer.claims))]
     blocks += notices
     used = [sources[id_] for claim in answer.claims for id_ in _cited(claim)]
-    if entries := dict.fromkeys(f"- {link(source.title or source.url, source.url)}" for source in used):
+    used.sort(key=lambda source: (len(source.post), source.post))
+    if entries := dict.fromkeys(_entry(source, answer) for source in used):
         blocks += [say["list"], "\n".join(entries)]
     blocks += [f"*{_closing_line(answer, say)}*", cited.definitions()]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _name(post: str, say: dict[str, str]) -> str:
+    """`p2` as "post 2"."""
+    kind = post.rstrip(digits)
+    return say[kind].format(number=post.removeprefix(kind))
+
+
+def _entry(source: Source, answer: Answer) -> str:
+    title = link(source.title or source.url, source.url)
+    if not source.post:
+        return f"- {title}"
+    own = [warning.removeprefix(f"{source.title}: ") for warning in answer.warnings]
+    name = _name(source.post, labels(answer.language, "answer")).capitalize()
+    return " · ".join([f"- {name}: {title}", *partial_notices(own, answer.language)])
 
 
 def _as_article(source: Source) -> Article:

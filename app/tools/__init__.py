@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from langchain_core.tools import BaseTool
 
 from reread.environment import Environment
-from reread.graphs.runtime import Options
+from reread.graphs.agent.posts import Posts
+from reread.graphs.runtime import Options, Shelf
 from reread.graphs.text import detect_language
 from reread.graphs.values import AgentStep, Article, SettingError
 
@@ -26,9 +27,12 @@ class BuiltInToolbox:
     options: Options
     environment: Environment
     extra: Sequence[BaseTool] = ()
+    library: Shelf | None = None
     only_searches: bool = False
 
-    def tools(self, question: str, article: Article | None, steps: Sequence[AgentStep]) -> list[BaseTool]:
+    def tools(
+        self, question: str, posts: Mapping[str, Article], steps: Sequence[AgentStep]
+    ) -> list[BaseTool]:
         from reread.tools.calculator import calculator
         from reread.tools.post import post_tools
 
@@ -37,16 +41,17 @@ class BuiltInToolbox:
         taken = {tool.name.casefold() for tool in self.extra}
         # The paper's short names go to the main source, unless a tool of the user's has one of them.
         is_crowded = bool(taken & {"search", "read", "lookup"})
-        tools = post_tools(article, steps, "Post" if is_crowded else "") if article else []
-        if self.options.web or not article:
+        at_hand = Posts(posts, self.library)
+        tools = post_tools(at_hand, steps, "Post" if is_crowded else "") if at_hand else []
+        if self.options.web or not at_hand:
             language = detect_language(question, self.options.language or "en")
-            tools += self._wikipedia.tools(language, steps, "Wikipedia" if article or is_crowded else "")
+            tools += self._wikipedia.tools(language, steps, "Wikipedia" if at_hand or is_crowded else "")
         if self.options.web:
             tools += [self._web.search_tool(), self._web.page_tool(question)]
         return [*(tool for tool in [*tools, calculator] if tool.name.casefold() not in taken), *self.extra]
 
     def search_only(self) -> BuiltInToolbox:
-        return replace(self, only_searches=True)
+        return replace(self, library=None, only_searches=True)
 
     @cached_property
     def _wikipedia(self) -> Wikipedia:

@@ -57,7 +57,7 @@ class Web:
                 raise RereadError("That is not an http or https address.")
             page, query = self._read(parts[1]), parts[2] or question
             opening = [block for block in page.body if block.is_prose]
-            blocks = [*best_blocks(page, query, _RESULTS), *opening[:_RESULTS]]
+            blocks = [*best_blocks([page], query, _RESULTS), *opening[:_RESULTS]]
             chosen = sorted(list(dict.fromkeys(map(page.blocks.index, blocks)))[: _RESULTS + 1])
             text = "\n".join(best_stretch(page.blocks[n].text, query, _RESULT_TOKENS) for n in chosen)
             source = Source(title=page.title, url=page.url or parts[1], text=text)

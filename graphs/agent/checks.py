@@ -1,7 +1,7 @@
 """An answer's sentences, checked as a summary's are: what the agent read stands for the post."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from reread.graphs.checking import Checker, criticized
 from reread.graphs.checking.lexicon.figures import figures
@@ -14,12 +14,16 @@ _BULLET = re.compile(r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+(?=\S)")
 
 
 def checked_claims(
-    answer: Answer, read: Sequence[Source], post: Article | None, history: Sequence[tuple[str, str]], run: Run
+    answer: Answer,
+    read: Sequence[Source],
+    posts: Mapping[str, Article],
+    history: Sequence[tuple[str, str]],
+    run: Run,
 ) -> list[Claim]:
-    """All of the post counts, since a follow-up may rest on what was read for an earlier question."""
+    """All of each post counts, since a follow-up may rest on what was read for an earlier question."""
     sentences = _sentences(answer.text)
-    if read or post:
-        checker = AnswerChecker(answer.text, read, post, run.judge)
+    if read or posts:
+        checker = AnswerChecker(answer.text, read, _together(posts, answer.language), run.judge)
         checked = [(checker, checker.check(text, _likely(text, answer.language, read))) for text in sentences]
         ids = [source.id for source in read]
         claims = criticized(
@@ -68,6 +72,21 @@ class AnswerChecker(Checker):
         if not statement:
             return claim.ruled("doubtful", found("yes_or_no")).but(checked_by=[])
         return claim.ruled("supported", found("agrees")) if claim.is_copy and statement != text else claim
+
+
+def _together(posts: Mapping[str, Article], language: str) -> Article | None:
+    """The posts as one, since a sentence may compare two."""
+    if not posts or "" in posts:
+        return posts.get("")
+    # The rules that compare wording would refuse a true translation, so one foreign post sets them aside.
+    foreign = [post.language for post in posts.values() if post.language != language]
+    return Article(
+        title=". ".join(
+            f"Post {key[1:]} ({key}): {post.title}" for key, post in posts.items() if key[0] == "p"
+        ),
+        language=next(iter(foreign), language),
+        blocks=[block for post in posts.values() for block in post.blocks],
+    )
 
 
 def _sentences(text: str) -> list[str]:

@@ -4,31 +4,32 @@ import re
 from collections.abc import Sequence
 
 from reread.graphs.agent.checks import checked_claims
-from reread.graphs.agent.passages import as_source, best_blocks, best_sentence
+from reread.graphs.agent.passages import best_sentence
 from reread.graphs.agent.protocols import latest_exchanges
-from reread.graphs.agent.state import AgentState
+from reread.graphs.agent.state import AgentState, posts_of
 from reread.graphs.checking import Checker
 from reread.graphs.runtime import Run
 from reread.graphs.text import detect_language, split_sentences
-from reread.graphs.values import AgentStep, Answer, distinct
+from reread.graphs.values import AgentStep, Answer, Article, distinct, post_of
 
 _PASSAGES = 3
 _PASSAGE_SENTENCES = 5
-_IDS = re.compile(r" ?\[b\d+(?:, ?b\d+)*\]")
+_IDS = re.compile(r" ?\[(?:(?:(?:p|lib)\d+)?b\d+(?:, ?)?)+\]")
 
 
 def checked_answer(state: AgentState, run: Run) -> Answer:
     """The model's answer, with a verdict on each sentence."""
-    text, sources, article = _IDS.sub("", state["text"]).strip(), state["sources"], state.get("article")
+    text, sources, posts = _IDS.sub("", state["text"]).strip(), state["sources"], posts_of(state, run)
     answer = _unanswered(state, run, state["gave_up"] or "The model's answer was empty.")
     if not text:
         return answer
     is_recalled = not sources or (state["recalled"] and run.options.method == "react-cot-sc")
     read = [] if is_recalled else sources
-    claims = checked_claims(answer.but(text=text), read, article, latest_exchanges(state), run)
-    if article:
-        unread = {id_ for claim in claims for id_ in claim.evidence} - {source.id for source in sources}
-        sources = [*sources, *(as_source(article, block) for block in article.blocks if block.id in unread)]
+    articles = posts.behind(read)
+    claims = checked_claims(answer.but(text=text), read, articles, latest_exchanges(state, run), run)
+    unread = {id_ for claim in claims for id_ in claim.evidence} - {source.id for source in sources}
+    blocks = [block for article in articles.values() for block in article.blocks if block.id in unread]
+    sources = [*sources, *map(posts.source, blocks)]
     unsupported = sum(claim.verdict == "unsupported" for claim in claims)
     shortfall = f"Sentences that the sources do not support: {unsupported} of {len(claims)}."
     return answer.but(
@@ -42,25 +43,28 @@ def checked_answer(state: AgentState, run: Run) -> Answer:
 
 def quoted_answer(state: AgentState, run: Run) -> Answer:
     """What can be done with no model: the post's own sentences that match the question best."""
-    article, question = state["article"], state["question"]
-    assert article
-    blocks = best_blocks(article, question, _PASSAGES)
+    posts, question = posts_of(state, run), state["question"]
+    blocks = posts.search(question, _PASSAGES)
     answer = _unanswered(state, run, "No passage has the question's words. Try the post's own words.")
     if not blocks:
         return answer
-    checker = Checker(article, article.language)
+    checker = Checker(Article(title="", blocks=blocks), posts.article(post_of(blocks[0].id)).language)
     claims = [checker.quote(each, block.id) for block in blocks for each in _around(block.text, question)]
     return answer.but(
         text="\n".join(claim.text for claim in claims),
         basis="passages",
         claims=distinct(claims),
-        sources=[as_source(article, block) for block in blocks],
+        sources=[posts.source(block) for block in blocks],
         shortfalls=[],
     )
 
 
 def _unanswered(state: AgentState, run: Run, reason: str) -> Answer:
-    article = state.get("article")
+    warnings = [
+        f"{post.title}: {warning}" if key else warning
+        for key, post in posts_of(state, run).behind(state["sources"]).items()
+        for warning in post.warnings
+    ]
     return Answer(
         question=state["question"],
         text="",
@@ -69,7 +73,7 @@ def _unanswered(state: AgentState, run: Run, reason: str) -> Answer:
         sources=state["sources"],
         steps=state["steps"],
         votes=state["votes"],
-        warnings=[*(article.warnings if article else []), *broken_tools(state["steps"])],
+        warnings=[*warnings, *broken_tools(state["steps"])],
         shortfalls=[f"Not found. {reason}"],
     )
 

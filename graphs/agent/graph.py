@@ -14,28 +14,26 @@ from langgraph.graph import START, StateGraph
 from reread.graphs.agent.conclusion import checked_answer, quoted_answer
 from reread.graphs.agent.loop import act, observe, think
 from reread.graphs.agent.memory import recall
-from reread.graphs.agent.state import AgentInput, AgentOutput, AgentState
-from reread.graphs.runtime import Run, edge, node, report_claims, report_stage
+from reread.graphs.agent.posts import keyed
+from reread.graphs.agent.state import AgentInput, AgentOutput, AgentState, posts_of
+from reread.graphs.runtime import Run, edge, node, report_claims
 from reread.graphs.text import storable
 from reread.graphs.values import RereadError, SettingError
 
 
 def prepare(state: AgentState, run: Run) -> AgentState:
-    """Read the post if it is a new one, and clear what the thread's last question left behind."""
+    """Read the posts if they are new, and clear what the thread's last question left behind."""
     if not isinstance(state.get("question"), str) or not state["question"].strip():
         raise SettingError("The question is empty. Say what you want to know.")
-    source, article = state.get("source") or "", state.get("article")
-    if source and (not article or source != state.get("read_from", source)):
-        report_stage("read", "Reading the post")
-        article = run.read(source)
-    if not article and not run.model:
+    read = _read(state, run)
+    if not posts_of(state | read, run) and not run.model:
         raise RereadError(
             "A question without a source needs a model: set GOOGLE_API_KEY or choose one with --model, "
             "or name a post with --source."
         )
     fresh: AgentState = {
         "question": storable(state["question"]),
-        "read_from": source,
+        "read_from": state.get("source") or "",
         "turn": 0,
         "replies": [],
         "pending": [],
@@ -46,7 +44,23 @@ def prepare(state: AgentState, run: Run) -> AgentState:
         "recalled": False,
         "gave_up": "",
     }
-    return fresh | {"article": article} if article else fresh
+    return fresh | read
+
+
+def _read(state: AgentState, run: Run) -> AgentState:
+    source = state.get("source") or ""
+    # An `article` that comes with one name is that post, already read.
+    known = state.get("read_from", source if isinstance(source, str) else "")
+    if not source or (source == known and posts_of(state, run).named):
+        # Written again, so that the state holds JSON even if the request gave an object.
+        return {"article": article} if (article := state.get("article")) else {}
+    names = list(dict.fromkeys([source] if isinstance(source, str) else source))
+    posts = run.read_each(names)
+    if not names[1:]:
+        return {"article": posts[names[0]], "several": {}}
+    # One that could not be read keeps its number, so that "the third post" is still the user's third.
+    keys = {name: f"p{number}" for number, name in enumerate(names, 1)}
+    return {"article": None, "several": {keys[name]: keyed(keys[name], post) for name, post in posts.items()}}
 
 
 def conclude(state: AgentState, run: Run) -> AgentState:

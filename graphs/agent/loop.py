@@ -10,7 +10,7 @@ from langchain_core.tools import BaseTool
 from reread.graphs.agent.calls import perform
 from reread.graphs.agent.parser import FINISH, Action, parse
 from reread.graphs.agent.protocols import conversation, native_actions, text_prompt
-from reread.graphs.agent.state import AgentState
+from reread.graphs.agent.state import AgentState, posts_of
 from reread.graphs.runtime import Model, Run, report_stage
 from reread.graphs.text import clip
 from reread.graphs.values import AgentStep, BudgetSpent, CallFailed, ContextOverflow, Source
@@ -99,18 +99,18 @@ def _decide(state: AgentState, run: Run, model: Model, room: int) -> tuple[list[
     tools, options = _tools(state, run), run.options
     if options.protocol == "native" or (options.protocol == "auto" and model.calls_tools):
         try:
-            reply = model.with_tools(conversation(state, tools, options, room), tools)
+            reply = model.with_tools(conversation(state, tools, run, room), tools)
             return native_actions(reply, tools), message_to_dict(reply)
         except CallFailed:
             if options.protocol == "native" or model.calls_tools:
                 raise
             run.warn("The model's own tool calls failed, so the agent went on with tool calls as text.")
-    text = model.text(text_prompt(state, tools, options, room), stop=_STOP, limit=_REPLY_TOKENS)
+    text = model.text(text_prompt(state, tools, run, room), stop=_STOP, limit=_REPLY_TOKENS)
     return [parse(text, [tool.name for tool in tools])], {}
 
 
 def _tools(state: AgentState, run: Run) -> list[BaseTool]:
-    return run.tools.tools(state["question"], state.get("article"), state["steps"])
+    return run.tools.tools(state["question"], posts_of(state, run).named, state["steps"])
 
 
 def _filed(known: Sequence[Source], seen: Sequence[Source]) -> tuple[list[Source], list[str]]:

@@ -22,7 +22,7 @@ def recall(state: AgentState, run: Run) -> AgentState:
     """Answer from the model's memory."""
     model, method = run.model, run.options.method
     assert model
-    question = prompt("agent/standard" if method == "standard" else "agent/cot", **view(state, run.options))
+    question = prompt("agent/standard" if method == "standard" else "agent/cot", **view(state, run))
     samples = (run.options.samples or _SAMPLES) if "cot-sc" in method else 1
 
     def sample(number: int) -> tuple[str, str] | CallFailed:

@@ -1,19 +1,27 @@
 """Finding the part of a text that bears on a query, and keeping it to a size."""
 
+from collections.abc import Iterator, Sequence
+
 from reread.graphs.text import Index, clip, estimate_tokens, split_sentences
-from reread.graphs.values import Article, Block, Source
+from reread.graphs.values import Article, Block, Source, post_of
 
 
-def best_blocks(article: Article, query: str, limit: int) -> list[Block]:
-    """The blocks that match `query`, best first. A heading counts as part of each block under it."""
-    blocks, texts, heading = [], [], ""
+def best_blocks(articles: Sequence[Article], query: str, limit: int) -> list[Block]:
+    """The blocks that match `query`, best first, except that each post's best comes before any's second."""
+    blocks = [each for article in articles for each in under_headings(article)]
+    ranked = [blocks[at][0] for at in Index(text for _, text in blocks).search(query, len(blocks))]
+    bests = {post_of(block.id): block.id for block in reversed(ranked)}.values()
+    return sorted(ranked, key=lambda block: block.id not in bests)[:limit]
+
+
+def under_headings(article: Article) -> Iterator[tuple[Block, str]]:
+    """Each block, with the text that it is found by: a heading counts as part of each block under it."""
+    heading = ""
     for block in article.body:
         if block.kind == "heading":
             heading = block.text
         elif block.text:
-            blocks.append(block)
-            texts.append(f"{heading}\n{block.text}")
-    return [blocks[position] for position in Index(texts).search(query, limit)]
+            yield block, f"{heading}\n{block.text}"
 
 
 def best_sentence(text: str, query: str) -> str:

@@ -18,39 +18,37 @@ from langchain_core.messages import (
 from langchain_core.tools import BaseTool
 
 from reread.graphs.agent.parser import FINISH, THINK, Action, parse, spelled
-from reread.graphs.agent.state import AgentState
-from reread.graphs.runtime import Options
+from reread.graphs.agent.state import AgentState, posts_of
+from reread.graphs.runtime import Run, wishes_of
 from reread.graphs.text import clip, estimate_tokens, language_name
-from reread.graphs.values import AgentStep
+from reread.graphs.values import AgentStep, Article
 from reread.prompts import prompt
 
 _REMEMBERED_EXCHANGES = 6
+_OUTLINE_TOKENS = 400
+_ANSWER_TOKENS, _LONG_ANSWER_TOKENS = 200, 600
 
 
-def text_prompt(state: AgentState, tools: Sequence[BaseTool], options: Options, room: int) -> str:
+def text_prompt(state: AgentState, tools: Sequence[BaseTool], run: Run, room: int) -> str:
     """The whole episode so far as one prompt, of about `room` tokens at most."""
     turn = state["turn"] + 1
     written = partial(
         prompt,
         "agent/text",
-        **view(state, options),
+        **view(state, run),
         tools=[*map(_signature, tools)],
-        examples=_examples(tools, options.method != "act", room // 2),
+        examples=_examples(tools, run.options.method != "act", room // 2),
         turn=turn,
-        is_last_turn=1 < turn == options.max_steps,
+        is_last_turn=1 < turn == run.options.max_steps,
         # A small model often stops after its thought. As in the paper, it is then asked for the action alone.
         owes_action=any(not step.tool for step in state["steps"][-1:]),
     )
     return written(steps=[*map(_lines, _fitted(state["steps"], room - estimate_tokens(written(steps=[]))))])
 
 
-def conversation(
-    state: AgentState, tools: Sequence[BaseTool], options: Options, room: int
-) -> list[BaseMessage]:
+def conversation(state: AgentState, tools: Sequence[BaseTool], run: Run, room: int) -> list[BaseMessage]:
     """The episode as messages. The model's own go back unchanged, with their thought signatures."""
-    system, question = (
-        prompt("agent/native", block, **view(state, options)) for block in ("system", "question")
-    )
+    system, question = (prompt("agent/native", block, **view(state, run)) for block in ("system", "question"))
     declarations = "".join(map(_signature, tools))
     steps = _fitted(state["steps"], room - estimate_tokens(system + question + declarations))
     messages: list[BaseMessage] = [SystemMessage(system), HumanMessage(question)]
@@ -65,7 +63,7 @@ def conversation(
             messages += [
                 HumanMessage(prompt("agent/native", "observation", text=result)) for result in results
             ]
-    if 1 < state["turn"] + 1 == options.max_steps:
+    if 1 < state["turn"] + 1 == run.options.max_steps:
         messages.append(HumanMessage(prompt("agent/native", "last_turn")))
     return messages
 
@@ -84,23 +82,39 @@ def native_actions(reply: AIMessage, tools: Sequence[BaseTool]) -> list[Action]:
     return [written if written.tool else Action(tool=FINISH, input=text)]
 
 
-def latest_exchanges(state: AgentState) -> list[tuple[str, str]]:
+def latest_exchanges(state: AgentState, run: Run) -> list[tuple[str, str]]:
+    """The last long answer gets more room. It is most often a summary, whose points are asked about."""
+    assert run.model
     latest = (state.get("history") or [])[-_REMEMBERED_EXCHANGES:]
-    return [(clip(each.question, 100), clip(each.answer, 200)) for each in latest]
+    long = [each for each in latest if estimate_tokens(each.answer) > _ANSWER_TOKENS][-1:]
+    room = max(_ANSWER_TOKENS, min(_LONG_ANSWER_TOKENS, run.model.context_tokens // 6))
+    return [
+        (clip(each.question, 100), clip(each.answer, room if each in long else _ANSWER_TOKENS))
+        for each in latest
+    ]
 
 
-def view(state: AgentState, options: Options) -> dict[str, Any]:
-    """What every prompt of the agent is told: the question, the post's outline and the latest exchanges."""
-    post = None
-    if article := state.get("article"):
-        headings = "\n".join(f"[{b.id}] {b.text}" for b in article.body if b.kind == "heading")
-        post = {"title": clip(article.title, 60), "headings": clip(headings, 400)}
+def view(state: AgentState, run: Run) -> dict[str, Any]:
+    """What every prompt of the agent is told: the question, the posts' outlines and the latest exchanges."""
+    posts = posts_of(state, run)
+    outlines = {key: _outline(post, _OUTLINE_TOKENS // len(posts.named)) for key, post in posts.named.items()}
     return {
         "question": state["question"],
-        "post": post,
-        "history": latest_exchanges(state),
-        "language": options.language and language_name(options.language),
-        "thinks": options.method != "act",
+        "post": outlines.pop("", None),
+        "posts": outlines,
+        "history": latest_exchanges(state, run),
+        "words": wishes_of(state).words,
+        "language": run.options.language and language_name(run.options.language),
+        "thinks": run.options.method != "act",
+    }
+
+
+def _outline(article: Article, tokens: int) -> dict[str, str]:
+    headings = "\n".join(f"[{block.id}] {block.text}" for block in article.body if block.kind == "heading")
+    return {
+        "title": clip(article.title, 60),
+        "language": article.language,
+        "headings": clip(headings, tokens),
     }
 
 

@@ -7,7 +7,10 @@ from reread.graphs.runtime.window import Window
 from reread.graphs.text import sentence_bounds
 from reread.graphs.values import Article, Block, Claim, Span
 
-_LABEL = re.compile(r"(?i)([bs]?)(\d+(?:-\d+(?![\d.]))?)(?:\.(\d+)(?:[-–~](?:[bs]?\2\.)?(\d+)(?![\d.]))?)?")
+_LABEL = re.compile(
+    r"(?i)((?:p|lib)\d+b|[bs]?)(\d+(?:-\d+(?![\d.]))?)"
+    r"(?:\.(\d+)(?:[-–~](?:(?:\1|[bs])?\2\.)?(\d+)(?![\d.]))?)?"
+)
 
 
 def labelled(window: Window, span: Span) -> str:

@@ -26,7 +26,7 @@ T = TypeVar("T")
 StateT = TypeVar("StateT", bound=Mapping[str, Any])
 Node = RunnableLambda[Any, Any]
 
-_TEXT = (str, str | None, list[str])
+_TEXT = (str, str | None, list[str], str | list[str] | None)
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 # The event loop's own pool stops at cores + 4 threads, and these threads mostly wait for a model.

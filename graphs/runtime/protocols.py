@@ -89,7 +89,13 @@ class Shelf(Protocol):
 class Toolbox(Protocol):
     """The agent's tools."""
 
-    def tools(self, question: str, article: Article | None, steps: Sequence[AgentStep]) -> list[BaseTool]:
+    @property
+    def library(self) -> Shelf | None:
+        """The saved posts, if the question is to be put to them."""
+
+    def tools(
+        self, question: str, posts: Mapping[str, Article], steps: Sequence[AgentStep]
+    ) -> list[BaseTool]:
         """The tools for the next step. All they remember is `steps`, so a resumed run goes on the same."""
 
     def search_only(self) -> "Toolbox":

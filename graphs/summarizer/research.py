@@ -69,7 +69,7 @@ def _from_answer(answer: Answer) -> list[WebResult]:
 
 def _from_search(query: str, run: Run) -> list[WebResult]:
     report_stage("search", f"Searching the web for {query}")
-    tools = run.tools.search_only().tools(query, None, [])
+    tools = run.tools.search_only().tools(query, {}, [])
     observation = perform(Action(tool=tools[0].name, input=query), tools)
     if observation.failed:
         run.warn(observation.text)

@@ -1,6 +1,6 @@
 """The values that graphs pass around and return. `outline` is the summarizer's, and is imported by name."""
 
-from reread.graphs.values.answer import AgentStep, Answer, Exchange, Source
+from reread.graphs.values.answer import AgentStep, Answer, Exchange, Source, post_of
 from reread.graphs.values.article import Article, Block, BlockKind, Image, Link, Span, image_of, prose_words
 from reread.graphs.values.claim import Claim, Verdict, closest_span, distinct, row_text
 from reread.graphs.values.digest import Digest, DigestClaim, Point, SourcedClaim, Theme
@@ -32,5 +32,5 @@ __all__ = [
     "ResultEvent", "Section", "SectionEvent", "SettingError", "Solution", "Source", "SourcedClaim", "Span",
     "StageEvent", "StageName", "Summary", "TextEvent", "Theme", "Thought", "Usage", "UsageEvent", "Verdict",
     "VerdictEvent", "WarningEvent", "WebResult", "closest_span", "distinct", "found", "image_of", "lineage",
-    "prose_words", "ranked", "row_text", "updated", "worded",
+    "post_of", "prose_words", "ranked", "row_text", "updated", "worded",
 ]  # fmt: skip

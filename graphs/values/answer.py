@@ -1,5 +1,6 @@
 """An answer, what it rests on, and the steps that led to it."""
 
+import re
 from typing import Literal, Self
 
 from pydantic import model_validator
@@ -10,11 +11,17 @@ from reread.graphs.values.records import Record, Result
 Basis = Literal["sources", "memory", "passages", "none"]
 
 
+def post_of(block: str) -> str:
+    """The `p2` of the id `p2b7`. Empty for `b7`, which is in the only post."""
+    return re.sub(r"b\d+$", "", block)
+
+
 class Source(Record):
-    """Something that was read on the way: a block of the post, a page, or a tool's result."""
+    """Something that was read on the way: a block of a post, a page, or a tool's result."""
 
     id: str = ""
-    """A block's own id, or `s1`, `s2`, … for anything else."""
+    """A block's own id, or `s1`, `s2`, … for anything else. Among several posts, `p2b7` is a block of the
+    second that was named, and `lib31b7` one of the library's post 31."""
     title: str
     url: str = ""
     page: int | None = None
@@ -24,7 +31,12 @@ class Source(Record):
 
     @property
     def is_block(self) -> bool:
-        return self.id.startswith("b")
+        return self.id.startswith(("b", "p", "lib"))
+
+    @property
+    def post(self) -> str:
+        """Which of several posts it is from, as `p2` or `lib31`."""
+        return post_of(self.id) if self.is_block else ""
 
 
 class AgentStep(Record):
