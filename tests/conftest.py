@@ -40,3 +40,9 @@ def isolated(request, monkeypatch, tmp_path, tmp_path_factory, closed_port):
         "REREAD_WIKIPEDIA_URL",
     ):
         monkeypatch.setenv(name, closed_port)
+
+
+@pytest.fixture(autouse=True)
+def own_library(isolated, monkeypatch, tmp_path_factory):
+    """Also for a live test, and on a system that has no XDG folders."""
+    monkeypatch.setenv("REREAD_DATA_DIR", str(tmp_path_factory.mktemp("data")))
