@@ -23,6 +23,7 @@ from reread.cli.output import Output
     metavar="SOURCE",
     help="A post to ask about: a URL, a file or -. Repeat it for several.",
 )
+@flags.switch("--library", "library", "Search the posts that you have saved.")
 @flags.switch("--web", "web", "Also search the web with Tavily, and read pages.")
 @flags.number("--max-steps", "The most turns the agent may take. Default: 8.")
 @flags.choice(
@@ -41,10 +42,10 @@ from reread.cli.output import Output
 @flags.source
 @flags.model
 def command(question: tuple[str, ...], sources: tuple[str, ...], output: Output, **settings: Any) -> None:
-    """Answer a question from posts or from Wikipedia.
+    """Answer a question from posts, from your library or from Wikipedia.
 
-    With --source and without --web, no tool leaves this machine. Exits with 3 if no answer is found or a
-    sentence of it is unsupported.
+    With --source or --library and without --web, no tool leaves this machine. Exits with 3 if no answer is
+    found or a sentence of it is unsupported.
     """
     if "" in sources:  # an unset shell variable must not send a private question to Wikipedia
         raise click.UsageError("--source is empty. Give a web address or a file.")

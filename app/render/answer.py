@@ -1,8 +1,11 @@
 """An answer as Markdown: its sentences with their citations, its sources, and how far to trust it."""
 
+import re
 from itertools import groupby
 from string import digits
+from textwrap import dedent
 
+from reread.graphs.text import printable
 from reread.graphs.values import Answer, Article, Block, Claim, Source
 from reread.render.citations import Citations
 from reread.render.summary import partial_notices
@@ -35,7 +38,10 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
         return escape(claim.text) + ("" if is_plain else f" *({say[claim.verdict]})*") + mark(claim)
 
     def passage(claims: list[Claim]) -> str:
-        has_lines = "\n" in sources[claims[0].evidence[0]].text  # a list, a table or a listing
+        source = sources[claims[0].evidence[0]]
+        if source.is_code:
+            return f"{_fenced(claims[0].text)}\n{mark(claims[0]).strip()}".strip()
+        has_lines = "\n" in source.text  # a list or a table
         return "> " + ("  \n> " if has_lines else " ").join(escape(c.text) for c in claims) + mark(claims[0])
 
     if answer.basis == "passages":
@@ -49,6 +55,11 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
         blocks += [say["list"], "\n".join(entries)]
     blocks += [f"*{_closing_line(answer, say)}*", cited.definitions()]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _fenced(code: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}\n{dedent(printable(code))}\n{fence}"
 
 
 def _name(post: str, say: dict[str, str]) -> str:

@@ -12,7 +12,7 @@ from langchain_core.tools import BaseTool
 from langgraph.config import get_stream_writer
 
 from reread.graphs.runtime import Journal, Run
-from reread.graphs.values import Article, Event, Listener, Summary
+from reread.graphs.values import Article, Event, Listener, RereadError, Summary
 from reread.library.names import text_id
 from reread.library.store import Library
 from reread.models import open_critic, open_gateway
@@ -78,11 +78,20 @@ class Services:
             judge=open_judge(self.options, self.environment),
             read=read,
             render=partial(render_markdown, citations=self.options.citations),
-            tools=open_toolbox(self.options, self.environment, self._tools),
+            tools=open_toolbox(self.options, self.environment, self._shelf, self._tools),
             journal=Journal(listener),
             job=self._task,
             keep=keep if self.environment.save else None,
         )
+
+    def _shelf(self) -> Library:
+        if not (self._is_trusted or self.environment.allow_local):
+            raise RereadError(
+                "A request may not read the server's library unless REREAD_ALLOW_LOCAL=1 is set."
+            )
+        if not self.library.posts(1):
+            raise RereadError("The library is empty. `reread summarize SOURCE` saves a post in it.")
+        return self.library
 
     def stop(self) -> None:
         """No further model call starts."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -26,8 +26,8 @@ class BuiltInToolbox:
 
     options: Options
     environment: Environment
+    open_library: Callable[[], Shelf]
     extra: Sequence[BaseTool] = ()
-    library: Shelf | None = None
     only_searches: bool = False
 
     def tools(
@@ -51,7 +51,11 @@ class BuiltInToolbox:
         return [*(tool for tool in [*tools, calculator] if tool.name.casefold() not in taken), *self.extra]
 
     def search_only(self) -> BuiltInToolbox:
-        return replace(self, library=None, only_searches=True)
+        return replace(self, only_searches=True)
+
+    @cached_property
+    def library(self) -> Shelf | None:
+        return self.open_library() if self.options.library and not self.only_searches else None
 
     @cached_property
     def _wikipedia(self) -> Wikipedia:
@@ -67,7 +71,10 @@ class BuiltInToolbox:
 
 
 def open_toolbox(
-    options: Options, environment: Environment, extra: Sequence[BaseTool] = ()
+    options: Options,
+    environment: Environment,
+    open_library: Callable[[], Shelf],
+    extra: Sequence[BaseTool] = (),
 ) -> BuiltInToolbox:
     """The tools of one run. `extra` are the user's own."""
     if not isinstance(extra, Sequence) or not all(isinstance(tool, BaseTool) for tool in extra):
@@ -75,4 +82,4 @@ def open_toolbox(
     names = [tool.name for tool in extra]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise SettingError(f"Two tools are called {twice!r}. Give each its own name.")
-    return BuiltInToolbox(options, environment, extra)
+    return BuiltInToolbox(options, environment, open_library, extra)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import quote
 
 import httpx
@@ -49,8 +49,9 @@ class Wikipedia:
         self.find = cache(self._find)
 
     def tools(self, language: str, steps: Sequence[AgentStep], suffix: str) -> list[BaseTool]:
+        # Gemini's client describes a `title` by its raw schema, unless it has a description.
         @tool(f"Search{suffix}")
-        def search(title: str) -> Observation:
+        def search(title: Annotated[str, "The name of one person, place or thing."]) -> Observation:
             """Give the opening of the Wikipedia page with this title, or else similar titles."""
             found = self.find(language, unquoted(title))
             if isinstance(found, Page):

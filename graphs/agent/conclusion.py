@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 
 from reread.graphs.agent.checks import checked_claims
-from reread.graphs.agent.passages import best_sentence
 from reread.graphs.agent.protocols import latest_exchanges
+from reread.graphs.agent.quoting import quotations
+from reread.graphs.agent.relevance import bearing_on
 from reread.graphs.agent.state import AgentState, posts_of
-from reread.graphs.checking import Checker
-from reread.graphs.runtime import Run
-from reread.graphs.text import detect_language, split_sentences
-from reread.graphs.values import AgentStep, Answer, Article, distinct, post_of
+from reread.graphs.runtime import Run, wishes_of
+from reread.graphs.text import detect_language
+from reread.graphs.values import AgentStep, Answer, distinct, worded
 
-_PASSAGES = 3
-_PASSAGE_SENTENCES = 5
+_PASSAGES, _CANDIDATES = 3, 10
+_NO_PASSAGE = "No passage has enough of the question's words. Try the post's own words, or choose a --model."
 _IDS = re.compile(r" ?\[(?:(?:(?:p|lib)\d+)?b\d+(?:, ?)?)+\]")
 
 
@@ -42,19 +42,20 @@ def checked_answer(state: AgentState, run: Run) -> Answer:
 
 
 def quoted_answer(state: AgentState, run: Run) -> Answer:
-    """What can be done with no model: the post's own sentences that match the question best."""
+    """What can be done with no model: the posts' own sentences that match the question best."""
     posts, question = posts_of(state, run), state["question"]
-    blocks = posts.search(question, _PASSAGES)
-    answer = _unanswered(state, run, "No passage has the question's words. Try the post's own words.")
-    if not blocks:
+    matches = posts.search(question, _CANDIDATES)
+    articles = posts.behind([*map(posts.source, matches)])
+    blocks = bearing_on(question, matches, articles.values())[:_PASSAGES]
+    claims = quotations(blocks, question, wishes_of(state).words)
+    sources = [posts.source(block) for block in blocks if any(block.id in claim.evidence for claim in claims)]
+    answer = _unanswered(state | {"sources": sources}, run, _NO_PASSAGE)
+    if not claims:
         return answer
-    checker = Checker(Article(title="", blocks=blocks), posts.article(post_of(blocks[0].id)).language)
-    claims = [checker.quote(each, block.id) for block in blocks for each in _around(block.text, question)]
     return answer.but(
         text="\n".join(claim.text for claim in claims),
         basis="passages",
-        claims=distinct(claims),
-        sources=[posts.source(block) for block in blocks],
+        claims=distinct([claim.but(reason=worded(claim.findings, answer.language)) for claim in claims]),
         shortfalls=[],
     )
 
@@ -83,10 +84,3 @@ def broken_tools(steps: Sequence[AgentStep]) -> list[str]:
     worked = {step.tool for step in steps if not step.failed}
     errors = {step.tool: step.observation.partition("\n")[0] for step in steps if step.tool not in worked}
     return [error for tool, error in errors.items() if error.startswith(f"{tool} failed")]
-
-
-def _around(text: str, question: str) -> Sequence[str]:
-    """The sentence that matches best, with its neighbours: the answer is often the next one."""
-    sentences = split_sentences(text) or (text,)
-    best = sentences.index(best_sentence(text, question))
-    return sentences[max(0, min(best - 1, len(sentences) - _PASSAGE_SENTENCES)) :][:_PASSAGE_SENTENCES]

@@ -29,7 +29,7 @@ def prepare(state: AgentState, run: Run) -> AgentState:
     if not posts_of(state | read, run) and not run.model:
         raise RereadError(
             "A question without a source needs a model: set GOOGLE_API_KEY or choose one with --model, "
-            "or name a post with --source."
+            "or use --source or --library."
         )
     fresh: AgentState = {
         "question": storable(state["question"]),

@@ -40,4 +40,11 @@ def best_stretch(text: str, query: str, tokens: int) -> str:
 
 def as_source(article: Article, block: Block) -> Source:
     url = block.url or article.url
-    return Source(id=block.id, title=article.title, url=url, page=block.page, text=block.text)
+    return Source(
+        id=block.id,
+        title=article.title,
+        url=url,
+        page=block.page,
+        text=block.text,
+        is_code=block.kind == "code",
+    )

@@ -69,6 +69,8 @@ class Options(Record):
     """The most turns the agent may take."""
     web: bool = False
     """Let the agent search the web with Tavily and read pages."""
+    library: bool = False
+    """Let the agent search the saved posts, instead of Wikipedia."""
     protocol: Literal["auto", "native", "text"] = "auto"
     """How the agent calls tools: natively where the model can, or as `Action: Tool[input]` lines."""
     samples: int | None = Field(None, ge=1, le=100)

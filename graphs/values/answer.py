@@ -28,6 +28,7 @@ class Source(Record):
     """The page of a PDF."""
     text: str
     """The block, or as much of the page or result as was read."""
+    is_code: bool = False
 
     @property
     def is_block(self) -> bool:
