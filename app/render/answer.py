@@ -85,7 +85,8 @@ def _as_article(source: Source) -> Article:
 
 def _closing_line(answer: Answer, say: dict[str, str]) -> str:
     is_checked = answer.basis == "memory" and any(claim.evidence for claim in answer.claims)
-    lines = [say["recalled" if is_checked else answer.basis]]
+    is_of_several = answer.basis == "passages" and any(source.post for source in answer.sources)
+    lines = [say["recalled" if is_checked else "passages_of_several" if is_of_several else answer.basis]]
     if answer.basis == "memory" and answer.votes:
         lines.append(say["votes"].format(count=max(answer.votes.values()), total=sum(answer.votes.values())))
     return " ".join([*lines, unjudged_line(answer.claims, answer.language)]).strip()

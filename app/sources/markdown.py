@@ -1,6 +1,7 @@
 """Markdown and its front matter. It is rendered and read as HTML, so any HTML in it is cleaned too."""
 
 import re
+import threading
 from functools import cache, partial
 from html import escape
 from typing import Any
@@ -17,6 +18,7 @@ from reread.sources.extraction import Extraction
 from reread.sources.mentions import escape_unclosed, mentions_plugin
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_parsing = threading.Lock()
 
 
 def read_markdown(text: str, url: str = "", *, is_mdx: bool = False) -> Extraction:
@@ -42,7 +44,8 @@ def render(text: str, *, is_mdx: bool = False) -> str:
     """The HTML of Markdown that has no front matter."""
     _check_size(text)
     parser, footnotes = _parser(is_mdx), dict[str, Any]()
-    tokens = parser.parse(text, footnotes)
+    with _parsing:  # it builds its tables on first use, and a second thread would find them half full
+        tokens = parser.parse(text, footnotes)
     # The parser would silently skip what lies deeper.
     limits.MARKDOWN_DEPTH.enforce(max((token.level for token in tokens), default=0))
     return escape_unclosed(parser.renderer.render(tokens, parser.options, footnotes))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 
 from langchain_core.tools import BaseTool, tool
 
@@ -14,7 +13,7 @@ from reread.graphs.values import AgentStep, Article, Block, RereadError, post_of
 from reread.prompts import prompt
 from reread.tools.lookup import next_match
 
-RESULTS, RESULTS_OF_SEVERAL = 4, 6
+_RESULTS, _RESULTS_OF_SEVERAL = 4, 6
 _RESULT_TOKENS = 300
 _SECTION_TOKENS = 1500
 _KEY = re.compile(r"(?i)\W*((?:p|lib)\d+)")
@@ -27,9 +26,9 @@ def post_tools(posts: Posts, steps: Sequence[AgentStep], suffix: str) -> list[Ba
 
     def showing(passages: Sequence[tuple[Block, str]], label: str = "") -> Observation:
         lines = []
-        for key, own in groupby(passages, lambda passage: post_of(passage[0].id)):
+        for key in dict.fromkeys(post_of(block.id) for block, _ in passages):
             lines += [f"[{key}] Title: {clip(one_line(posts.article(key).title), 40)}"] if key else []
-            lines += [f"[{block.id}] {passage}" for block, passage in own]
+            lines += [f"[{block.id}] {passage}" for block, passage in passages if post_of(block.id) == key]
         sources = [posts.source(block) for block, _ in passages]
         return Observation(text=" ".join([label, "\n".join(lines)]).strip(), sources=sources)
 
@@ -38,7 +37,7 @@ def post_tools(posts: Posts, steps: Sequence[AgentStep], suffix: str) -> list[Ba
         within = posts
         if (start := _KEY.match(query)) and (key := start[1].lower()) in posts.named:
             within, query = Posts({key: posts.named[key]}), query[start.end() :]
-        if blocks := within.search(query, RESULTS if posts.only else RESULTS_OF_SEVERAL):
+        if blocks := within.search(query, _RESULTS if posts.only else _RESULTS_OF_SEVERAL):
             return showing([(block, best_stretch(block.text, query, _RESULT_TOKENS)) for block in blocks])
         if posts.only:
             return Observation(text=f"Nothing in the post matches. Its language is {posts.only.language!r}.")

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 
+from reread.graphs.agent.attribution import spoken_for
 from reread.graphs.checking import Checker, criticized
 from reread.graphs.checking.lexicon.figures import figures
 from reread.graphs.runtime import Judge, Run
@@ -23,7 +25,7 @@ def checked_claims(
     """All of each post counts, since a follow-up may rest on what was read for an earlier question."""
     sentences = _sentences(answer.text)
     if read or posts:
-        checker = AnswerChecker(answer.text, read, _together(posts, answer.language), run.judge)
+        checker = _checker(answer, read, posts, run.judge)
         checked = [(checker, checker.check(text, _likely(text, answer.language, read))) for text in sentences]
         ids = [source.id for source in read]
         claims = criticized(
@@ -74,10 +76,37 @@ class AnswerChecker(Checker):
         return claim.ruled("supported", found("agrees")) if claim.is_copy and statement != text else claim
 
 
-def _together(posts: Mapping[str, Article], language: str) -> Article | None:
+class SeveralPostsChecker(AnswerChecker):
+    """A sentence that speaks for one post is held to that one, whatever the others say."""
+
+    def __init__(
+        self, answer: Answer, read: Sequence[Source], posts: Mapping[str, Article], judge: Judge | None
+    ) -> None:
+        pages = [source for source in read if not source.is_block]
+        super().__init__(answer.text, pages, _together(posts, answer.language), judge)
+
+        @cache
+        def checker_of(keys: tuple[str, ...]) -> AnswerChecker:
+            some = {key: posts[key] for key in keys}
+            return AnswerChecker(answer.text, pages, _together(some, answer.language), judge)
+
+        self._checker_of, self._posts, self._written_in = checker_of, posts, answer.language
+
+    def check(self, text: str, evidence: Sequence[str | Span] = (), *, is_trusted: bool = False) -> Claim:
+        checker = self._checker_of(spoken_for(text, self._posts, self._written_in))
+        return checker.check(text, evidence, is_trusted=is_trusted)
+
+
+def _checker(
+    answer: Answer, read: Sequence[Source], posts: Mapping[str, Article], judge: Judge | None
+) -> Checker:
+    if any(posts.keys()):
+        return SeveralPostsChecker(answer, read, posts, judge)
+    return AnswerChecker(answer.text, read, posts.get(""), judge)
+
+
+def _together(posts: Mapping[str, Article], language: str) -> Article:
     """The posts as one, since a sentence may compare two."""
-    if not posts or "" in posts:
-        return posts.get("")
     # The rules that compare wording would refuse a true translation, so one foreign post sets them aside.
     foreign = [post.language for post in posts.values() if post.language != language]
     return Article(

@@ -14,7 +14,7 @@ from reread.graphs.values import AgentStep, Answer, distinct, worded
 
 _PASSAGES, _CANDIDATES = 3, 10
 _NO_PASSAGE = "No passage has enough of the question's words. Try the post's own words, or choose a --model."
-_IDS = re.compile(r" ?\[(?:(?:(?:p|lib)\d+)?b\d+(?:, ?)?)+\]")
+_IDS = re.compile(r" ?\[(?:(?:p|lib|b)\d+(?:, ?)?)+\]")
 
 
 def checked_answer(state: AgentState, run: Run) -> Answer:

@@ -110,7 +110,11 @@ def view(state: AgentState, run: Run) -> dict[str, Any]:
 
 
 def _outline(article: Article, tokens: int) -> dict[str, str]:
-    headings = "\n".join(f"[{block.id}] {block.text}" for block in article.body if block.kind == "heading")
+    headings = "\n".join(
+        f"[{block.id}] {block.text}"
+        for block in article.body
+        if block.kind == "heading" and not block.id.endswith("b0")
+    )
     return {
         "title": clip(article.title, 60),
         "language": article.language,

@@ -11,6 +11,7 @@ from reread import workflows
 from reread.graphs.agent import agent
 from reread.graphs.runtime import Wishes
 from reread.graphs.values import Article, Block, Exchange, SettingError
+from reread.graphs.values.article import PREVIEW
 from tests.doubles.scripted import Scripted
 from tests.runs import open_run
 
@@ -68,6 +69,34 @@ def test_each_sentence_names_its_post_and_links_to_its_passage(post):
         "- Post 1: [The island ferry](https://example.org/ferry)\n- Post 2: The night train"
         in answer.markdown
     )
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_refused"),
+    [
+        ("The second post says that bicycles cost 9 euros.", False),
+        ("The first post says that bicycles cost 9 euros.", True),
+        ("According to post 3, bicycles cost 9 euros.", True),
+        ("두 번째 글에 따르면 자전거 요금은 9유로입니다.", False),
+        ("첫 번째 글에 따르면 자전거 요금은 9유로입니다.", True),
+        ("The first post lets bicycles travel free, while on the train they cost 9 euros.", False),
+        ("The first post lets bicycles travel free and the second charges 9 euros.", False),
+        ("The crossing takes 22 minutes.", True),
+        ("The bus leaves every hour and carries no bicycles.", False),
+    ],
+)
+def test_a_sentence_is_checked_against_the_post_that_it_speaks_for(post, sentence, is_refused):
+    language = "en" if sentence.isascii() else "ko"
+    answer, _ = asked(
+        ["Search[bicycles 자전거]", f"Finish[{sentence}]"], [post, TRAIN, BUS], language=language
+    )
+    assert (answer.claims[0].verdict == "unsupported") == is_refused
+
+
+def test_a_post_that_was_read_in_part_says_so_beside_its_title(post):
+    answer = reread.ask("What about bicycles?", [post, TRAIN.but(warnings=[PREVIEW])])
+    assert answer.warnings == [f"The night train: {PREVIEW}"]
+    assert "ferry)\n- Post 2: The night train · *" in answer.markdown
 
 
 def test_the_critic_is_told_whose_each_passage_is_and_its_citation_is_kept(post):
