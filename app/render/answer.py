@@ -1,7 +1,11 @@
 """An answer as Markdown: its sentences with their citations, its sources, and how far to trust it."""
 
+import re
 from itertools import groupby
+from string import digits
+from textwrap import dedent
 
+from reread.graphs.text import printable
 from reread.graphs.values import Answer, Article, Block, Claim, Source
 from reread.render.citations import Citations
 from reread.render.summary import partial_notices
@@ -19,8 +23,14 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
 
     def mark(claim: Claim) -> str:
         best = {span.block: span for span in reversed(claim.spans)}
-        marks = (cited.cite(claim, _as_article(sources[id_]), best[id_]) for id_ in _cited(claim))
-        return "".join(dict.fromkeys(marks))
+        by_post: dict[str, dict[str, None]] = {}
+        for source in (sources[id_] for id_ in _cited(claim)):
+            by_post.setdefault(source.post, {})[cited.cite(claim, _as_article(source), best[source.id])] = (
+                None
+            )
+        unnamed = "".join(by_post.pop("", ()))
+        named = ", ".join(_name(post, say) + "".join(marks) for post, marks in by_post.items())
+        return f"{unnamed} ({named})" if named else unnamed
 
     def sentence(claim: Claim) -> str:
         # The closing line speaks for the sentences that nothing could judge.
@@ -28,7 +38,10 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
         return escape(claim.text) + ("" if is_plain else f" *({say[claim.verdict]})*") + mark(claim)
 
     def passage(claims: list[Claim]) -> str:
-        has_lines = "\n" in sources[claims[0].evidence[0]].text  # a list, a table or a listing
+        source = sources[claims[0].evidence[0]]
+        if source.is_code:
+            return f"{_fenced(claims[0].text)}\n{mark(claims[0]).strip()}".strip()
+        has_lines = "\n" in source.text  # a list or a table
         return "> " + ("  \n> " if has_lines else " ").join(escape(c.text) for c in claims) + mark(claims[0])
 
     if answer.basis == "passages":
@@ -37,10 +50,31 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
         blocks = ["\n".join(map(sentence, answer.claims))]
     blocks += notices
     used = [sources[id_] for claim in answer.claims for id_ in _cited(claim)]
-    if entries := dict.fromkeys(f"- {link(source.title or source.url, source.url)}" for source in used):
+    used.sort(key=lambda source: (len(source.post), source.post))
+    if entries := dict.fromkeys(_entry(source, answer) for source in used):
         blocks += [say["list"], "\n".join(entries)]
     blocks += [f"*{_closing_line(answer, say)}*", cited.definitions()]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _fenced(code: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}\n{dedent(printable(code))}\n{fence}"
+
+
+def _name(post: str, say: dict[str, str]) -> str:
+    """`p2` as "post 2"."""
+    kind = post.rstrip(digits)
+    return say[kind].format(number=post.removeprefix(kind))
+
+
+def _entry(source: Source, answer: Answer) -> str:
+    title = link(source.title or source.url, source.url)
+    if not source.post:
+        return f"- {title}"
+    own = [warning.removeprefix(f"{source.title}: ") for warning in answer.warnings]
+    name = _name(source.post, labels(answer.language, "answer")).capitalize()
+    return " · ".join([f"- {name}: {title}", *partial_notices(own, answer.language)])
 
 
 def _as_article(source: Source) -> Article:
@@ -51,7 +85,8 @@ def _as_article(source: Source) -> Article:
 
 def _closing_line(answer: Answer, say: dict[str, str]) -> str:
     is_checked = answer.basis == "memory" and any(claim.evidence for claim in answer.claims)
-    lines = [say["recalled" if is_checked else answer.basis]]
+    is_of_several = answer.basis == "passages" and any(source.post for source in answer.sources)
+    lines = [say["recalled" if is_checked else "passages_of_several" if is_of_several else answer.basis]]
     if answer.basis == "memory" and answer.votes:
         lines.append(say["votes"].format(count=max(answer.votes.values()), total=sum(answer.votes.values())))
     return " ".join([*lines, unjudged_line(answer.claims, answer.language)]).strip()

@@ -1,8 +1,10 @@
 """An answer's sentences, checked as a summary's are: what the agent read stands for the post."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 
+from reread.graphs.agent.attribution import spoken_for
 from reread.graphs.checking import Checker, criticized
 from reread.graphs.checking.lexicon.figures import figures
 from reread.graphs.runtime import Judge, Run
@@ -14,12 +16,16 @@ _BULLET = re.compile(r"(?m)^[ \t]*(?:[-*•]|\d{1,2}[.)])[ \t]+(?=\S)")
 
 
 def checked_claims(
-    answer: Answer, read: Sequence[Source], post: Article | None, history: Sequence[tuple[str, str]], run: Run
+    answer: Answer,
+    read: Sequence[Source],
+    posts: Mapping[str, Article],
+    history: Sequence[tuple[str, str]],
+    run: Run,
 ) -> list[Claim]:
-    """All of the post counts, since a follow-up may rest on what was read for an earlier question."""
+    """All of each post counts, since a follow-up may rest on what was read for an earlier question."""
     sentences = _sentences(answer.text)
-    if read or post:
-        checker = AnswerChecker(answer.text, read, post, run.judge)
+    if read or posts:
+        checker = _checker(answer, read, posts, run.judge)
         checked = [(checker, checker.check(text, _likely(text, answer.language, read))) for text in sentences]
         ids = [source.id for source in read]
         claims = criticized(
@@ -68,6 +74,48 @@ class AnswerChecker(Checker):
         if not statement:
             return claim.ruled("doubtful", found("yes_or_no")).but(checked_by=[])
         return claim.ruled("supported", found("agrees")) if claim.is_copy and statement != text else claim
+
+
+class SeveralPostsChecker(AnswerChecker):
+    """A sentence that speaks for one post is held to that one, whatever the others say."""
+
+    def __init__(
+        self, answer: Answer, read: Sequence[Source], posts: Mapping[str, Article], judge: Judge | None
+    ) -> None:
+        pages = [source for source in read if not source.is_block]
+        super().__init__(answer.text, pages, _together(posts, answer.language), judge)
+
+        @cache
+        def checker_of(keys: tuple[str, ...]) -> AnswerChecker:
+            some = {key: posts[key] for key in keys}
+            return AnswerChecker(answer.text, pages, _together(some, answer.language), judge)
+
+        self._checker_of, self._posts, self._written_in = checker_of, posts, answer.language
+
+    def check(self, text: str, evidence: Sequence[str | Span] = (), *, is_trusted: bool = False) -> Claim:
+        checker = self._checker_of(spoken_for(text, self._posts, self._written_in))
+        return checker.check(text, evidence, is_trusted=is_trusted)
+
+
+def _checker(
+    answer: Answer, read: Sequence[Source], posts: Mapping[str, Article], judge: Judge | None
+) -> Checker:
+    if any(posts.keys()):
+        return SeveralPostsChecker(answer, read, posts, judge)
+    return AnswerChecker(answer.text, read, posts.get(""), judge)
+
+
+def _together(posts: Mapping[str, Article], language: str) -> Article:
+    """The posts as one, since a sentence may compare two."""
+    # The rules that compare wording would refuse a true translation, so one foreign post sets them aside.
+    foreign = [post.language for post in posts.values() if post.language != language]
+    return Article(
+        title=". ".join(
+            f"Post {key[1:]} ({key}): {post.title}" for key, post in posts.items() if key[0] == "p"
+        ),
+        language=next(iter(foreign), language),
+        blocks=[block for post in posts.values() for block in post.blocks],
+    )
 
 
 def _sentences(text: str) -> list[str]:

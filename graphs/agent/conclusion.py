@@ -4,31 +4,32 @@ import re
 from collections.abc import Sequence
 
 from reread.graphs.agent.checks import checked_claims
-from reread.graphs.agent.passages import as_source, best_blocks, best_sentence
 from reread.graphs.agent.protocols import latest_exchanges
-from reread.graphs.agent.state import AgentState
-from reread.graphs.checking import Checker
-from reread.graphs.runtime import Run
-from reread.graphs.text import detect_language, split_sentences
-from reread.graphs.values import AgentStep, Answer, distinct
+from reread.graphs.agent.quoting import quotations
+from reread.graphs.agent.relevance import bearing_on
+from reread.graphs.agent.state import AgentState, posts_of
+from reread.graphs.runtime import Run, wishes_of
+from reread.graphs.text import detect_language
+from reread.graphs.values import AgentStep, Answer, distinct, worded
 
-_PASSAGES = 3
-_PASSAGE_SENTENCES = 5
-_IDS = re.compile(r" ?\[b\d+(?:, ?b\d+)*\]")
+_PASSAGES, _CANDIDATES = 3, 10
+_NO_PASSAGE = "No passage has enough of the question's words. Try the post's own words, or choose a --model."
+_IDS = re.compile(r" ?\[(?:(?:p|lib|b)\d+(?:, ?)?)+\]")
 
 
 def checked_answer(state: AgentState, run: Run) -> Answer:
     """The model's answer, with a verdict on each sentence."""
-    text, sources, article = _IDS.sub("", state["text"]).strip(), state["sources"], state.get("article")
+    text, sources, posts = _IDS.sub("", state["text"]).strip(), state["sources"], posts_of(state, run)
     answer = _unanswered(state, run, state["gave_up"] or "The model's answer was empty.")
     if not text:
         return answer
     is_recalled = not sources or (state["recalled"] and run.options.method == "react-cot-sc")
     read = [] if is_recalled else sources
-    claims = checked_claims(answer.but(text=text), read, article, latest_exchanges(state), run)
-    if article:
-        unread = {id_ for claim in claims for id_ in claim.evidence} - {source.id for source in sources}
-        sources = [*sources, *(as_source(article, block) for block in article.blocks if block.id in unread)]
+    articles = posts.behind(read)
+    claims = checked_claims(answer.but(text=text), read, articles, latest_exchanges(state, run), run)
+    unread = {id_ for claim in claims for id_ in claim.evidence} - {source.id for source in sources}
+    blocks = [block for article in articles.values() for block in article.blocks if block.id in unread]
+    sources = [*sources, *map(posts.source, blocks)]
     unsupported = sum(claim.verdict == "unsupported" for claim in claims)
     shortfall = f"Sentences that the sources do not support: {unsupported} of {len(claims)}."
     return answer.but(
@@ -41,26 +42,30 @@ def checked_answer(state: AgentState, run: Run) -> Answer:
 
 
 def quoted_answer(state: AgentState, run: Run) -> Answer:
-    """What can be done with no model: the post's own sentences that match the question best."""
-    article, question = state["article"], state["question"]
-    assert article
-    blocks = best_blocks(article, question, _PASSAGES)
-    answer = _unanswered(state, run, "No passage has the question's words. Try the post's own words.")
-    if not blocks:
+    """What can be done with no model: the posts' own sentences that match the question best."""
+    posts, question = posts_of(state, run), state["question"]
+    matches = posts.search(question, _CANDIDATES)
+    articles = posts.behind([*map(posts.source, matches)])
+    blocks = bearing_on(question, matches, articles.values())[:_PASSAGES]
+    claims = quotations(blocks, question, wishes_of(state).words)
+    sources = [posts.source(block) for block in blocks if any(block.id in claim.evidence for claim in claims)]
+    answer = _unanswered(state | {"sources": sources}, run, _NO_PASSAGE)
+    if not claims:
         return answer
-    checker = Checker(article, article.language)
-    claims = [checker.quote(each, block.id) for block in blocks for each in _around(block.text, question)]
     return answer.but(
         text="\n".join(claim.text for claim in claims),
         basis="passages",
-        claims=distinct(claims),
-        sources=[as_source(article, block) for block in blocks],
+        claims=distinct([claim.but(reason=worded(claim.findings, answer.language)) for claim in claims]),
         shortfalls=[],
     )
 
 
 def _unanswered(state: AgentState, run: Run, reason: str) -> Answer:
-    article = state.get("article")
+    warnings = [
+        f"{post.title}: {warning}" if key else warning
+        for key, post in posts_of(state, run).behind(state["sources"]).items()
+        for warning in post.warnings
+    ]
     return Answer(
         question=state["question"],
         text="",
@@ -69,7 +74,7 @@ def _unanswered(state: AgentState, run: Run, reason: str) -> Answer:
         sources=state["sources"],
         steps=state["steps"],
         votes=state["votes"],
-        warnings=[*(article.warnings if article else []), *broken_tools(state["steps"])],
+        warnings=[*warnings, *broken_tools(state["steps"])],
         shortfalls=[f"Not found. {reason}"],
     )
 
@@ -79,10 +84,3 @@ def broken_tools(steps: Sequence[AgentStep]) -> list[str]:
     worked = {step.tool for step in steps if not step.failed}
     errors = {step.tool: step.observation.partition("\n")[0] for step in steps if step.tool not in worked}
     return [error for tool, error in errors.items() if error.startswith(f"{tool} failed")]
-
-
-def _around(text: str, question: str) -> Sequence[str]:
-    """The sentence that matches best, with its neighbours: the answer is often the next one."""
-    sentences = split_sentences(text) or (text,)
-    best = sentences.index(best_sentence(text, question))
-    return sentences[max(0, min(best - 1, len(sentences) - _PASSAGE_SENTENCES)) :][:_PASSAGE_SENTENCES]
