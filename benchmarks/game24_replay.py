@@ -1,7 +1,9 @@
 """GPT-4's recorded Game of 24 runs, replayed through the search graph. No model is called.
 
 First with the paper's behaviour, which must reproduce every selection; then with the built-in task, which
-validates each step, on the same proposals and values, looked up by the numbers left.
+validates each step, on the same proposals and values, looked up by the numbers left. Last, the default
+settings beside others: these ask for one rating where the log has three, so each puzzle is played three
+times, with the ratings dealt out at random.
 """
 
 import argparse
@@ -9,13 +11,16 @@ import re
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from pathlib import Path
+from random import Random
+from statistics import fmean
 
 from benchmarks.data import print_table, rows
 from reread.graphs.search import search
 from reread.graphs.search.evaluation import VALUES, Ratings
 from reread.graphs.search.tasks import TASKS, Preset, Step, Task
+from reread.graphs.search.tasks.game24 import Game24
 from reread.graphs.values import Solution, lineage
 from tests.runs import open_run
 
@@ -32,17 +37,37 @@ class Replay:
     """Stands in for the model. Both tables are keyed by a state as the prompts show it."""
 
     context_tokens = 100_000
+    turn = 0
+    """Which of a state's logged ratings is given first."""
 
     def __init__(self, proposals: dict[str, list[str]], values: dict[str, float]) -> None:
         self.proposals, self.values, self.valued = proposals, values, []
+        self.calls = []
 
     def structured(self, prompt, schema, *, sample=0, **_):
+        self.calls.append(prompt)
         if schema is not Ratings:
             return schema(steps=self.proposals.get(re.search(r"Numbers left: (.*)", prompt)[1], []))
-        state = re.search(r"Candidate 1:\n(.*)", prompt)[1]
-        self.valued += [state] if sample == 0 else []
-        ratings = RATINGS[round(self.values.get(state, 0), 3)][sample : sample + 1]
-        return Ratings(ratings=[{"candidate": 1, "reason": "", "rating": rating} for rating in ratings])
+        states = re.findall(r"Candidate \d+:\n(.*)", prompt)
+        self.valued += states if sample == 0 else []
+        return Ratings(
+            ratings=[
+                {"candidate": number, "reason": "", "rating": rating}
+                for number, state in enumerate(states, 1)
+                for rating in self.ratings(state)[sample + self.turn :][:1]
+            ]
+        )
+
+    def ratings(self, state: str) -> list[str]:
+        """Shuffled, or the first would always be the most hopeful."""
+        logged = RATINGS[round(self.values.get(state, 0), 3)]
+        return Random(state).sample(logged, len(logged))
+
+
+class PlainBeam(Game24):
+    """The paper's search at the default's prices: it expands its three best, whatever they were rated."""
+
+    paper = Preset(breadth=3, max_depth=3, proposals=12)
 
 
 class PaperGame(Task):
@@ -105,8 +130,8 @@ def is_right(numbers: str, text: str) -> bool:
     return bool(GAME.check(numbers, last_line(text.strip()).removeprefix("Answer:")))
 
 
-def solve(numbers: str, model: Replay, task: Task) -> Solution:
-    run = replace(open_run(model="offline", preset="paper"), model=model, job=task)
+def solve(numbers: str, model: Replay, task: Task, preset: str = "paper", **settings: int) -> Solution:
+    run = replace(open_run(model="offline", preset=preset, **settings), model=model, job=task)
     return Solution.model_validate(search.invoke({"task": "", "problem": numbers}, context=run)["solution"])
 
 
@@ -119,6 +144,17 @@ def same_selections(solution: Solution, log: dict) -> int:
     return sum(
         ours == Counter(level["select_new_ys"]) for ours, level in zip(selected, log["steps"], strict=True)
     )
+
+
+def cost_and_success(logs: list[dict], task: Task, preset: str, **settings: int) -> list[object]:
+    calls, wins = [], []
+    for log, turn in product(logs, range(3)):
+        replay = by_numbers_left(log)
+        replay.turn = turn
+        solution = solve(log["steps"][0]["x"], replay, task, preset, **settings)
+        calls.append(len(replay.calls))
+        wins += [len(replay.calls)] if solution.status == "solved" else []
+    return [len(wins), sum(spent <= 5 for spent in wins), fmean(calls), max(calls), sum(calls) / len(wins)]
 
 
 def main() -> None:
@@ -160,6 +196,16 @@ def main() -> None:
                 paper["valued"] / logged,
             ],
             ["With validation", "", ours["solved"], ours["solved"], ours["valued"], ours["valued"] / logged],
+        ],
+    )
+    print_table(
+        ["Replay", f"Solved of {3 * len(logs)}", "In five calls", "Mean calls", "Most", "Calls a solution"],
+        [
+            ["A plain beam of three", *cost_and_success(logs, PlainBeam(), "paper")],
+            ["The default", *cost_and_success(logs, GAME, "frugal")],
+            ["--max-expansions 3", *cost_and_success(logs, GAME, "frugal", max_expansions=3)],
+            ["--max-expansions 10", *cost_and_success(logs, GAME, "frugal", max_expansions=10)],
+            ["--breadth 3", *cost_and_success(logs, GAME, "frugal", breadth=3)],
         ],
     )
 

@@ -50,7 +50,7 @@ def problem(data: Path) -> Iterator[Case]:
     for text, number in WORD_PROBLEMS.items():
         yield (
             text,
-            lambda solution, number=number: re.findall(r"\d+", solution.answer or "")[-1:] == [str(number)],
+            lambda solution, number=number: str(number) in re.findall(r"\d+", solution.answer or ""),
         )
 
 

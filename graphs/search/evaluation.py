@@ -37,17 +37,17 @@ class Vote(BaseModel):
 def score(inquiry: Inquiry, candidates: Sequence[Thought], earlier: Sequence[Thought]) -> list[Thought]:
     """The candidates with the model's score added to their merit."""
     preset = inquiry.preset
-    can_prune = (preset.strategy, preset.evaluate) == ("dfs", "value")
-    if len(candidates) < 2 and not can_prune:
+    # A lone candidate has no rival, unless the search can backtrack.
+    if len(candidates) < 2 and (preset.strategy, preset.evaluate) != ("dfs", "value"):
         return []
     if preset.evaluate == "vote":
         return _by_vote(inquiry, candidates)
     known = {t.state: t.score for t in earlier if t.status == "outranked"}
     valued_before = [t.but(score=known[t.state]) for t in candidates if t.state in known]
-    return valued_before + _by_value(inquiry, [t for t in candidates if t.state not in known], can_prune)
+    return valued_before + _by_value(inquiry, [t for t in candidates if t.state not in known])
 
 
-def _by_value(inquiry: Inquiry, candidates: Sequence[Thought], can_prune: bool) -> list[Thought]:
+def _by_value(inquiry: Inquiry, candidates: Sequence[Thought]) -> list[Thought]:
     batches, samples = _batches(inquiry, candidates), range(inquiry.preset.evaluations)
     ratings = defaultdict(list)
     for reply in inquiry.calls.all([partial(_rate, inquiry, batch, n) for batch in batches for n in samples]):
@@ -56,7 +56,7 @@ def _by_value(inquiry: Inquiry, candidates: Sequence[Thought], can_prune: bool) 
     return [
         thought.but(
             score=math.fsum([thought.score or 0, *(VALUES[rating] for rating in ratings[thought.id])]),
-            status="pruned" if can_prune and set(ratings[thought.id]) == {"impossible"} else "open",
+            status="pruned" if inquiry.prunes and set(ratings[thought.id]) == {"impossible"} else "open",
         )
         for thought in candidates
         if ratings[thought.id]
@@ -66,7 +66,7 @@ def _by_value(inquiry: Inquiry, candidates: Sequence[Thought], can_prune: bool) 
 def _by_vote(inquiry: Inquiry, candidates: Sequence[Thought]) -> list[Thought]:
     """Models favour some places in a list, so the candidates are shuffled, and then take turns in each."""
     voters = inquiry.preset.evaluations
-    order = Random(f"{inquiry.seed}:{candidates[0].id}").sample(candidates, len(candidates))
+    order = Random(f"{inquiry.options.seed}:{candidates[0].id}").sample(candidates, len(candidates))
     turns = [voter * max(1, len(order) // voters) % len(order) for voter in range(voters)]
     ballots = [partial(_vote, inquiry, order[turn:] + order[:turn], n) for n, turn in enumerate(turns)]
     votes = Counter(inquiry.calls.all(ballots))
@@ -90,7 +90,7 @@ def _vote(inquiry: Inquiry, order: list[Thought], sample: int) -> int | None:
 def _batches(inquiry: Inquiry, candidates: Sequence[Thought]) -> list[list[Thought]]:
     """As many candidates a call as the preset and the model's context allow."""
     room = 0.8 * inquiry.model.context_tokens - estimate_tokens(inquiry.goal)
-    return pack(candidates, _tokens, int(room), most=inquiry.preset.together)
+    return pack(candidates, _tokens, int(room), most=inquiry.preset.together)[: inquiry.preset.valuing_calls]
 
 
 def _tokens(candidate: Thought) -> int:

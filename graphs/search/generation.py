@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, partial
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, Field, StringConstraints, create_model
 
 from reread.graphs.search.inquiry import Inquiry
 from reread.graphs.search.tasks import Step
@@ -13,6 +13,7 @@ from reread.graphs.values import Thought, lineage, ranked, updated
 from reread.prompts import prompt
 
 _REPLY_TOKENS = 1500
+_WRITE_UP_TOKENS = 3000
 
 
 class DirectAnswer(BaseModel):
@@ -22,6 +23,11 @@ class DirectAnswer(BaseModel):
 class ReasonedAnswer(BaseModel):
     reasoning: str
     answer: str
+
+
+class WriteUp(BaseModel):
+    reasoning: str
+    answer: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 def grow(inquiry: Inquiry, thoughts: Sequence[Thought], parents: Sequence[int]) -> list[Thought]:
@@ -63,10 +69,25 @@ def answer_at_once(inquiry: Inquiry, root: Thought) -> list[Thought]:
     return updated([root, *answers], [inquiry.checked(t.but(status="kept")) for t in ranked(answers)[:1]])
 
 
+def write_up(inquiry: Inquiry, thoughts: Sequence[Thought], best: Thought) -> list[Thought]:
+    """`thoughts` and the answer that `best` leads to. Answers that lost to its path stand only without it."""
+    request = prompt("search/write_up", goal=inquiry.goal, path=lineage(thoughts, best.id)[1:])
+    (reply,) = inquiry.calls.all(
+        [partial(inquiry.model.structured, request, WriteUp, limit=_WRITE_UP_TOKENS)]
+    )
+    if reply is None:
+        return list(thoughts)
+    child = Thought(id=len(thoughts), parents=[best.id], text=reply.reasoning.strip() or reply.answer)
+    child = inquiry.checked(child.but(state=reply.answer, answer=reply.answer, status="kept"))
+    rivals = [t for t in thoughts if t.answer is not None and t.status == child.status == "kept"]
+    return updated([*thoughts, child], [t.but(status="outranked") for t in rivals])
+
+
 def _propose(inquiry: Inquiry, path: list[Step], sample: int) -> list[Any]:
     preset = inquiry.preset
     count = preset.proposals if preset.generate == "propose" else 1
-    ask, is_last_step = inquiry.task.ask(inquiry.problem, path), len(path) + 1 == preset.max_depth
+    ask = inquiry.task.ask(inquiry.problem, path)
+    is_last_step = len(path) + 1 == preset.max_depth and not preset.writes_up
     request = _prompt(inquiry, sample, ask=ask, count=count, is_last_step=is_last_step)
     reply: Any = inquiry.model.structured(
         request, _steps(inquiry.task.shape, count), limit=_REPLY_TOKENS, sample=sample

@@ -1,9 +1,9 @@
 """Tree of Thoughts (Yao et al., 2023).
 
-pose ─┬─ generate ── evaluate ── select ─┬─ conclude
-      │     ▲                            │     ▲
-      │     └────────────────────────────┘     │
-      └─ answer (a baseline, with no search) ──┘
+pose ─┬─ generate ── evaluate ── select ─┬─ [write up] ── conclude
+      │     ▲                            │                   ▲
+      │     └────────────────────────────┘                   │
+      └─ answer (a baseline, with no search) ────────────────┘
 """
 
 from random import Random
@@ -13,6 +13,7 @@ from langgraph.graph import START, StateGraph
 
 from reread.graphs.runtime import Run, edge, node, report_stage
 from reread.graphs.search import evaluation, generation
+from reread.graphs.search.backtracking import second_chance
 from reread.graphs.search.inquiry import Inquiry
 from reread.graphs.search.state import SearchInput, SearchOutput, SearchState, SearchUpdate
 from reread.graphs.search.tasks import TASKS, Preset, Task
@@ -64,7 +65,7 @@ def evaluate(state: SearchState, run: Run) -> SearchUpdate:
 
 
 def select(state: SearchState, run: Run) -> SearchUpdate:
-    """Keep `breadth` candidates. Where none is left, a depth-first search falls back on its stack."""
+    """Keep `breadth` candidates. With none, fall back on the stack, and then on what was set aside."""
     inquiry, thoughts = _inquiry(state, run), state["thoughts"]
     preset = inquiry.preset
     candidates = [thought for thought in thoughts if thought.status == "open"]
@@ -74,18 +75,32 @@ def select(state: SearchState, run: Run) -> SearchUpdate:
         kept = _draw(candidates, preset.breadth, Random(f"{run.options.seed}:{len(thoughts)}"))
     else:
         kept = ranked(candidates)[: preset.breadth]
-    growing = [t.id for t in kept if t.answer is None and len(lineage(thoughts, t.id)) <= preset.max_depth]
-    decided = [t.but(status="kept" if t in kept else "outranked") for t in candidates]
+    thoughts = updated(thoughts, [t.but(status="kept" if t in kept else "outranked") for t in candidates])
+    is_dead_end = not (state["frontier"] or any(inquiry.can_grow(t, thoughts) for t in kept))
+    if is_dead_end and not state["finished"]:
+        kept = second_chance(inquiry, thoughts, state["expansions"]) or kept
+        thoughts = updated(thoughts, [t.but(status="kept") for t in kept])
     is_answered = bool(kept) and kept[0].answer is not None
     return {
-        "thoughts": updated(thoughts, decided),
-        "frontier": [*growing, *state["frontier"]],
+        "thoughts": thoughts,
+        "frontier": [*(t.id for t in kept if inquiry.can_grow(t, thoughts)), *state["frontier"]],
         "finished": state["finished"] or is_answered or state["expansions"] >= preset.max_expansions,
     }
 
 
-def go_on(state: SearchState, run: Run) -> Literal["generate", "conclude"]:
-    return "generate" if state["frontier"] and not state["finished"] else "conclude"
+def go_on(state: SearchState, run: Run) -> Literal["generate", "write_up", "conclude"]:
+    if state["frontier"] and not state["finished"]:
+        return "generate"
+    inquiry, thoughts = _inquiry(state, run), state["thoughts"]
+    is_answered = _furthest(thoughts).answer is not None or any(map(inquiry.verifies, thoughts))
+    return "write_up" if inquiry.preset.writes_up and not is_answered else "conclude"
+
+
+def write_up(state: SearchState, run: Run) -> SearchUpdate:
+    """Turn the best path into a whole answer, as the last line of the paper's algorithm does."""
+    report_stage("think", "Writing the answer")
+    thoughts = state["thoughts"]
+    return {"thoughts": generation.write_up(_inquiry(state, run), thoughts, _furthest(thoughts))}
 
 
 def answer(state: SearchState, run: Run) -> SearchUpdate:
@@ -103,7 +118,7 @@ def conclude(state: SearchState, run: Run) -> SearchUpdate:
         # A level's only candidate has no score, and counts as if it had been rated likely.
         best = max(answers, key=lambda t: (inquiry.verifies(t), 1 if t.score is None else t.score))
     else:
-        best = max([*kept, *refused], key=lambda thought: len(lineage(thoughts, thought.id)))
+        best = max([_furthest(thoughts), *refused], key=lambda thought: len(lineage(thoughts, thought.id)))
     solution = run.finish(
         Solution(
             task=inquiry.task.name,
@@ -132,6 +147,12 @@ def _inquiry(state: SearchState, run: Run) -> Inquiry:
     return Inquiry(task, state.get("prepared", ""), preset.but(**chosen), run.model, run)
 
 
+def _furthest(thoughts: list[Thought]) -> Thought:
+    """The best of the deepest thoughts that were kept."""
+    kept = ranked(thought for thought in thoughts if thought.status == "kept")
+    return max(kept, key=lambda thought: len(lineage(thoughts, thought.id)))
+
+
 def _draw(candidates: list[Thought], count: int, random: Random) -> list[Thought]:
     """Without replacement, in proportion to the scores; evenly where they are all zero."""
     left, drawn = list(candidates), list[Thought]()
@@ -148,6 +169,7 @@ search = (
     .add_node(node(generate))
     .add_node(node(evaluate))
     .add_node(node(select))
+    .add_node(node(write_up))
     .add_node(node(answer))
     .add_node(node(conclude))
     .add_edge(START, "pose")
@@ -155,6 +177,7 @@ search = (
     .add_edge("generate", "evaluate")
     .add_edge("evaluate", "select")
     .add_conditional_edges("select", edge(go_on))
+    .add_edge("write_up", "conclude")
     .add_edge("answer", "conclude")
     .set_finish_point("conclude")
     .compile(name="search")

@@ -22,7 +22,7 @@ class Thought(Record):
     """`open` awaits a decision. `pruned` was rated impossible, `invalid` was refused by code, and `repeated`
     reaches the state of an earlier thought."""
     note: str = ""
-    """Why it is invalid."""
+    """Why it is invalid, or why it was kept after all."""
 
 
 def ranked(thoughts: Iterable[Thought]) -> list[Thought]:

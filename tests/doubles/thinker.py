@@ -10,10 +10,13 @@ def candidates(prompt):
     return [text.strip() for text in re.split(r"(?m)^\w+ \d+:\n", listing[1])[1:]] if listing else []
 
 
-def thinker(propose, rate=lambda state: "likely", prefer=max):
-    """`propose(prompt)` gives the steps, `rate(state)` a rating, and `prefer(states)` the one to vote for."""
+def thinker(propose, rate=lambda state: "likely", prefer=max, write=lambda prompt: "Written up."):
+    """`propose(prompt)` gives the steps, `rate(state)` a rating, `prefer(states)` the one to vote for, and
+    `write(prompt)` a whole answer."""
 
     def reply(prompt):
+        if "answer" in fields(prompt):
+            return {"reasoning": "The rest follows.", "answer": write(prompt)}
         states = candidates(prompt)
         if not states:
             steps = propose(prompt)

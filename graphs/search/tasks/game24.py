@@ -32,7 +32,7 @@ class _Term(NamedTuple):
 
 class Game24(Task):
     name = "game24"
-    frugal = Preset(breadth=3, max_depth=3, proposals=12)
+    frugal = Preset(breadth=1, max_depth=3, proposals=12, spare_expansions=3)
     paper = Preset(breadth=5, max_depth=3, proposals=12, evaluations=3, together=1)
     shape = Annotated[
         str, Field(json_schema_extra={"pattern": "^-?[0-9./]{1,6} [-+*/] -?[0-9./]{1,6} = -?[0-9./]{1,6}$"})

@@ -11,12 +11,13 @@ from reread.prompts import prompt
 
 class Move(BaseModel):
     step: str = Field(description="One step of reasoning, with its result.")
-    final_answer: str = Field(description="Empty, unless this step settles the problem.")
+    final_answer: str = Field(description="Empty, unless this step settles the whole problem.")
 
 
 class Problem(Task):
     name = "problem"
-    frugal = Preset(breadth=2, max_depth=4, proposals=3)
+    # Six calls at most: propose and value, propose twice and value, write up.
+    frugal = Preset(breadth=2, max_depth=2, proposals=3, valuing_calls=1, writes_up=True)
     shape = Move
 
     def goal(self, problem: str) -> str:
@@ -27,7 +28,7 @@ class Problem(Task):
 
     def step(self, problem: str, path: Sequence[Step], proposal: Move) -> Step:
         answer = proposal.final_answer.strip()
-        if not (text := re.sub(r"^\d+[.)] ", "", " ".join(proposal.step.split())) or answer):
+        if not (text := re.sub(r"^\d+[.)] (?=.*\Z)", "", proposal.step.strip()) or answer):
             raise ValueError("empty")
         if not answer and any(text == earlier.text for earlier in path):
             raise ValueError("repeats an earlier step")

@@ -37,6 +37,12 @@ class Preset(Record):
     """The most steps that one `propose` call is asked for."""
     together: int = 40
     """The most candidates valued in one call."""
+    valuing_calls: int | None = None
+    """The most calls for one rating of a level. Candidates that do not fit in them go unrated."""
+    spare_expansions: int = 0
+    """For going back from dead ends, beyond what `breadth` states at each depth would take."""
+    writes_up: bool = False
+    """Unless the best path ends in an answer, one more call writes the answer from it."""
 
 
 @runtime_checkable

@@ -83,7 +83,7 @@ def test_code_refuses_and_merges_candidates_before_one_call_values_the_rest():
     model = player_of_24()
     solution = reread.solve("game24", "4 9 10 13", model=model, breadth=1)
     assert [t.status for t in solution.thoughts if t.parents == [0]] == [
-        "invalid", "outranked", "kept", "repeated", "invalid",
+        "invalid", "pruned", "kept", "repeated", "invalid",
     ]  # fmt: skip
     assert list(filter(None, map(candidates, model.prompts))) == [["10 13 13", "4 4 10"], ["8 10", "4 6"]]
     assert solution.answer == "(13 - 9) * (10 - 4) = 24"
@@ -125,6 +125,38 @@ def test_depth_first_prunes_and_backtracks():
     assert [so_far(prompt) for prompt in model.prompts if not candidates(prompt)] == ["", "a", "c", "cb"]
     assert solution.answer == "cba"
     assert [statuses(solution)[state] for state in ("b", "aa", "ab", "ac")] == ["pruned"] * 4
+
+
+def expanded(model):
+    return [so_far(prompt) for prompt in model.prompts if not candidates(prompt)]
+
+
+def test_a_wide_level_leaves_out_what_is_impossible_unless_the_preset_is_the_papers():
+    class WithPaper(Spelling):
+        paper = Spelling.frugal
+
+    for preset, states in {"frugal": ["", "c", "ca"], "paper": ["", "a", "c", "ca", "cb"]}.items():
+        model = speller("cab")
+        assert solve("cab", model, WithPaper(), preset=preset).status == "solved"
+        assert sorted(expanded(model)) == states
+
+
+def test_a_dead_end_goes_back_to_the_outranked_and_only_then_to_the_impossible():
+    ratings = {"a": "impossible", "b": "likely", "c": "sure"}
+    model = thinker(letters, rate=ratings.get)
+    solution = solve("ab", model, breadth=1, max_depth=2, max_expansions=9)
+    assert (expanded(model), solution.answer) == (["", "c", "b", "a"], "ab")
+    assert "rated impossible" in solution.thoughts[1].note
+
+
+def test_an_outranked_answer_stands_when_its_rival_leads_nowhere():
+    class Short(Unchecked):
+        def step(self, problem, path, proposal):
+            return Step(text=proposal, state=proposal, answer="b" if proposal == "b" else None)
+
+    model = thinker(lambda prompt: [] if so_far(prompt) else ["a", "b"], {"a": "sure", "b": "likely"}.get)
+    solution = solve("?", model, Short(), breadth=1)
+    assert (solution.answer, solution.usage.calls) == ("b", 3)
 
 
 def test_a_state_that_comes_up_again_is_not_valued_again():
