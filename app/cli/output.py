@@ -86,7 +86,9 @@ class Output:
         if self.thoughts:
             result = result.but(markdown=f"{result.markdown}\n{reread.dumps(result, 'tree')}")
         format, warnings, facts = self.format or "md", result.warnings, []
-        if self.is_read and isinstance(result, reread.Summary | reread.Answer | reread.Digest):
+        if self.is_read and isinstance(
+            result, reread.Summary | reread.Answer | reread.Digest | reread.Solution
+        ):
             from reread.cli.terminal import Typeset, open_terminal
 
             open_terminal().print(Typeset(shown(result.markdown)))

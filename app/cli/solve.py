@@ -39,7 +39,7 @@ def command(task: str, problem: tuple[str, ...], output: Output, **settings: Any
     writing     the sentences that a passage's paragraphs must end with
     crosswords  the ten clues of a 5x5 grid, one a line or separated by |
     outline     a post to outline: a URL or a file
-    problem     anything else, in words
+    problem     anything else, in words (at most six calls by default)
 
     Settings left out come from the task's preset. Exits with 3 if no answer is found.
     """

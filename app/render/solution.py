@@ -2,34 +2,20 @@
 
 import re
 
+from reread.graphs.text import detect_language
 from reread.graphs.values import Solution
-from reread.render.text import escape
-
-_VERDICTS = {
-    "solved": "**Solved.** The answer passed the task's check.",
-    "unverified": "**Unverified.** This is the model's answer; no check can confirm it.",
-    "unsolved": "**Unsolved.** No acceptable answer was found.",
-}
+from reread.render.wording import labels
 
 
 def render_solution(solution: Solution) -> str:
-    best = solution.thoughts[solution.best]
-    blocks = [_lines(solution.answer or ""), _VERDICTS[solution.status]]
-    if steps := [step for step in solution.steps if step != solution.answer]:
-        blocks.append("## Steps" if solution.answer is not None else "## The attempt that came furthest")
-        blocks.append("\n".join(f"{number}. {_line(step)}" for number, step in enumerate(steps, 1)))
+    from reread.render.markdown import harmless, listed  # a summary need not wait for the parser to load
+
+    # Only Korean has labels of its own, and telling other languages apart takes a second.
+    language = detect_language(solution.problem) if re.search("[가-힣]", solution.problem) else "en"
+    say, best = labels(language, "solution"), solution.thoughts[solution.best]
+    blocks = [harmless(solution.answer or ""), say[solution.status]]
+    if steps := [harmless(step) for step in solution.steps if step != solution.answer]:
+        blocks += [f"## {say['attempt' if solution.answer is None else 'steps']}", listed(steps, start=1)]
     if best.status == "invalid":
-        answer = "" if best.answer == best.text else f": {_line(best.answer or '')}"
-        blocks.append(f"Its answer fails the check{answer or '.'}")
+        blocks += [say["refused"], "" if best.answer == best.text else harmless(best.answer or "")]
     return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def _lines(text: str) -> str:
-    """A passage keeps its paragraphs, and a grid its rows."""
-    paragraphs = [paragraph.splitlines() for paragraph in re.split(r"\n\s*\n", text.strip())]
-    return "\n\n".join("  \n".join(map(_line, lines)) for lines in paragraphs)
-
-
-def _line(text: str) -> str:
-    """A star between spaces starts no emphasis, so arithmetic can stay as it was written."""
-    return escape(text).replace(" \\* ", " * ")

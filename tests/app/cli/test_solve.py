@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from reread.cli import cli
+from reread.cli.output import Output
 from tests.doubles.gemini import Gemini
 from tests.doubles.thinker import player_of_24
 
@@ -21,6 +22,12 @@ def test_a_solved_puzzle_prints_its_answer_first_and_its_tree_on_request(solve):
     assert result.exit_code == 0
     assert result.stdout.startswith("(13 - 9) * (10 - 4) = 24\n")
     assert "! 4 * 9 = 35  (the result is 36)" in result.stdout
+
+
+def test_a_terminal_gets_the_solution_typeset(solve, monkeypatch):
+    monkeypatch.setattr(Output, "is_read", True)
+    lines = [line.strip() for line in solve("game24", "4 9 10 13").stdout.splitlines()]
+    assert lines[:3] == ["(13 - 9) * (10 - 4) = 24", "", "Solved. The answer passed the task's check."]
 
 
 def test_json_and_mermaid_hold_the_tree(solve):

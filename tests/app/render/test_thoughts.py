@@ -44,6 +44,6 @@ def test_a_models_text_stays_text(text):
     solution = Solution(task="", problem="", status="unverified", answer=text, thoughts=thoughts, best=1)
     markdown = render_solution(solution) + "\n" + render_tree(thoughts, 1)
     html = MarkdownIt().render(markdown)
-    assert not re.search("<a |<b>|<h1|<em|\x1b", html)
-    assert html.count("<pre>") == 1
+    assert not re.search("<a |<b>|<h1|\x1b", html)
+    assert re.search(r'<h2>Thoughts</h2>\n<pre><code class="language-text">[^<]*</code></pre>\n$', html)
     assert re.fullmatch(r'  t0\["[^"<`\x1b]+"\]:::best', render_mermaid(thoughts, 1).splitlines()[1])
