@@ -1,48 +1,143 @@
-"""A digest as Markdown: themes, each point once with all its posts, and disagreements side by side."""
+"""A digest as Markdown: the overview, where the posts agree and differ, and then each post's own points."""
 
-from reread.graphs.values import Article, Digest, DigestClaim, Point
+import re
+from collections import defaultdict
+
+from reread.graphs.text import one_line
+from reread.graphs.values import Article, Claim, Digest, DigestClaim, Span
 from reread.render.citations import Citations
 from reread.render.summary import byline, partial_notices
-from reread.render.text import escape
+from reread.render.text import escape, heading
 from reread.render.wording import how_checked, labels
+
+_LONGEST_NAME = 50  # characters
+_SUBTITLE = re.compile(r"(?<=.{8})(?:: | [-–—|] ).*")
 
 
 def render_digest(digest: Digest, citations: bool = True) -> str:
-    say = labels(digest.language, "digest")
-    cited, articles, models = Citations(digest.language, citations), digest.articles, digest.usage.models
-
-    def attributed(claim: DigestClaim) -> str:
-        """The sentence, then every post that makes its point, each with a link to its own passage."""
-        article = articles[claim.source]
-        sentence = cited.sentence(claim, article, quotation_marks=bool(models))
-        posts = [
-            say["post"].format(number=one.source + 1) + cited.mark(one, articles[one.source])
-            for one in (claim, *claim.also)
-        ]
-        return f"{sentence.removesuffix(cited.mark(claim, article))} ({', '.join(posts)})"
-
-    def item(point: Point) -> str:
-        sides = [attributed(claim) for claim in point.claims]
-        return "\n  ".join(
-            f"- {line}" for line in ([f"**{say['differ']}:**", *sides] if sides[1:] else sides)
-        )
-
-    def entry(article: Article) -> str:
-        notices = partial_notices(article.warnings, digest.language)
-        return " · ".join(filter(None, [f"**{escape(article.title)}**", byline(article), *notices]))
-
+    say, page = labels(digest.language, "digest"), _DigestPage(digest, citations)
     blocks = [
-        f"# {say['title' if articles[1:] else 'title_one'].format(count=len(articles))}",
-        "\n".join(f"{number}. {entry(article)}" for number, article in enumerate(articles, 1)),
+        f"# {say['title' if digest.articles[1:] else 'title_one'].format(count=len(digest.articles))}",
+        f"*{escape(say['focus'].format(focus=digest.focus))}*" if digest.focus else "",
+        page.overview(),
+        *page.sections(),
     ]
-    for theme in digest.themes:
-        blocks += [f"## {escape(theme.heading) or say['other']}", "\n".join(map(item, theme.points))]
     if digest.shortfalls:
         blocks += [f"## {say['shortfalls']}", "\n".join(f"- {escape(line)}" for line in digest.shortfalls)]
     closing = say["offline"]
-    if models:
+    if models := digest.usage.models:
         written = say["written"].format(models=say["and"].join(models))
-        closing = f"{written} {how_checked(list(digest.claims), digest.language)}"
+        closing = f"{written} {how_checked([*digest.overview, *digest.claims], digest.language)}"
     if digest.changes:
         closing += f" {say['removed'].format(count=len(digest.changes))}"
-    return "\n\n".join(filter(None, [*blocks, "---", f"*{escape(closing)}*", cited.definitions()])) + "\n"
+    return "\n\n".join(filter(None, [*blocks, "---", f"*{escape(closing)}*", page.definitions()])) + "\n"
+
+
+class _DigestPage(Citations):
+    """Footnotes are numbered as they are used, so each part is rendered in the order it is read."""
+
+    def __init__(self, digest: Digest, citations: bool) -> None:
+        super().__init__(digest.language, citations)
+        self.digest, self.say = digest, labels(digest.language, "digest")
+        self.names = [escape(name) for name in _names(digest.articles)]
+        self._cited_by: dict[str, dict[str, None]] = defaultdict(dict)
+
+    def overview(self) -> str:
+        claims, label = self.digest.overview, f"> **{self.say['overview']}:**"
+        if any(claim.also for claim in claims):
+            return " ".join([label, *map(self._said, claims)])
+        return "\n".join([label, *(f"> - {self._voiced(claim)}" for claim in claims)]) if claims else ""
+
+    def sections(self) -> list[str]:
+        articles = self.digest.articles
+        compared: dict[str, list[tuple[str, list[DigestClaim]]]] = {"agree": [], "differ": [], "subjects": []}
+        own: dict[int, list[DigestClaim]] = defaultdict(list)
+        for theme in self.digest.themes:
+            subject = []
+            for point in theme.points:
+                first = point.claims[0]
+                if not point.is_one_posts:
+                    compared["differ" if point.claims[1:] else "agree"].append((theme.heading, point.claims))
+                elif theme.heading in ("", articles[first.source].title):
+                    own[first.source].append(first)
+                else:
+                    subject.append(first)
+            compared["subjects"] += [(theme.heading, subject)] if subject else []
+
+        blocks = []
+        for kind, points in compared.items():
+            items = [
+                self._agreed(about, *c) if kind == "agree" else self._sides(about, c) for about, c in points
+            ]
+            blocks += [f"## {self.say[kind]}", "\n".join(items)] if items else []
+        level = 3 if blocks else 2
+        if blocks and own:  # only a model can tell that no other post makes a point
+            blocks.append(f"## {self.say['adds' if self.digest.usage.models else 'each']}")
+        for source, claims in sorted(own.items()):
+            items = [f"- {self._said(claim)}" for claim in claims]
+            blocks += [
+                heading(level, articles[source].title),
+                self._byline(articles[source]),
+                "\n".join(items),
+            ]
+        if others := [article for source, article in enumerate(articles) if source not in own]:
+            entries = (filter(None, [f"- **{escape(one.title)}**", self._byline(one)]) for one in others)
+            blocks += [
+                f"## {self.say['more_posts' if own else 'posts']}",
+                "\n".join(map(" · ".join, entries)),
+            ]
+        return blocks
+
+    def cite(self, claim: Claim, article: Article, span: Span) -> str:
+        mark = super().cite(claim, article, span)
+        self._cited_by[mark][self.names[self.digest.articles.index(article)]] = None
+        return mark
+
+    def definitions(self) -> str:
+        """Each footnote says which post it quotes."""
+        notes = super().definitions().splitlines()
+        return "\n".join(f"{note} — {', '.join(self._cited_by[note.partition(':')[0]])}" for note in notes)
+
+    def _said(self, claim: DigestClaim) -> str:
+        """The sentence, with its links into every post that it rests on."""
+        articles = self.digest.articles
+        sentence = self.sentence(
+            claim, articles[claim.source], quotation_marks=bool(self.digest.usage.models)
+        )
+        marks = (self.mark(one, articles[one.source]) for one in claim.also)
+        return sentence + "".join(mark for mark in marks if not sentence.endswith(mark))
+
+    def _voiced(self, claim: DigestClaim) -> str:
+        return f"{self._voices(claim)}: {self._said(claim)}"
+
+    def _voices(self, claim: DigestClaim) -> str:
+        return ", ".join(f"*{self.names[one.source]}*" for one in claim.each)
+
+    def _agreed(self, about: str, claim: DigestClaim) -> str:
+        """The posts are named only when some of them do not say it."""
+        voices = f" ({self._voices(claim)})" if len(claim.each) < len(self.names) else ""
+        return f"- {f'**{escape(about)}:** ' if about else ''}{self._said(claim)}{voices}"
+
+    def _sides(self, about: str, claims: list[DigestClaim]) -> str:
+        first, *others = map(self._voiced, claims)
+        return "\n  - ".join([f"- **{escape(about)}**", first, *others] if about else [f"- {first}", *others])
+
+    def _byline(self, article: Article) -> str:
+        notices = partial_notices(article.warnings, self.digest.language)
+        return " · ".join(filter(None, [byline(article), *notices]))
+
+
+def _names(articles: list[Article]) -> list[str]:
+    """What the posts are called in passing: by the start of the title, or by as much as tells them apart."""
+    titles = [one_line(article.title).strip() for article in articles]
+    short = [_shortened(_SUBTITLE.sub("", title)) for title in titles]
+    return [
+        name if name and short.count(name) == 1
+        else title if title and titles.count(title) == 1
+        else f"{name} ({number})".strip()
+        for number, (name, title) in enumerate(zip(short, titles, strict=True), 1)
+    ]  # fmt: skip
+
+
+def _shortened(title: str) -> str:
+    return title if len(title) <= _LONGEST_NAME else f"{title[: _LONGEST_NAME - 10].rsplit(' ', 1)[0]}…"

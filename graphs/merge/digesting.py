@@ -1,51 +1,42 @@
-"""The digest as a job for the Graph of Thoughts. The model relates and groups sentences; code checks it."""
+"""The digest as a job for the Graph of Thoughts. The model relates the summaries' sentences; code checks it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from statistics import harmonic_mean
 
-from pydantic import BaseModel, Field
-
 from reread.graphs.merge import groupings
-from reread.graphs.merge.groupings import Grouping, Sides, Topic
+from reread.graphs.merge.arrangement import Arrangement, Arranger
+from reread.graphs.merge.groupings import Grouping
 from reread.graphs.merge.sentences import Sentences
+from reread.graphs.merge.trimming import OVERVIEW_SHARE, trimmed
 from reread.graphs.runtime import Model
 from reread.graphs.text import estimate_tokens, language_name
 from reread.prompts import prompt
 
 _MOST_MERGED = 10  # groupings in one call; beyond a few hundred sentences a model starts to lose some
-_WORDS_A_THEME = 110
+_WORDS_A_SUBJECT = 120
+_LONGEST_OVERVIEW = 70  # words
 
 
-class Group(BaseModel):
-    sentences: list[str] = Field(json_schema_extra={"minItems": 2, "maxItems": 6})
-
-
-class NamedGroup(BaseModel):
-    heading: str = Field(json_schema_extra={"maxLength": 80})
-    sentences: list[str] = Field(json_schema_extra={"minItems": 1, "maxItems": 30})
-
-
-class Arrangement(BaseModel):
-    same: list[Group] = Field(json_schema_extra={"maxItems": 12})
-    conflicts: list[Group] = Field(json_schema_extra={"maxItems": 4})
-    themes: list[NamedGroup] = Field(json_schema_extra={"maxItems": 14})
-
-
+@dataclass
 class Digesting:
-    """A state is a `Grouping` as JSON. None is longer than the digest, so any number of posts fit."""
+    """A state is a `Grouping` as JSON. No merged one is longer than the digest, so any number of posts fit."""
 
-    def __init__(self, sentences: Sentences, language: str, words: int, model: Model | None) -> None:
-        self.sentences, self.language, self.words, self.model = sentences, language, words, model
+    sentences: Sentences
+    language: str
+    words: int
+    focus: str
+    model: Model | None
 
     def parts(self) -> list[str]:
         """Each summary as it stands."""
         posts = groupby(range(len(self.sentences)), key=self.sentences.source)
-        return [Grouping(topics=[Topic(points=[[[n]] for n in own])]).model_dump_json() for _, own in posts]
+        return [_state(Grouping(points=groupings.plain(own))) for _, own in posts]
 
     def generate(self, part: str, sample: int) -> str:
-        """The summarizer has done this already."""
-        return part
+        """The summarizer has done this already. A lone summary meets no merge that would cut it."""
+        return part if self.sentences.articles[1:] else self.join([part])
 
     def aggregate(self, states: Sequence[str], sample: int) -> str:
         if self.model is None:
@@ -55,18 +46,17 @@ class Digesting:
     def refine(self, state: str, merged: Sequence[str], sample: int) -> str:
         """What was cut comes back, since a fold may make room for it."""
         assert self.model
-        grouping = _pooled([state])
-        used = {sentence for topic in grouping.topics for sentence in topic.cited}
-        cut = [point for point in _pooled(merged).points if used.isdisjoint(groupings.cited(point))]
-        pool = Grouping(topics=[*grouping.topics, Topic(points=cut)])
-        return self._arranged(self.model, pool, sample, refines=True)
+        draft = Grouping.model_validate_json(state)
+        cut = [point for point in _pooled(merged).points if draft.cited.isdisjoint(point.cited)]
+        return self._arranged(self.model, draft.but(points=[*draft.points, *cut]), sample, refines=True)
 
     def join(self, states: Sequence[str]) -> str:
         grouping = groupings.deduplicated(_pooled(states), self.sentences)
-        return groupings.trimmed(grouping, self.sentences, self.words).model_dump_json()
+        grouping = groupings.paired(grouping, self.sentences, self.words // _WORDS_A_SUBJECT)
+        return _state(trimmed(grouping, self.sentences, self.words))
 
     def score(self, state: str, parts: Sequence[str]) -> float:
-        grouping, originals = _pooled([state]), [_pooled([part]) for part in parts]
+        grouping, originals = Grouping.model_validate_json(state), [_pooled([part]) for part in parts]
         retention = groupings.retention(grouping, originals, self.sentences)
         return float(harmonic_mean([retention, 1 - groupings.redundancy(grouping, self.sentences)]))
 
@@ -75,60 +65,44 @@ class Digesting:
 
     def _arranged(self, model: Model, pool: Grouping, sample: int, refines: bool) -> str:
         pool = listed = groupings.deduplicated(pool, self.sentences)
-        while not self._has_room(listed):  # the sentences that the model cannot be shown stay where they are
-            words = sum(self.sentences[n].words for n in listed.shown)
-            listed = groupings.trimmed(pool, self.sentences, words * 3 // 4)
-        ids = {f"s{n}": n for n in listed.shown}
-        request = prompt(
+        while listed.points and not self._has_room(listed):  # what the model cannot be shown stays as it is
+            words = sum(self.sentences.shown(side).words for side in listed.sides)
+            listed = trimmed(pool, self.sentences, words * 3 // 4)
+        arranger = Arranger(listed, self.sentences)
+        if ids := list(arranger.listed):
+            reply = model.structured(
+                self._request(listed, sample, refines),
+                Arrangement,
+                choices={"sentences": ids, "own": ids},
+                limit=900 + 3 * min(self.words, 600) + 8 * len(ids),
+                sample=sample,
+            )
+            pool = arranger.arranged(pool, reply)
+        return _state(trimmed(pool, self.sentences, self.words))
+
+    def _request(self, listed: Grouping, sample: int = 0, refines: bool = False) -> str:
+        return prompt(
             "merge/arrange",
-            topics=[
-                (topic.heading, [side[0] for p in topic.points for side in p]) for topic in listed.topics
-            ],
+            posts=self.sentences.posts(sorted(listed.cited)),
+            draft=listed,
             sentences=self.sentences,
-            count=max(2, min(12, round(self.words / _WORDS_A_THEME))),
+            words=self.words,
+            overview_words=min(_LONGEST_OVERVIEW, int(0.8 * OVERVIEW_SHARE * self.words)),
+            focus=self.focus,
             language=language_name(self.language),
             refines=refines,
             sample=sample,
         )
-        reply = model.structured(
-            request, Arrangement, choices={"sentences": list(ids)}, limit=600 + 16 * len(ids), sample=sample
-        )
-
-        def known(group: Group | NamedGroup) -> list[int]:
-            return [ids[name] for name in dict.fromkeys(map(str.strip, group.sentences)) if name in ids]
-
-        for agree, groups in ((True, reply.same), (False, reply.conflicts)):
-            for first, *others in filter(None, map(known, groups)):
-                for other in others:
-                    if self._is_credible(first, other, agree):
-                        pool = groupings.related(pool, first, other, agree=agree)
-        themed = self._themed(pool, [(theme.heading.strip(), known(theme)) for theme in reply.themes])
-        return groupings.trimmed(themed, self.sentences, self.words).model_dump_json()
-
-    def _is_credible(self, first: int, other: int, agree: bool) -> bool:
-        a, b = self.sentences[first], self.sentences[other]
-        is_related = a.claim.source != b.claim.source and a.likeness(b) >= 0.2
-        return is_related and (not agree or self.sentences.agree(a, b))
-
-    def _themed(self, pool: Grouping, themes: list[tuple[str, list[int]]]) -> Grouping:
-        """The model's themes. A point that it forgot, or put under an unsound heading, keeps its old one."""
-        homes = {sentence: point for point in pool.points for sentence in groupings.cited(point)}
-        placed: list[Sides] = []
-        topics = []
-        for heading, members in themes:
-            if heading and any(self.sentences.bears_out(member, heading) for member in members):
-                points = [homes[lead] for lead in dict.fromkeys(homes[member][0][0] for member in members)]
-                topics.append(Topic(heading=heading, points=[p for p in points if p not in placed]))
-                placed += points
-        forgotten = pool.changed(lambda point: [] if point in placed else point)
-        return Grouping(topics=[*topics, *forgotten.topics])
 
     def _has_room(self, grouping: Grouping) -> bool:
-        """Half the context is left for the instructions and the reply."""
-        texts = [topic.heading for topic in grouping.topics]
-        texts += [f"s{n} (post 1): {self.sentences[n].claim.text}" for n in grouping.shown]
-        return self.model is None or estimate_tokens("\n".join(texts)) <= self.model.context_tokens / 2
+        """A third of the context is left for the reply."""
+        return not self.model or estimate_tokens(self._request(grouping)) <= self.model.context_tokens * 2 / 3
 
 
 def _pooled(states: Sequence[str]) -> Grouping:
-    return groupings.concatenated(map(Grouping.model_validate_json, states))
+    """Without their overviews, each of which speaks for only some of the posts."""
+    return Grouping(points=[p for state in states for p in Grouping.model_validate_json(state).points])
+
+
+def _state(grouping: Grouping) -> str:
+    return grouping.model_dump_json(exclude_defaults=True)

@@ -12,12 +12,13 @@ from reread.graphs.checking import Checker, criticized
 from reread.graphs.merge.digesting import Digesting
 from reread.graphs.merge.engine import EngineOutput, engine
 from reread.graphs.merge.groupings import Grouping
+from reread.graphs.merge.overview import Excerpts
 from reread.graphs.merge.sentences import Sentences
 from reread.graphs.merge.state import MergeInput, MergeOutput, MergeState, MergeUpdate, Post
-from reread.graphs.merge.themes import settled, themes_of
+from reread.graphs.merge.themes import settled, worded_out
 from reread.graphs.runtime import Run, edge, facts_of, node, replacing, report_stage, typed
 from reread.graphs.summarizer import summarizer
-from reread.graphs.values import Digest, RereadError, SettingError, Summary
+from reread.graphs.values import Article, Change, Claim, Digest, RereadError, SettingError, Summary
 from reread.graphs.values.digest import every_sentence
 from reread.graphs.values.outline import word_budget
 
@@ -29,21 +30,23 @@ def read(state: MergeState, run: Run) -> MergeUpdate:
         raise SettingError('Nothing to digest: give the posts\' addresses as {"sources": [...]}.')
     # One post at two addresses is not two posts that agree.
     articles = [*{post.markdown: post for post in run.read_each(sources).values()}.values()]
-    summarized = sum(word_budget(article, None) for article in articles)
     return {
         "articles": articles,
         "language": run.options.language or Counter(a.language for a in articles).most_common(1)[0][0],
-        "words": run.options.words or min(1500, 150 + 75 * len(articles), summarized),
+        "words": run.options.words or _usual_words(articles),
         "summaries": replacing([]),
         "failures": replacing([]),
     }
 
 
 def send_posts(state: MergeState, run: Run) -> list[Send]:
-    """Together the summaries are longer than the digest, so that merging has something to choose from."""
-    articles, words = state["articles"], state["words"]
-    share = words // len(articles)
-    lengths = [min(words, max(60, 3 * share), max(share, word_budget(article, None))) for article in articles]
+    """Together the summaries are longer than the digest, so that merging has something to compare.
+
+    A smaller `words` leaves them as they are, and so a shorter digest finds them in the cache.
+    """
+    articles = state["articles"]
+    share, usual = state["words"] // len(articles), max(60, 3 * _usual_words(articles) // len(articles))
+    lengths = [max(share, min(usual, 2 * word_budget(a, None)) if run.model else usual) for a in articles]
     shared = {**facts_of(state), "language": state["language"]}
     posts = zip(articles, lengths, strict=True)
     return [Send("summarize", {**shared, "article": article, "words": length}) for article, length in posts]
@@ -72,8 +75,9 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
     summaries, account = state["summaries"], run.journal.account()
     if not summaries:
         raise RereadError(account.failure or f"No post could be summarized. {state['failures'][-1]}")
-    sentences = Sentences(summaries)
-    digesting = Digesting(sentences, state["language"], state["words"], run.model)
+    sentences = Sentences(summaries, run.judge if run.model else None)
+    focus = (run.options.focus or "").strip()
+    digesting = Digesting(sentences, state["language"], state["words"], focus, run.model)
     options = {
         "samples": run.options.samples if run.model else 1,
         "max_revision": run.options.max_revision if run.model and run.options.depth != "quick" else 0,
@@ -81,6 +85,7 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
     output = engine.invoke({"parts": digesting.parts()}, context=run.nested(options, job=digesting))
     merged = typed(EngineOutput, output)
     [best] = merged["winners"]
+    overview, themes = worded_out(Grouping.model_validate_json(merged["thoughts"][best].state), sentences)
 
     def named(summary: Summary, notes: list[str]) -> list[str]:
         """What only this post's summary says. The ledger has the rest."""
@@ -90,7 +95,9 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
     digest = Digest(
         articles=sentences.articles,
         language=state["language"],
-        themes=themes_of(Grouping.model_validate_json(merged["thoughts"][best].state), sentences),
+        focus=focus,
+        overview=overview,
+        themes=themes,
         thoughts=merged["thoughts"],
         best=best,
         warnings=[note for s in summaries for note in named(s, s.warnings)],
@@ -98,7 +105,7 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
     )
     if not digest.claims:
         raise RereadError("No whole sentence fits the digest's length; raise --words.")
-    cited = {sentence.source for claim in digest.claims for sentence in (claim, *claim.also)}
+    cited = {sentence.source for sentence in every_sentence(digest)}
     if silent := len(summaries) - len(cited):
         run.warn(f"The digest had no room for {silent} of the posts; raise --words.")
     return {"merged": digest}
@@ -107,15 +114,36 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
 def check(state: MergeState, run: Run) -> MergeUpdate:
     """The critic comes last, so that it reads only the sentences that were kept, and all in one call."""
     digest = state["merged"]
-    if run.model and run.options.depth != "quick":
+    if run.model:
         report_stage("check", "Checking the digest")
-        checkers = [Checker(article, digest.language, run.judge) for article in digest.articles]
-        checked = [(checkers[claim.source], claim) for claim in every_sentence(digest)]
-        digest = settled(digest, criticized(checked, run, digest.language))
+        digest = _checked(digest, run)
     if not digest.claims:
         raise RereadError(f"The critic refused every sentence of the digest. {digest.changes[0].reason}")
     digest = run.finish(digest)
     return {"digest": digest, "final_doc": digest.markdown}
+
+
+def _checked(digest: Digest, run: Run) -> Digest:
+    checkers = [Checker(article, digest.language, run.judge) for article in digest.articles]
+    excerpts = Excerpts(digest, run)
+    checked: list[tuple[Checker, Claim]] = [(excerpts.checker, excerpts.check(c)) for c in digest.overview]
+    checked += [(checkers[claim.source], claim) for claim in every_sentence(digest)]
+    is_quick = run.options.depth == "quick"
+    verdicts = [claim for _, claim in checked] if is_quick else criticized(checked, run, digest.language)
+    # A reader takes an overview on trust, so a sentence in doubt is left out of it rather than marked.
+    overview = [
+        excerpts.linked(claim, verdict)
+        for claim, verdict in zip(digest.overview, verdicts, strict=False)
+        if verdict.verdict == "supported" or verdict.is_unjudged
+    ]
+    digest = digest.but(overview=overview, themes=settled(digest, verdicts[len(digest.overview) :]))
+    kept = {claim.text for claim in (*overview, *every_sentence(digest))}
+    gone = {claim.text: claim.reason for claim in verdicts if claim.text not in kept}
+    return digest.but(changes=[Change(before=text, reason=why, by="check") for text, why in gone.items()])
+
+
+def _usual_words(articles: list[Article]) -> int:
+    return min(1500, 150 + 75 * len(articles), sum(word_budget(article, None) for article in articles))
 
 
 merge = (

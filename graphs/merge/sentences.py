@@ -1,23 +1,36 @@
 """The sentences of all the summaries, and what code can tell about how they relate."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from reread.graphs.checking import Checker
 from reread.graphs.merge.subjects import Subjects
+from reread.graphs.runtime import Judge
 from reread.graphs.summarizer.writers.quotes import rate_quotes
 from reread.graphs.summarizer.writers.standalone import stands_alone
-from reread.graphs.text import Index, count_words, detect_language, split_sentences, terms
-from reread.graphs.values import Article, Block, SourcedClaim, Summary
+from reread.graphs.text import Index, count_words, detect_language, similarity, split_sentences, terms
+from reread.graphs.values import Article, Block, Record, SourcedClaim, Span, Summary
+
+
+class Side(Record):
+    """Sentences that are shown as one."""
+
+    sentences: list[int]
+    text: str = ""
+    """What a model wrote for them. Without that, the first is shown."""
+
+    @property
+    def lead(self) -> int:
+        return self.sentences[0]
 
 
 @dataclass(frozen=True)
 class Sentence:
     claim: SourcedClaim
     worth: float = 0.0
-    heading: str = ""
-    """Of its section in the summary."""
+    is_thesis: bool = False
+    """Whether its summary opens with it."""
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -29,6 +42,12 @@ class Sentence:
 
     def likeness(self, other: "Sentence") -> float:
         return _dice(self.terms, other.terms)
+
+    def restates(self, other: "Sentence") -> bool:
+        """Whether a reader of the other would find the same words in it, and no new figure."""
+        shorter = max(4, min(len(self.terms), len(other.terms)))
+        has_news = any(term.isdigit() for term in self.terms - other.terms)
+        return len(self.terms & other.terms) >= 0.7 * shorter and not has_news
 
     def repeats(self, other: "Sentence") -> bool:
         """Whether it makes the other's point in nearly the same words."""
@@ -51,37 +70,70 @@ class Sentence:
 class Sentences(list[Sentence]):
     """A grouping names a sentence by its position here."""
 
-    def __init__(self, summaries: Sequence[Summary]) -> None:
+    def __init__(self, summaries: Sequence[Summary], judge: Judge | None = None) -> None:
         self.articles = [summary.article for summary in summaries]
         self.subjects = Subjects(self.articles)
-        self._checkers = [Checker(summary.article, summary.language) for summary in summaries]
+        self._checkers = [Checker(summary.article, summary.language, judge) for summary in summaries]
+        self._written: dict[tuple[int, str], Sentence] = {}
+        has_focus = not all(summary.misses_focus for summary in summaries)
         for source, summary in enumerate(summaries):
             centrality = {quote.text: quote.worth for quote in rate_quotes(summary.article)}
             most = max(centrality.values(), default=0) or 1
-            headings = {
-                claim.text: section.heading for section in summary.sections for claim in section.claims
-            }
             # A quote may lean on the one before it, from which a digest would part it.
             alone = [claim for claim in summary.claims if not claim.quoted or stands_alone(claim.text)]
-            for claim in alone or summary.claims:
+            # A post with nothing on the focus is only introduced.
+            for claim in (alone or summary.claims)[: 1 if has_focus and summary.misses_focus else None]:
                 # It counts how central its passage is to its own post, and what it shares with the others.
                 worth = 0.2 + centrality.get(claim.passage, 0) / most + (claim in summary.tldr)
                 worth *= 1 + min(3, len(self.subjects.of(claim.text))) / 3
-                self.append(
-                    Sentence(SourcedClaim(**dict(claim), source=source), worth, headings.get(claim.text, ""))
-                )
+                is_thesis = claim in summary.tldr[:1]
+                self.append(Sentence(SourcedClaim(**dict(claim), source=source), worth, is_thesis))
 
     def source(self, sentence: int) -> int:
         return self[sentence].claim.source
 
-    def agree(self, shown: Sentence, other: Sentence) -> bool:
-        """Whether `shown` may stand for `other`, whose post must then bear out its figures and names."""
-        checked = self._checkers[other.claim.source].check(shown.claim.text, other.claim.evidence)
-        return checked.verdict != "unsupported" and not shown.contradicts(other)
+    def posts(self, sentences: Iterable[int]) -> list[int]:
+        return list(dict.fromkeys(map(self.source, sentences)))
 
-    def bears_out(self, sentence: int, heading: str) -> bool:
+    def spans(self, side: Side, post: int) -> list[Span]:
+        own = (self[n].claim for n in side.sentences if self.source(n) == post)
+        return list(dict.fromkeys(span for claim in own for span in claim.spans))
+
+    def shown(self, side: Side) -> Sentence:
+        """Its wording, to measure and compare. Only `claims` has the verdicts on it."""
+        if side.text and (side.lead, side.text) not in self._written:
+            self._written[side.lead, side.text] = Sentence(self[side.lead].claim.but(text=side.text))
+        return self._written.get((side.lead, side.text), self[side.lead])
+
+    def claims(self, side: Side) -> list[SourcedClaim]:
+        """One for each of its posts: that post's own sentence, or the written one as checked against it."""
+        posts = self.posts(side.sentences)
+        if side.text:
+            return [self._checked(side, post) for post in posts]
+        return [next(self[n].claim for n in side.sentences if self.source(n) == post) for post in posts]
+
+    def bearing_out(self, side: Side) -> list[int]:
+        """Those of its sentences that its wording may stand for: each one's post must support it alone."""
+        shown = self.shown(side)
+
+        def agrees(post: int) -> bool:
+            own = [self[n] for n in side.sentences if self.source(n) == post]
+            is_near = any(similarity(shown.claim.text, one.claim.text) >= 0.2 for one in own)
+            is_opposed = any(map(shown.contradicts, own))
+            return shown in own or (
+                is_near and not is_opposed and self._checked(side, post).verdict != "unsupported"
+            )
+
+        posts = set(filter(agrees, self.posts(side.sentences)))
+        return [n for n in side.sentences if self.source(n) in posts]
+
+    def may_head(self, sentence: int, heading: str) -> bool:
         claim = self[sentence].claim
         return self._checkers[claim.source].check_heading(heading, claim.evidence).verdict != "unsupported"
+
+    def _checked(self, side: Side, post: int) -> SourcedClaim:
+        claim = self._checkers[post].check(self.shown(side).claim.text, self.spans(side, post))
+        return SourcedClaim(**dict(claim), source=post)
 
     def echoes(self, sentence: Sentence) -> list[SourcedClaim]:
         """Where other posts say the same, whether or not their summaries kept it."""

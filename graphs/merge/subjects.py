@@ -1,8 +1,8 @@
-"""Themes without a model: the phrases that several posts dwell on, and the sentences that use them."""
+"""What posts have in common as far as code can tell: their vocabulary, and the phrases they dwell on."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from reread.graphs.text import TEX, URL, terms
 from reread.graphs.values import Article
@@ -27,6 +27,7 @@ _VAGUE = frozenset(
         내용 포스트 번역 모든 모두"""
     )
 )
+_COMMONEST, _IN_COMMON = 30, 5  # terms of a post, and how many of them posts on one subject share
 
 
 class Subjects:
@@ -35,6 +36,7 @@ class Subjects:
         self._nouns: Counter[str] = Counter()
         headed: set[Phrase] = set()
         mentions: dict[Phrase, list[int]] = defaultdict(list)
+        self._vocabularies = [_vocabulary(article) for article in articles]
         for article in articles:
             counts: Counter[Phrase] = Counter()
             for block in (block for block in article.body if not block.is_material):
@@ -58,26 +60,15 @@ class Subjects:
     def of(self, text: str) -> set[Phrase]:
         return self._shared.intersection(phrase for phrase, _ in _phrases(text))
 
-    def group(self, texts: Mapping[int, str], posts: Mapping[int, set[int]]) -> dict[str, list[int]]:
-        """Headings for those of `texts` that share a subject with another post's. Each goes under one."""
-        users: dict[Phrase, set[int]] = defaultdict(set)
-        for key, text in texts.items():
-            for phrase in self.of(text):
-                users[phrase].add(key)
-        # What nearly every sentence mentions is the subject of the digest, and not a theme within it.
-        left = {phrase: keys for phrase, keys in sorted(users.items()) if len(keys) <= max(4, len(texts) / 3)}
+    def are_akin(self, first: int, second: int) -> bool:
+        """Whether two posts are on one subject. In others, a "model" or a "branch" is not the same thing."""
+        return first != second and len(self._vocabularies[first] & self._vocabularies[second]) >= _IN_COMMON
 
-        def voices(phrase: Phrase) -> int:
-            return len(set().union(*(posts[key] for key in left[phrase])))
-
-        groups = {}
-        # One word in common can be chance, so it takes three sentences where a longer phrase takes two.
-        while usable := [p for p, keys in left.items() if len(keys) >= (2 if p[1:] else 3) and voices(p) > 1]:
-            best = max(usable, key=lambda phrase: (min(len(left[phrase]), 5) + voices(phrase)) * len(phrase))
-            taken = left[best]
-            groups[self._heading(best, [texts[key] for key in taken])] = sorted(taken)
-            left = {phrase: keys - taken for phrase, keys in left.items()}
-        return groups
+    def shared_by(self, texts: list[str]) -> str:
+        """A heading for the narrowest subject that all the texts name, if there is one."""
+        common = sorted(set.intersection(*map(self.of, texts)))
+        phrase = max(common, key=lambda one: (len(one), -self._forms[one].total()), default=None)
+        return self._heading(phrase, texts) if phrase else ""
 
     def _heading(self, phrase: Phrase, texts: list[str]) -> str:
         """The longest form that all the texts share: "version control system" for "control system"."""
@@ -88,6 +79,12 @@ class Subjects:
         if re.fullmatch("[가-힣]+", ending := longest[-1][-1]):  # a heading drops the particle after its noun
             form = form[: form.rindex(ending) + len(ending)]
         return form if form[:2] != form[:2].lower() else form[0].upper() + form[1:]
+
+
+def _vocabulary(article: Article) -> set[str]:
+    words = (term for block in article.body if block.is_prose for term in terms(block.text))
+    telling = Counter(term for term in words if len(term) > 1 and term not in _VAGUE and not term.isdigit())
+    return {term for term, _ in telling.most_common(_COMMONEST)}
 
 
 def _phrases(text: str) -> Iterator[tuple[Phrase, str]]:

@@ -1,60 +1,83 @@
-"""The winning grouping in words, with a theme for every point."""
+"""The winning grouping in words: its overview, then agreements, differences, and each post's own points."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import islice
 
-from reread.graphs.merge.groupings import Grouping, Side, Sides, cited
-from reread.graphs.merge.sentences import Sentences
-from reread.graphs.values import Change, Claim, Digest, DigestClaim, Point, Theme
+from reread.graphs.merge.groupings import Grouping
+from reread.graphs.merge.overview import placed
+from reread.graphs.merge.sentences import Sentences, Side
+from reread.graphs.values import Article, Claim, Digest, DigestClaim, Point, Theme
+
+_MOST_QUOTED = 3  # posts in an overview; more would be a second list of the posts
 
 
-def themes_of(grouping: Grouping, sentences: Sentences) -> list[Theme]:
-    """The model's themes; then the subjects that posts share; then what is left, post by post."""
-    themes: dict[str, list[Sides]] = defaultdict(list)
-    for topic in grouping.topics:
-        themes[topic.heading] += topic.points
-    loose = {point[0][0]: point for point in sorted(themes.pop("", []))}
-    texts = {lead: f"{sentences[lead].heading}\n{sentences[lead].claim.text}" for lead in loose}
-    posts = {lead: set(map(sentences.source, cited(point))) for lead, point in loose.items()}
-    for heading, leads in sentences.subjects.group(texts, posts).items():
-        themes[heading] += [loose.pop(lead) for lead in leads]
+def worded_out(grouping: Grouping, sentences: Sentences) -> tuple[list[DigestClaim], list[Theme]]:
+    """The overview and the themes."""
+    named: list[tuple[str, Point]] = []
+    for point in sorted(grouping.points, key=lambda point: min(point.cited)):
+        claims = [_claim(side, sentences) for side in point.sides]
+        together = [claims] if point.is_disputed else [[claim] for claim in claims]
+        named += [(point.about, Point(claims=own)) for own in together]
+    if grouping.overview:
+        return [_unchecked(side, sentences) for side in grouping.overview], _themes(named, sentences.articles)
 
-    own = defaultdict(list)
-    for lead, point in loose.items():
-        own[sentences.source(lead) if len(posts[lead]) == 1 else None].append(point)
-    others = own.pop(None, [])
-    for source, points in own.items():
-        if source is not None and len(points) > 1:
-            themes[sentences.articles[source].title] += points
-        else:
-            others += points
-    return [
-        Theme(heading=heading, points=[Point(claims=[_claim(side, sentences) for side in p]) for p in points])
-        for heading, points in [*themes.items(), ("", others)]
-        if points
-    ]
+    # Quoting comes nearest to an overview with the sentence in which each post makes its point.
+    theses = {(one.claim.source, one.claim.id) for one in sentences if one.is_thesis and one.claim.quoted}
+    quoted = [p for _, p in named if p.is_one_posts and (p.claims[0].source, p.claims[0].id) in theses]
+    rest = [(about, point) for about, point in named if point not in quoted]
+    posts = list(range(len(sentences.articles)))
+    is_whole = [point.claims[0].source for point in quoted] == posts and 1 < len(posts) <= _MOST_QUOTED
+    if is_whole and {claim.source for _, point in rest for claim in point.claims} == set(posts):
+        return [point.claims[0] for point in quoted], _themes(rest, sentences.articles)
+    return [], _themes(named, sentences.articles)
 
 
-def settled(digest: Digest, verdicts: list[Claim]) -> Digest:
+def settled(digest: Digest, verdicts: list[Claim]) -> list[Theme]:
     """With `verdicts` for every sentence. One that is unsupported gives way to one that agreed with it."""
-    left, themes = iter(verdicts), []
+    left = iter(verdicts)
 
-    def sound(claim: DigestClaim) -> list[dict[str, object]]:
-        kept = [one for one in islice(left, 1 + len(claim.also)) if one.verdict != "unsupported"]
-        return [dict(shown, also=kept[1:]) for shown in kept[:1]]
+    def sound(claim: DigestClaim) -> list[DigestClaim]:
+        kept = [one for one in islice(left, len(claim.each)) if one.verdict != "unsupported"]
+        return [DigestClaim.model_validate(dict(shown, also=kept[1:])) for shown in kept[:1]]
 
-    for theme in digest.themes:
-        points = ([one for claim in point.claims for one in sound(claim)] for point in theme.points)
-        if kept := [{"claims": claims} for claims in points if claims]:
-            themes.append(theme.but(points=kept))
-    gone = [one for one in verdicts if one.verdict == "unsupported"]
-    changes = [Change(before=one.text, reason=one.reason, by="check") for one in gone]
-    return digest.but(themes=themes, changes=changes)
+    named = [
+        (theme.heading, Point(claims=claims))
+        for theme in digest.themes
+        for point in theme.points
+        if (claims := [one for claim in point.claims for one in sound(claim)])
+    ]
+    return _themes(named, digest.articles)
+
+
+def _themes(named: list[tuple[str, Point]], articles: list[Article]) -> list[Theme]:
+    """In reading order. What only one post is left saying goes under that post's title."""
+    voices = Counter(heading for heading, point in named if point.is_one_posts)
+    titles = {article.title for article in articles}
+    themes: dict[tuple[int, int, str], list[Point]] = defaultdict(list)
+    for heading, point in named:
+        source = point.claims[0].source
+        if not point.is_one_posts:
+            themes[len(point.claims) > 1, 0, heading].append(point)
+        elif heading and heading not in titles and voices[heading] > 1:
+            themes[2, 0, heading].append(point)
+        else:
+            themes[3, source, articles[source].title].append(point)
+    return [Theme(heading=key[2], points=themes[key]) for key in sorted(themes, key=lambda key: key[:2])]
 
 
 def _claim(side: Side, sentences: Sentences) -> DigestClaim:
     """The shown sentence, and one from each other post that agrees."""
-    shown, *folded = (sentences[n] for n in side)
-    agreeing = {claim.source: claim for claim in [*sentences.echoes(shown), *(one.claim for one in folded)]}
-    also = [claim for source, claim in sorted(agreeing.items()) if source != shown.claim.source]
-    return DigestClaim(**dict(shown.claim), also=also)
+    shown, *folded = sentences.claims(side)
+    echoes = [] if side.text else sentences.echoes(sentences[side.lead])
+    agreeing = {claim.source: claim for claim in [*echoes, *folded]}
+    return DigestClaim(**dict(shown), also=[claim for _, claim in sorted(agreeing.items())])
+
+
+def _unchecked(side: Side, sentences: Sentences) -> DigestClaim:
+    """A sentence of the overview, with the passages of the sentences that it was written from."""
+    claim = Claim(text=side.text, evidence=[], verdict="doubtful", checked_by=[], findings=[])
+    first, *others = [
+        placed(claim, post, sentences.spans(side, post), sentences.articles[post])
+        for post in sorted(sentences.posts(side.sentences))
+    ]
+    return DigestClaim(**dict(first), also=others)

@@ -1,4 +1,4 @@
-"""A digest is themes of points. Every sentence in it is a checked claim of one post's summary."""
+"""A digest is an overview, and themes of points. Every sentence is checked against the posts it cites."""
 
 from typing import Self
 
@@ -18,17 +18,26 @@ class SourcedClaim(Claim):
 
 class DigestClaim(SourcedClaim):
     also: list[SourcedClaim] = []
-    """The sentences of other posts that make the same point."""
+    """The sentences of other posts that make the same point, or this one as it rests on each of them."""
+
+    @property
+    def each(self) -> list[SourcedClaim]:
+        """One for every post that it cites."""
+        return [self, *self.also]
 
 
 class Point(Record):
     claims: list[DigestClaim]
     """One, or one for each side where the posts differ."""
 
+    @property
+    def is_one_posts(self) -> bool:
+        return not self.claims[1:] and not self.claims[0].also
+
 
 class Theme(Record):
     heading: str
-    """Empty for the last theme, if it gathers the points that fit no other."""
+    """What its points are about, or the title of the one post that makes them. Empty if they have no name."""
     points: list[Point]
 
 
@@ -37,6 +46,8 @@ class Digest(Result):
 
     articles: list[Article]
     language: str
+    overview: list[DigestClaim] = []
+    """What the posts say together. Its sentences are not among `claims`."""
     themes: list[Theme]
     thoughts: list[Thought]
     """How the summaries were merged. The first are the summaries, in the order of `articles`."""
@@ -44,6 +55,8 @@ class Digest(Result):
     """The id of the thought that became the digest."""
     changes: list[Change] = []
     """The sentences of that thought that the critic took out."""
+    focus: str = ""
+    """What it was asked to be about."""
 
     @property
     def claims(self) -> list[DigestClaim]:
@@ -58,5 +71,5 @@ class Digest(Result):
 
 
 def every_sentence(digest: Digest) -> list[SourcedClaim]:
-    """Those that are shown, and those of other posts that only lend them a link."""
-    return [one for claim in digest.claims for one in (claim, *claim.also)]
+    """Those that the themes show, and those of other posts that only lend them a link."""
+    return [one for claim in digest.claims for one in claim.each]
