@@ -92,7 +92,8 @@ def main() -> None:
         calls = sum(summary.usage.calls + summary.usage.cache_hits for summary in summaries)
         joined.append([*measures(sentences, articles), 0, calls])
         digest = reread.digest(articles, words=args.words, **settings)
-        sentences, shared = [claim.text for claim in digest.claims], sum(bool(c.also) for c in digest.claims)
+        sentences = [claim.text for claim in (*digest.overview, *digest.claims)]
+        shared = sum(bool(claim.also) for claim in digest.claims)
         merged.append([*measures(sentences, articles), shared, digest.usage.calls + digest.usage.cache_hits])
     print_table(
         ["Method", "Groups", "Words", "Coverage", "Redundancy", "Shared points", "Calls"],

@@ -1,13 +1,13 @@
 """What a model proposes for a digest, and how much of that code believes."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
 from pydantic import BaseModel, Field
 
-from reread.graphs.merge.groupings import MOST_SIDES, Grouping, Matter, with_point
+from reread.graphs.merge.groupings import MOST_SIDES, Grouping, Matter, with_points
 from reread.graphs.merge.sentences import Sentences, Side
 from reread.graphs.text import one_line
 
@@ -17,11 +17,11 @@ _PROMPTS_NUMBER = re.compile(r"(?i)\bposts? \d\d?\b|\bs\d+\b|(?:글|포스트) ?
 
 class Wording(BaseModel):
     sentences: list[str] = Field(json_schema_extra={"minItems": 1, "maxItems": 12})
-    text: str = Field("", json_schema_extra={"maxLength": 400})
+    text: str = Field(json_schema_extra={"maxLength": 400})
 
 
 class Agreement(Wording):
-    about: str = Field("", json_schema_extra={"maxLength": 80})
+    about: str = Field(json_schema_extra={"maxLength": 80})
 
 
 class Conflict(BaseModel):
@@ -32,19 +32,19 @@ class Conflict(BaseModel):
 class Arrangement(BaseModel):
     same: list[Agreement] = Field(json_schema_extra={"maxItems": 8})
     conflicts: list[Conflict] = Field(json_schema_extra={"maxItems": 4})
-    overview: list[Wording] = Field([], json_schema_extra={"maxItems": _MOST_IN_OVERVIEW})
-    own: list[str] = Field([], json_schema_extra={"maxItems": 100})
+    overview: list[Wording] = Field(json_schema_extra={"maxItems": _MOST_IN_OVERVIEW})
+    own: list[str] = Field(json_schema_extra={"maxItems": 100})
 
 
 class Arranger:
-    """Reads a reply about the sides that were listed, each under the id of its first sentence."""
+    """Reads a reply about the sides that were listed, which it names by their places: s0, s1, …"""
 
     def __init__(self, listed: Grouping, sentences: Sentences) -> None:
-        self.listed, self.sentences = {f"s{side.lead}": side for side in listed.sides}, sentences
+        self.listed, self.sentences = {f"s{at}": side for at, side in enumerate(listed.sides)}, sentences
 
     def arranged(self, pool: Grouping, reply: Arrangement) -> Grouping:
-        for point in filter(None, [*map(self._agreement, reply.same), *map(self._conflict, reply.conflicts)]):
-            pool = with_point(pool, point)
+        found = [*map(self._agreement, reply.same), *map(self._conflict, reply.conflicts)]
+        pool = with_points(pool, *filter(None, found))
         overview = [*self._overview(reply.overview)][:_MOST_IN_OVERVIEW]
         return Grouping(points=self._ranked(pool.points, reply.own), overview=overview or pool.overview)
 
@@ -88,16 +88,19 @@ class Arranger:
                 yield Side(sentences=members, text=text)
 
     def _ranked(self, points: list[Matter], own: list[str]) -> list[Matter]:
-        """Of a post's own points, those that the model chose. For a post that it passed over, code chooses."""
-        alone = {p.sides[0].lead for p in points if not self.sentences.posts(p.cited)[1:]}
-        chosen: Counter[int] = Counter()
-        ranks = {}
-        for lead in (side.lead for side in self._known(own) if side.lead in alone):
-            ranks[lead] = chosen[self.sentences.source(lead)]
-            chosen[self.sentences.source(lead)] += 1
-        seen = alone & {side.lead for side in self.listed.values()}
-        dropped = {lead for lead in seen - ranks.keys() if chosen[self.sentences.source(lead)]}
-        return [p.but(rank=ranks.get(p.sides[0].lead)) for p in points if p.sides[0].lead not in dropped]
+        """Of a post's own points, those that the model chose. If it chose none, code does."""
+        alone = [point.sides[0] for point in points if not self.sentences.posts(point.cited)[1:]]
+        chosen: dict[int, list[Side]] = defaultdict(list)
+        for side in filter(alone.__contains__, self._known(own)):
+            chosen[self.sentences.source(side.lead)].append(side)
+        kept = []
+        for point in points:
+            side, ranking = point.sides[0], chosen[self.sentences.source(point.cited[0])]
+            if side in ranking:
+                kept.append(point.but(rank=ranking.index(side)))
+            elif not (ranking and side in alone and side in self.listed.values()):
+                kept.append(point)
+        return kept
 
     def _known(self, ids: list[str]) -> list[Side]:
         return [self.listed[name] for name in dict.fromkeys(map(str.strip, ids)) if name in self.listed]

@@ -1,4 +1,4 @@
-"""The digest as a job for the Graph of Thoughts. The model relates the summaries' sentences; code checks it."""
+"""The digest as a job for the Graph of Thoughts. The model relates sentences; code checks it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,13 +15,12 @@ from reread.graphs.text import estimate_tokens, language_name
 from reread.prompts import prompt
 
 _MOST_MERGED = 10  # groupings in one call; beyond a few hundred sentences a model starts to lose some
-_WORDS_A_SUBJECT = 120
 _LONGEST_OVERVIEW = 70  # words
 
 
 @dataclass
 class Digesting:
-    """A state is a `Grouping` as JSON. No merged one is longer than the digest, so any number of posts fit."""
+    """A state is a `Grouping` as JSON. No merge is longer than the digest, so any number of posts fit."""
 
     sentences: Sentences
     language: str
@@ -51,8 +50,7 @@ class Digesting:
         return self._arranged(self.model, draft.but(points=[*draft.points, *cut]), sample, refines=True)
 
     def join(self, states: Sequence[str]) -> str:
-        grouping = groupings.deduplicated(_pooled(states), self.sentences)
-        grouping = groupings.paired(grouping, self.sentences, self.words // _WORDS_A_SUBJECT)
+        grouping = groupings.paired(groupings.deduplicated(_pooled(states), self.sentences), self.sentences)
         return _state(trimmed(grouping, self.sentences, self.words))
 
     def score(self, state: str, parts: Sequence[str]) -> float:

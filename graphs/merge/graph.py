@@ -4,6 +4,7 @@ read ── summarize × n ── combine (Graph of Thoughts) ── check
 """
 
 from collections import Counter
+from itertools import islice
 
 from langgraph.graph import START, StateGraph
 from langgraph.types import Send
@@ -13,6 +14,7 @@ from reread.graphs.merge.digesting import Digesting
 from reread.graphs.merge.engine import EngineOutput, engine
 from reread.graphs.merge.groupings import Grouping
 from reread.graphs.merge.overview import Excerpts
+from reread.graphs.merge.parallels import parallels
 from reread.graphs.merge.sentences import Sentences
 from reread.graphs.merge.state import MergeInput, MergeOutput, MergeState, MergeUpdate, Post
 from reread.graphs.merge.themes import settled, worded_out
@@ -21,6 +23,8 @@ from reread.graphs.summarizer import summarizer
 from reread.graphs.values import Article, Change, Claim, Digest, RereadError, SettingError, Summary
 from reread.graphs.values.digest import every_sentence
 from reread.graphs.values.outline import word_budget
+
+_WORDS_A_PARALLEL = 110
 
 
 def read(state: MergeState, run: Run) -> MergeUpdate:
@@ -46,7 +50,8 @@ def send_posts(state: MergeState, run: Run) -> list[Send]:
     """
     articles = state["articles"]
     share, usual = state["words"] // len(articles), max(60, 3 * _usual_words(articles) // len(articles))
-    lengths = [max(share, min(usual, 2 * word_budget(a, None)) if run.model else usual) for a in articles]
+    stretch = 2 if run.model else 1  # code compares whole posts, and a model only these
+    lengths = [max(share, min(usual, stretch * word_budget(article, None))) for article in articles]
     shared = {**facts_of(state), "language": state["language"]}
     posts = zip(articles, lengths, strict=True)
     return [Send("summarize", {**shared, "article": article, "words": length}) for article, length in posts]
@@ -75,8 +80,12 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
     summaries, account = state["summaries"], run.journal.account()
     if not summaries:
         raise RereadError(account.failure or f"No post could be summarized. {state['failures'][-1]}")
-    sentences = Sentences(summaries, run.judge if run.model else None)
     focus = (run.options.focus or "").strip()
+    if run.model:
+        sentences = Sentences(summaries, judge=run.judge)
+    else:
+        closest = parallels([summary.article for summary in summaries], focus)
+        sentences = Sentences(summaries, [*islice(closest, state["words"] // _WORDS_A_PARALLEL)])
     digesting = Digesting(sentences, state["language"], state["words"], focus, run.model)
     options = {
         "samples": run.options.samples if run.model else 1,

@@ -54,18 +54,16 @@ def plain(sentences: Iterable[int]) -> list[Matter]:
     return [Matter(sides=[Side(sentences=[n])]) for n in sentences]
 
 
-def with_point(grouping: Grouping, new: Matter) -> Grouping:
-    """`new` takes its sentences from the sides that had them. What is left of those falls apart."""
-    taken, points = set(new.cited), []
+def with_points(grouping: Grouping, *new: Matter) -> Grouping:
+    """`new` in place of the sides that it takes in whole. One sentence may bear on several points."""
+    taken, points = Grouping(points=[*new]).cited, []
     for point in grouping.points:
-        whole = [side for side in point.sides if taken.isdisjoint(side.sentences)]
-        loose = [n for side in point.sides if side not in whole for n in side.sentences if n not in taken]
-        if whole == point.sides:
-            points.append(point)
-        elif whole:
-            points.append(point.but(sides=whole) if whole[1:] else Matter(sides=whole))
-        points += plain(loose)
-    return grouping.but(points=[*points, new])
+        left = [side for side in point.sides if not taken.issuperset(side.sentences)]
+        if left == point.sides or left[1:]:
+            points.append(point.but(sides=left))
+        elif left:
+            points.append(Matter(sides=left))
+    return grouping.but(points=[*points, *(point for at, point in enumerate(new) if point not in new[:at])])
 
 
 def related(grouping: Grouping, first: int, second: int, *, agree: bool) -> Grouping:
@@ -80,7 +78,7 @@ def related(grouping: Grouping, first: int, second: int, *, agree: bool) -> Grou
         sides = [joined if side == own else side for side in sides if side != joining]
     is_disputed = not agree or host.is_disputed or guest.is_disputed
     point = Matter(sides=sides, about=host.about, is_disputed=is_disputed)
-    return grouping if len(sides) > MOST_SIDES else with_point(grouping, point)
+    return grouping if len(sides) > MOST_SIDES else with_points(grouping, point)
 
 
 def deduplicated(grouping: Grouping, sentences: Sentences) -> Grouping:
@@ -100,23 +98,11 @@ def deduplicated(grouping: Grouping, sentences: Sentences) -> Grouping:
     return grouping
 
 
-def paired(grouping: Grouping, sentences: Sentences, most: int) -> Grouping:
-    """Set the most alike sentences on each shared subject side by side. Code cannot tell if they agree."""
-    free = {p.cited[0] for p in grouping.points if not p.cited[1:] and not sentences[p.cited[0]].is_thesis}
-    found = [
-        (likeness * (sentences[a].worth + sentences[b].worth), a, b)
-        for a, b in combinations(sorted(free), 2)
-        if sentences.subjects.are_akin(sentences.source(a), sentences.source(b))
-        and (likeness := sentences[a].likeness(sentences[b])) >= 0.25
-    ]
-    for _, a, b in sorted(found, reverse=True):
-        named = [point.about for point in grouping.points if point.about]
-        if len(named) >= most:
-            break
-        about = sentences.subjects.shared_by([sentences[a].claim.text, sentences[b].claim.text])
-        if about and about not in named and free >= {a, b}:
-            free -= {a, b}
-            grouping = with_point(grouping, Matter(sides=[Side(sentences=[n]) for n in (a, b)], about=about))
+def paired(grouping: Grouping, sentences: Sentences) -> Grouping:
+    """Set the posts' closest passages side by side, unless their wording has shown how they relate."""
+    for about, pair in sentences.parallels.items():
+        if all(point in grouping.points for point in plain(pair)):
+            grouping = with_points(grouping, Matter(sides=[Side(sentences=[n]) for n in pair], about=about))
     return grouping
 
 

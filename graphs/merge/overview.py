@@ -28,7 +28,7 @@ class Excerpts:
         return self.checker.check(claim.text, cited, is_trusted=True)
 
     def linked(self, claim: DigestClaim, verdict: Claim) -> DigestClaim:
-        """With its verdict, and links to every post that it draws on, to the judged passages if there are any."""
+        """With its verdict and a link to every post that it draws on, at the judged passages if any."""
         judged = [there for span in verdict.spans for there in self._there(span)]
         each = []
         for source in dict.fromkeys([*(one.source for one in claim.each), *(post for post, _ in judged)]):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reread.graphs.checking import Checker
-from reread.graphs.merge.subjects import Subjects
+from reread.graphs.merge.parallels import Parallel
 from reread.graphs.runtime import Judge
 from reread.graphs.summarizer.writers.quotes import rate_quotes
 from reread.graphs.summarizer.writers.standalone import stands_alone
@@ -70,9 +70,10 @@ class Sentence:
 class Sentences(list[Sentence]):
     """A grouping names a sentence by its position here."""
 
-    def __init__(self, summaries: Sequence[Summary], judge: Judge | None = None) -> None:
+    def __init__(
+        self, summaries: Sequence[Summary], parallels: Sequence[Parallel] = (), judge: Judge | None = None
+    ) -> None:
         self.articles = [summary.article for summary in summaries]
-        self.subjects = Subjects(self.articles)
         self._checkers = [Checker(summary.article, summary.language, judge) for summary in summaries]
         self._written: dict[tuple[int, str], Sentence] = {}
         has_focus = not all(summary.misses_focus for summary in summaries)
@@ -80,14 +81,23 @@ class Sentences(list[Sentence]):
             centrality = {quote.text: quote.worth for quote in rate_quotes(summary.article)}
             most = max(centrality.values(), default=0) or 1
             # A quote may lean on the one before it, from which a digest would part it.
-            alone = [claim for claim in summary.claims if not claim.quoted or stands_alone(claim.text)]
-            # A post with nothing on the focus is only introduced.
-            for claim in (alone or summary.claims)[: 1 if has_focus and summary.misses_focus else None]:
-                # It counts how central its passage is to its own post, and what it shares with the others.
+            claims = [c for c in summary.claims if not c.quoted or stands_alone(c.text)] or summary.claims
+            if has_focus and summary.misses_focus:
+                claims = claims[:1]  # it is only introduced
+            quotes = (parallel.quotes[source] for parallel in parallels if source in parallel.quotes)
+            known = {claim.text for claim in claims}
+            claims += [
+                self._checkers[source].quote(q.text, q.span.block) for q in quotes if q.text not in known
+            ]
+            for claim in claims:
                 worth = 0.2 + centrality.get(claim.passage, 0) / most + (claim in summary.tldr)
-                worth *= 1 + min(3, len(self.subjects.of(claim.text))) / 3
                 is_thesis = claim in summary.tldr[:1]
                 self.append(Sentence(SourcedClaim(**dict(claim), source=source), worth, is_thesis))
+        numbers = {(one.claim.source, one.claim.text): n for n, one in enumerate(self)}
+        self.parallels = {
+            about: [numbers[post, quote.text] for post, quote in quotes.items()]
+            for about, quotes in parallels
+        }
 
     def source(self, sentence: int) -> int:
         return self[sentence].claim.source

@@ -1,6 +1,5 @@
 """Cutting a draft to its length, with every post heard and nothing said twice."""
 
-import math
 from collections import Counter
 
 from reread.graphs.merge.groupings import Grouping, Matter
@@ -81,8 +80,10 @@ class _Room:
     def gain(self, point: Matter) -> tuple[bool, float]:
         """A post that is unheard comes first. Then what counts is worth, novelty, and a post heard little."""
         first, posts = self.sentences.shown(point.sides[0]), self.sentences.posts(point.cited)
-        novelty = 0.05 + len(first.terms - self._terms) / (len(first.terms) or 1)
-        worth = sum(self.sentences[n].worth for n in point.cited) * novelty / math.sqrt(self.cost(point) + 20)
+        new = first.terms - self._terms
+        # Results that are to be compared use the same words, and their figures are the news.
+        novelty = 0.5 + (1 if any(map(str.isdigit, new)) else len(new) / (len(first.terms) or 1))
+        worth = sum(self.sentences[n].worth for n in point.cited) * novelty
         if point.rank is not None:
             worth = 1 / (2 + point.rank)
         heard = min(self._heard[post] for post in posts)
