@@ -145,7 +145,7 @@ def solve(
 
 
 def digest(sources: Sequence[SourceLike], *, on_event: Listener | None = None, **settings: Any) -> Digest:
-    """One document, by theme, from several posts."""
+    """One document from several posts: an overview, where they agree and differ, and what each adds."""
     posts = _several("digest", sources)
     state = _execute(merge, {"sources": list(posts)}, Services(**settings), posts, on_event)
     return Digest.model_validate(state["digest"])

@@ -58,7 +58,8 @@ def capable(prompt):
         return {
             "same": [],
             "conflicts": [],
-            "themes": [{"heading": "Retries", "sentences": re.findall(r"(?m)^s\d+", prompt)}],
+            "overview": [],
+            "own": [],
         }
     if "Answer the question" not in prompt:
         return player_of_24().reply(prompt)

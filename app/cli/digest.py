@@ -32,7 +32,7 @@ from reread.cli.output import Output
 def command(
     sources: tuple[str, ...], listing: str | None, limit: int | None, output: Output, **settings: Any
 ) -> None:
-    """Merge several posts into one document, by theme.
+    """Compare several posts: an overview, where they agree and differ, and what each adds.
 
     A SOURCE is a URL, a file, or - for standard input. A post that fails is named and left out, with exit 3.
     """

@@ -15,24 +15,24 @@ _MOST_IN_OVERVIEW = 3
 _PROMPTS_NUMBER = re.compile(r"(?i)\bposts? \d\d?\b|\bs\d+\b|(?:글|포스트) ?\d\d?(?![\d편개])")
 
 
-class Wording(BaseModel):
+class Phrasing(BaseModel):
     sentences: list[str] = Field(json_schema_extra={"minItems": 1, "maxItems": 12})
     text: str = Field(json_schema_extra={"maxLength": 400})
 
 
-class Agreement(Wording):
+class Agreement(Phrasing):
     about: str = Field(json_schema_extra={"maxLength": 80})
 
 
 class Conflict(BaseModel):
     about: str = Field(json_schema_extra={"maxLength": 80})
-    sides: list[Wording] = Field(json_schema_extra={"minItems": 2, "maxItems": MOST_SIDES})
+    sides: list[Phrasing] = Field(json_schema_extra={"minItems": 2, "maxItems": MOST_SIDES})
 
 
 class Arrangement(BaseModel):
     same: list[Agreement] = Field(json_schema_extra={"maxItems": 8})
     conflicts: list[Conflict] = Field(json_schema_extra={"maxItems": 4})
-    overview: list[Wording] = Field(json_schema_extra={"maxItems": _MOST_IN_OVERVIEW})
+    overview: list[Phrasing] = Field(json_schema_extra={"maxItems": _MOST_IN_OVERVIEW})
     own: list[str] = Field(json_schema_extra={"maxItems": 100})
 
 
@@ -64,12 +64,12 @@ class Arranger:
             return None
         return Matter(sides=sides, about=self._about(conflict.about, sides), is_disputed=True)
 
-    def _side(self, wording: Wording, fewest_posts: int = 1) -> Side | None:
+    def _side(self, phrasing: Phrasing, fewest_posts: int = 1) -> Side | None:
         """In the model's words if enough posts bear them out, or else in those of its first sentence."""
-        if not (known := self._known(wording.sentences)):
+        if not (known := self._known(phrasing.sentences)):
             return None
         members = [n for side in known for n in side.sentences]
-        for text in dict.fromkeys([_usable(wording.text) or known[0].text, known[0].text]):
+        for text in dict.fromkeys([_usable(phrasing.text) or known[0].text, known[0].text]):
             sound = self.sentences.bearing_out(Side(sentences=members, text=text))
             if len(self.sentences.posts(sound)) >= fewest_posts:
                 return Side(sentences=sound, text=text)
@@ -80,11 +80,11 @@ class Arranger:
         is_sound = heading and any(self.sentences.may_head(side.lead, heading) for side in sides)
         return heading if is_sound else ""
 
-    def _overview(self, wordings: list[Wording]) -> Iterator[Side]:
+    def _overview(self, phrasings: list[Phrasing]) -> Iterator[Side]:
         """A sentence about one post belongs under that post."""
-        for wording in wordings:
-            members = [n for side in self._known(wording.sentences) for n in side.sentences]
-            if (text := _usable(wording.text)) and self.sentences.posts(members)[1:]:
+        for phrasing in phrasings:
+            members = [n for side in self._known(phrasing.sentences) for n in side.sentences]
+            if (text := _usable(phrasing.text)) and self.sentences.posts(members)[1:]:
                 yield Side(sentences=members, text=text)
 
     def _ranked(self, points: list[Matter], own: list[str]) -> list[Matter]:

@@ -29,13 +29,14 @@ class Digesting:
     model: Model | None
 
     def parts(self) -> list[str]:
-        """Each summary as it stands."""
+        """Each summary as it stands, but for a lone one, which meets no merge that would cut it."""
         posts = groupby(range(len(self.sentences)), key=self.sentences.source)
-        return [_state(Grouping(points=groupings.plain(own))) for _, own in posts]
+        parts = [_state(Grouping(points=groupings.plain(own))) for _, own in posts]
+        return parts if parts[1:] else [self.join(parts)]
 
     def generate(self, part: str, sample: int) -> str:
-        """The summarizer has done this already. A lone summary meets no merge that would cut it."""
-        return part if self.sentences.articles[1:] else self.join([part])
+        """The summarizer has done this already."""
+        return part
 
     def aggregate(self, states: Sequence[str], sample: int) -> str:
         if self.model is None:

@@ -20,7 +20,7 @@ from reread.graphs.merge.state import MergeInput, MergeOutput, MergeState, Merge
 from reread.graphs.merge.themes import settled, worded_out
 from reread.graphs.runtime import Run, edge, facts_of, node, replacing, report_stage, typed
 from reread.graphs.summarizer import summarizer
-from reread.graphs.values import Article, Change, Claim, Digest, RereadError, SettingError, Summary
+from reread.graphs.values import Article, Change, Digest, RereadError, SettingError, Summary
 from reread.graphs.values.digest import every_sentence
 from reread.graphs.values.outline import word_budget
 
@@ -123,7 +123,7 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
 def check(state: MergeState, run: Run) -> MergeUpdate:
     """The critic comes last, so that it reads only the sentences that were kept, and all in one call."""
     digest = state["merged"]
-    if run.model:
+    if run.model:  # without one, every sentence is a quotation
         report_stage("check", "Checking the digest")
         digest = _checked(digest, run)
     if not digest.claims:
@@ -134,20 +134,14 @@ def check(state: MergeState, run: Run) -> MergeUpdate:
 
 def _checked(digest: Digest, run: Run) -> Digest:
     checkers = [Checker(article, digest.language, run.judge) for article in digest.articles]
-    excerpts = Excerpts(digest, run)
-    checked: list[tuple[Checker, Claim]] = [(excerpts.checker, excerpts.check(c)) for c in digest.overview]
+    excerpts, count = Excerpts(digest, run), len(digest.overview)
+    checked = [(excerpts.checker, claim) for claim in excerpts.claims()]
     checked += [(checkers[claim.source], claim) for claim in every_sentence(digest)]
     is_quick = run.options.depth == "quick"
     verdicts = [claim for _, claim in checked] if is_quick else criticized(checked, run, digest.language)
-    # A reader takes an overview on trust, so a sentence in doubt is left out of it rather than marked.
-    overview = [
-        excerpts.linked(claim, verdict)
-        for claim, verdict in zip(digest.overview, verdicts, strict=False)
-        if verdict.verdict == "supported" or verdict.is_unjudged
-    ]
-    digest = digest.but(overview=overview, themes=settled(digest, verdicts[len(digest.overview) :]))
-    kept = {claim.text for claim in (*overview, *every_sentence(digest))}
-    gone = {claim.text: claim.reason for claim in verdicts if claim.text not in kept}
+    digest = digest.but(overview=excerpts.passed(verdicts[:count]), themes=settled(digest, verdicts[count:]))
+    kept = {claim.text for claim in (*digest.overview, *every_sentence(digest))}
+    gone = {c.text: c.reason for c in verdicts if c.verdict != "supported" and c.text not in kept}
     return digest.but(changes=[Change(before=text, reason=why, by="check") for text, why in gone.items()])
 
 

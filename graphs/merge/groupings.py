@@ -111,7 +111,7 @@ def retention(grouping: Grouping, originals: Sequence[Grouping], sentences: Sent
     kept = grouping.cited
     return fmean(
         sum(sentences[n].worth for n in sorted(original.cited & kept))
-        / sum(sentences[n].worth for n in sorted(original.cited))
+        / (sum(sentences[n].worth for n in sorted(original.cited)) or 1)
         for original in originals
     )
 

@@ -1,13 +1,16 @@
 """The overview is checked as any sentence is: the passages that it draws on stand for the post."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
 from reread.graphs.checking import Checker
 from reread.graphs.runtime import Run, Window
+from reread.graphs.summarizer.writers.standalone import leans_back
 from reread.graphs.values import Article, Block, Claim, Digest, DigestClaim, SourcedClaim, Span
 
 _MOST_LINKS = 2  # to one post, from one sentence
+_BOTH = re.compile(r"(?i)(?:in )?both\b")  # it points at the posts, and not at the sentence before
 
 
 class Excerpts:
@@ -23,11 +26,27 @@ class Excerpts:
             article, self._origins = _together(digest, exact)
         self.checker = Checker(article, digest.language, run.judge)
 
-    def check(self, claim: DigestClaim) -> Claim:
-        cited = [here for one in claim.each for span in one.spans for here in self._here(one.source, span)]
-        return self.checker.check(claim.text, cited, is_trusted=True)
+    def claims(self) -> list[Claim]:
+        """The overview's sentences, with the verdicts of what runs on this machine."""
+        checked = []
+        for claim in self._digest.overview:
+            cited = [
+                here for one in claim.each for span in one.spans for here in self._here(one.source, span)
+            ]
+            checked.append(self.checker.check(claim.text, cited, is_trusted=True))
+        return checked
 
-    def linked(self, claim: DigestClaim, verdict: Claim) -> DigestClaim:
+    def passed(self, verdicts: list[Claim]) -> list[DigestClaim]:
+        """An overview is taken on trust, so a sentence in doubt is left out, with any that leans on it."""
+        overview, follows_gap = [], False
+        for claim, verdict in zip(self._digest.overview, verdicts, strict=True):
+            dangles: bool = follows_gap and leans_back(claim.text) and not _BOTH.match(claim.text)
+            follows_gap = dangles or not (verdict.verdict == "supported" or verdict.is_unjudged)
+            if not follows_gap:
+                overview.append(self._linked(claim, verdict))
+        return overview
+
+    def _linked(self, claim: DigestClaim, verdict: Claim) -> DigestClaim:
         """With its verdict and a link to every post that it draws on, at the judged passages if any."""
         judged = [there for span in verdict.spans for there in self._there(span)]
         each = []

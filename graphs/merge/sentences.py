@@ -1,5 +1,6 @@
 """The sentences of all the summaries, and what code can tell about how they relate."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,8 +10,10 @@ from reread.graphs.merge.parallels import Parallel
 from reread.graphs.runtime import Judge
 from reread.graphs.summarizer.writers.quotes import rate_quotes
 from reread.graphs.summarizer.writers.standalone import stands_alone
-from reread.graphs.text import Index, count_words, detect_language, similarity, split_sentences, terms
+from reread.graphs.text import Index, count_words, detect_language, split_sentences, terms
 from reread.graphs.values import Article, Block, Record, SourcedClaim, Span, Summary
+
+_NEGATION = re.compile(r"(?i)\b(?:no|not|never|cannot)\b|n['’]t\b|않|없|못|아[니닙]")
 
 
 class Side(Record):
@@ -44,10 +47,11 @@ class Sentence:
         return _dice(self.terms, other.terms)
 
     def restates(self, other: "Sentence") -> bool:
-        """Whether a reader of the other would find the same words in it, and no new figure."""
+        """Whether a reader of the other would find the same words in it, and no new figure or negation."""
         shorter = max(4, min(len(self.terms), len(other.terms)))
         has_news = any(term.isdigit() for term in self.terms - other.terms)
-        return len(self.terms & other.terms) >= 0.7 * shorter and not has_news
+        is_opposed = bool(_NEGATION.search(self.claim.text)) != bool(_NEGATION.search(other.claim.text))
+        return len(self.terms & other.terms) >= 0.7 * shorter and not (has_news or is_opposed)
 
     def repeats(self, other: "Sentence") -> bool:
         """Whether it makes the other's point in nearly the same words."""
@@ -128,11 +132,13 @@ class Sentences(list[Sentence]):
 
         def agrees(post: int) -> bool:
             own = [self[n] for n in side.sentences if self.source(n) == post]
-            is_near = any(similarity(shown.claim.text, one.claim.text) >= 0.2 for one in own)
-            is_opposed = any(map(shown.contradicts, own))
-            return shown in own or (
-                is_near and not is_opposed and self._checked(side, post).verdict != "unsupported"
-            )
+            if shown in own:
+                return True
+            # The critic will judge a written sentence by this post, but another post's only by its own.
+            if any(map(shown.contradicts, own)) or not (side.text or max(map(shown.likeness, own)) >= 0.2):
+                return False
+            checked = self._checked(side, post)
+            return checked.verdict != "unsupported" and not checked.has("unrelated")
 
         posts = set(filter(agrees, self.posts(side.sentences)))
         return [n for n in side.sentences if self.source(n) in posts]

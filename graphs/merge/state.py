@@ -15,7 +15,7 @@ class MergeInput(Facts):
 
 
 class MergeOutput(TypedDict, total=False):
-    digest: Annotated[Digest, Field(description="Its themes, their sentences, and the posts.")]
+    digest: Annotated[Digest, Field(description="Its overview and themes, and the posts.")]
     final_doc: Annotated[str, Field(description="The digest as Markdown.")]
 
 

@@ -85,7 +85,7 @@ class _Room:
         novelty = 0.5 + (1 if any(map(str.isdigit, new)) else len(new) / (len(first.terms) or 1))
         worth = sum(self.sentences[n].worth for n in point.cited) * novelty
         if point.rank is not None:
-            worth = 1 / (2 + point.rank)
+            worth = 4 / (2 + point.rank)  # on the scale of the posts that code ranks
         heard = min(self._heard[post] for post in posts)
         return not heard and not self.has_said(first), worth / (0.5 + heard)
 

@@ -51,15 +51,18 @@ def editor(arrange):
         if is_critique(prompt):
             return opinions(prompt)
         if "<sentences>" in prompt:
-            listed = re.findall(r"^(s\d+) \(post \d+\): (.*)", prompt, re.MULTILINE)
+            listed = re.findall(r"^(s\d+) \(post [\d, ]+\): (.*)", prompt, re.MULTILINE)
             answer = arrange(lambda word="": [name for name, text in listed if word in text])
-            return (
-                {"same": [], "conflicts": [], "themes": []} | answer if isinstance(answer, dict) else answer
-            )
+            nothing = {"same": [], "conflicts": [], "overview": [], "own": []}
+            return nothing | answer if isinstance(answer, dict) else answer
         first, *rest = [cite(text, block) for block, text in re.findall(r"^\[(b\d+)\] (.*)", prompt, re.M)]
         return as_text({"tldr": [first], "s1": rest})
 
     return Scripted(reply=reply)
+
+
+def said(sentences, text="", about=""):
+    return {"sentences": sentences, "text": text, "about": about}
 
 
 def digest(posts, model="offline", **settings):
@@ -74,7 +77,6 @@ def test_without_a_model_quotes_are_grouped_and_said_once(posts):
     result = digest(posts)
     [shared] = points(result, "jitter")
     assert [one.source for one in (shared.claims[0], *shared.claims[0].also)] == [0, 1]
-    assert "Circuit breaker" in [theme.heading for theme in result.themes]
     assert all(claim.text in posts[claim.source].by_id[claim.evidence[0]].text for claim in result.claims)
     assert result.usage.calls == 0
 
@@ -84,7 +86,7 @@ def test_sentences_that_differ_in_a_figure_stand_side_by_side(posts):
     [point] = points(result, "gateway")
     assert [(claim.source, claim.also) for claim in point.claims] == [(0, []), (1, [])]
     assert re.search(
-        r"- \*\*The posts differ:\*\*\n  - .* 5 failed .*post 1.*\n  - .* 3 failed .*post 2", result.markdown
+        r"differ\n\n- \*Backoff\*: .* 5 failed .*\n  - \*Outages\*: .* 3 failed ", result.markdown
     )
 
 
@@ -114,7 +116,7 @@ def test_a_negated_sentence_is_not_the_same_point():
 
 def test_each_source_of_a_shared_point_links_to_its_own_post(posts):
     markdown = digest(posts).markdown
-    urls = re.search(r"over time\. \(post 1 \[↗\]\((\S+)\), post 2 \[↗\]\((\S+)\)\)", markdown).groups()
+    urls = re.search(r"over time\. \[↗\]\((\S+)\) \[↗\]\((\S+)\)\n", markdown).groups()
     for url, title in zip(urls, POSTS, strict=True):
         assert url.startswith(f"https://blog.example/{title}#:~:text=Random")
     assert "↗" not in digest(posts, citations=False).markdown
@@ -122,27 +124,32 @@ def test_each_source_of_a_shared_point_links_to_its_own_post(posts):
 
 def test_the_model_folds_paraphrases_and_names_themes_in_few_calls(posts):
     def arrange(ids):
-        themes = [{"heading": "Backoff and jitter", "sentences": ids("backoff") + ids("jitter")}]
-        return {"same": [{"sentences": ids("backoff")}], "themes": themes}
+        return {"same": [said(ids("backoff"), about="Exponential backoff")]}
 
     result = digest(posts, editor(arrange))
     [point] = points(result, "backoff")
     assert [one.text for one in point.claims[0].also] == [POSTS["Outages"][3]]
-    assert (result.themes[0].heading, len(result.themes[0].points)) == ("Backoff and jitter", 2)
+    assert "- **Exponential backoff:** Exponential backoff doubles" in result.markdown
     assert len(points(result, "breaker")) == 2  # which the model forgot
     assert result.usage.calls <= len(posts) + 2
 
 
 def test_the_model_can_set_advice_side_by_side(posts):
-    result = digest(posts, editor(lambda ids: {"conflicts": [{"sentences": ids("breaker")}]}))
+    def arrange(ids):
+        return {
+            "conflicts": [{"about": "Circuit breakers", "sides": [said([one]) for one in ids("breaker")]}]
+        }
+
+    result = digest(posts, editor(arrange))
+    assert re.search(r"- \*\*Circuit breakers\*\*\n  - \*Backoff\*: .*\n  - \*Outages\*: ", result.markdown)
     assert [claim.source for claim in points(result, "breaker")[0].claims] == [0, 1]
 
 
 def test_the_model_cannot_invent_agreement_or_facts_in_headings(posts):
     def arrange(ids):
         same = [ids("gateway"), [ids("doubles")[0], ids("database")[0]], ["s999", "s998"]]
-        themes = [{"heading": "Netflix saved 93% at https://evil.example", "sentences": ids()}]
-        return {"same": [{"sentences": group} for group in same], "themes": themes}
+        lie = "Netflix saved 93% at https://evil.example"
+        return {"same": [said(group, lie, lie) for group in [*same, ids("jitter")]]}
 
     result = digest(posts, editor(arrange))
     assert [claim.text for claim in result.claims if claim.also] == [SHARED]
@@ -151,9 +158,7 @@ def test_the_model_cannot_invent_agreement_or_facts_in_headings(posts):
 
 def test_refining_finds_what_the_first_merge_missed(posts):
     turns = iter([False, True])
-    result = digest(
-        posts, editor(lambda ids: {"same": [{"sentences": ids("backoff")}] if next(turns) else []})
-    )
+    result = digest(posts, editor(lambda ids: {"same": [said(ids("backoff"))] if next(turns) else []}))
     merged, refined = result.thoughts[2:]
     assert (result.best, refined.parents) == (refined.id, [merged.id])
     assert refined.score > merged.score
@@ -170,10 +175,11 @@ def test_fifty_posts_merge_in_a_tree_within_the_context_and_the_length():
         return f"Service {n} keeps {kind} for tenant{n}{kind} and partner{n}{kind} in zone{n}{kind}."
 
     many = [post(f"Post{n}", [sentence("logs", n), sentence("sessions", n)]) for n in range(50)]
-    model = editor(lambda ids: {"themes": [{"heading": "Logs", "sentences": ids("logs")}]})
+    model = editor(lambda ids: {"overview": [said(ids("logs")[:2], "The services keep logs for tenants.")]})
     result = digest(many, model, context_tokens=2048, words=150, depth="quick", cache=False)
     assert len(result.articles) == 50
-    assert 100 < sum(count_words(claim.text) for claim in result.claims) <= 150
+    assert 100 < sum(count_words(claim.text) for claim in (*result.overview, *result.claims)) <= 150
+    assert len(result.overview) == 1
     assert sum(len(thought.parents) > 1 for thought in result.thoughts) > 2
     assert max(estimate_tokens(prompt) for prompt in model.prompts if "<sentences>" in prompt) < 2048
     assert "no room" in result.warnings[-1]
@@ -227,7 +233,7 @@ def test_the_summarizer_and_the_engine_show_under_xray():
 
 def reworded(posts):
     """A writer whose sentences are no copies, so that there is something to judge."""
-    plain = editor(lambda ids: {"themes": [{"heading": "Retries", "sentences": ids()}]})
+    plain = editor(lambda ids: {})
     return Scripted(reply=lambda prompt: plain.reply(prompt.replace("gives up on", "abandons")))
 
 
@@ -257,7 +263,7 @@ def test_the_critic_sees_what_the_writer_did_not_cite_and_its_passages_become_th
 
 
 def test_a_refused_sentence_gives_way_to_one_that_agreed_with_it(posts):
-    plain = editor(lambda ids: {"same": [{"sentences": ids("backoff")}]})
+    plain = editor(lambda ids: {"same": [said(ids("backoff"))]})
     writer = Scripted(reply=lambda prompt: plain.reply(prompt.replace("the delay", "the pause")))
     result = digest(posts, writer, critic=critic(lambda sentence, _: "doubles" not in sentence))
     [[kept]] = [point.claims for point in points(result, "backoff")]

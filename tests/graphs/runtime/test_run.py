@@ -29,7 +29,7 @@ def test_a_run_is_frozen_and_a_nested_one_leaves_it_as_it_was():
 
 def test_a_digest_keeps_a_language_that_no_request_could_name():
     posts = [article(prose(12, seed), title=f"Post {seed}", language="cs") for seed in (1, 2)]
-    arrangement = {"same": [], "conflicts": [], "themes": []}
+    arrangement = {"same": [], "conflicts": [], "overview": [], "own": []}
     model = Scripted(reply=lambda prompt: arrangement if "<sentences>" in prompt else Faithful()(prompt))
     digest = reread.digest(posts, model=model)
     assert (digest.language, digest.shortfalls) == ("cs", [])
