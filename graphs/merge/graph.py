@@ -20,6 +20,7 @@ from reread.graphs.merge.state import MergeInput, MergeOutput, MergeState, Merge
 from reread.graphs.merge.themes import settled, worded_out
 from reread.graphs.runtime import Run, edge, facts_of, node, replacing, report_stage, typed
 from reread.graphs.summarizer import summarizer
+from reread.graphs.summarizer.assembly import NONE_PASSED
 from reread.graphs.values import Article, Change, Digest, RereadError, SettingError, Summary
 from reread.graphs.values.digest import every_sentence
 from reread.graphs.values.outline import word_budget
@@ -110,7 +111,7 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
         thoughts=merged["thoughts"],
         best=best,
         warnings=[note for s in summaries for note in named(s, s.warnings)],
-        shortfalls=[*state["failures"], *(note for s in summaries for note in named(s, s.shortfalls))],
+        shortfalls=[*state["failures"], *(note for s in summaries for note in named(s, _lacks(s)))],
     )
     if not digest.claims:
         raise RereadError("No whole sentence fits the digest's length; raise --words.")
@@ -143,6 +144,12 @@ def _checked(digest: Digest, run: Run) -> Digest:
     kept = {claim.text for claim in (*digest.overview, *every_sentence(digest))}
     gone = {c.text: c.reason for c in verdicts if c.verdict != "supported" and c.text not in kept}
     return digest.but(changes=[Change(before=text, reason=why, by="check") for text, why in gone.items()])
+
+
+def _lacks(summary: Summary) -> list[str]:
+    """A digest leaves sections out anyway, so one that the writer fumbled is no loss if it wrote others."""
+    is_written = not all(claim.quoted for claim in summary.claims)
+    return [note for note in summary.shortfalls if not (is_written and note.endswith(NONE_PASSED))]
 
 
 def _usual_words(articles: list[Article]) -> int:

@@ -22,6 +22,7 @@ from reread.graphs.values import (
 )
 from reread.graphs.values.outline import Outline
 
+NONE_PASSED = "The model gave no sentence that passed the check."
 _SHORTEST_SENTENCE = 12  # words; a section with a smaller share may go unwritten
 _LEEWAY = 2  # a cut spoils more than length does, so one that nobody asked for only stops a model running on
 
@@ -110,7 +111,7 @@ class Assembly:
         section = section.edited({claim.id: [] for claim in section.claims if not self._is_new(claim)})
         heading = self._heading(brief, section, written.critiques)
         if falls_back:
-            cause = written.failure or "The model gave no sentence that passed the check."
+            cause = written.failure or NONE_PASSED
             name = f"“{heading}”" if heading else f"section {brief.number}"
             self.unwritten.setdefault(cause, []).append("the TL;DR" if brief.number == TLDR else name)
         return section.but(heading=heading)

@@ -10,6 +10,8 @@ import reread
 from reread.graphs.text import count_words
 from reread.render.digest import render_digest
 from tests.doubles.critic import critic
+from tests.doubles.scripted import Scripted
+from tests.doubles.writer import changed, stage
 from tests.graphs.merge.test_merge import POSTS, digest, editor, points, post, said
 from tests.posts import ROOT
 
@@ -212,6 +214,13 @@ def test_no_sentence_fits_a_lone_posts_length():
     )
     with pytest.raises(reread.RereadError, match="--words"):
         digest([post("Long", [long, long.replace("doubles", "stretches")]), "missing.md"], words=10)
+
+
+def test_a_section_that_a_summary_lacks_is_no_shortfall_of_the_digest():
+    writer = changed(write=lambda _, sections: sections | {"s3": ["It saved 4,321 dollars [b7.1]."]})
+    model = Scripted(reply=lambda prompt: (writer if stage(prompt) else editor(lambda _: {}).reply)(prompt))
+    assert reread.summarize(RETRIES, model=model, depth="quick", words=230).shortfalls
+    assert digest([RETRIES, HEDGING], model, depth="quick").shortfalls == []
 
 
 def test_posts_with_one_title_are_told_apart(posts):
