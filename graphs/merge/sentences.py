@@ -48,10 +48,10 @@ class Sentence:
 
     def restates(self, other: "Sentence") -> bool:
         """Whether a reader of the other would find the same words in it, and no new figure or negation."""
-        shorter = max(4, min(len(self.terms), len(other.terms)))
-        has_news = any(term.isdigit() for term in self.terms - other.terms)
+        if len(self.terms & other.terms) < 0.7 * max(4, min(len(self.terms), len(other.terms))):
+            return False
         is_opposed = bool(_NEGATION.search(self.claim.text)) != bool(_NEGATION.search(other.claim.text))
-        return len(self.terms & other.terms) >= 0.7 * shorter and not (has_news or is_opposed)
+        return not is_opposed and not any(term.isdigit() for term in self.terms - other.terms)
 
     def repeats(self, other: "Sentence") -> bool:
         """Whether it makes the other's point in nearly the same words."""

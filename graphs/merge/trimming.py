@@ -35,10 +35,11 @@ def trimmed(grouping: Grouping, sentences: Sentences, words: int) -> Grouping:
         if room.admits(point) and (point in firsts or room.left - room.cost(point) >= floor):
             room.take(point)
 
-    while points := [point for point in points if room.cost(point) <= room.left and not room.repeats(point)]:
-        if not (best := max(filter(room.admits, points), key=room.gain, default=None)):
-            break
-        room.take(best)
+    while points := [point for point in points if room.cost(point) <= room.left]:
+        best = max(points, key=room.gain)
+        points.remove(best)
+        if room.admits(best):
+            room.take(best)
     return Grouping(overview=overview, points=[point for point in grouping.points if point in room.taken])
 
 
@@ -67,15 +68,12 @@ class _Room:
     def has_said(self, sentence: Sentence) -> bool:
         return any(map(sentence.restates, self._said))
 
-    def repeats(self, point: Matter) -> bool:
-        """A post is not silenced for sounding like another."""
-        is_heard = all(self._heard[post] for post in self.sentences.posts(point.cited))
-        return is_heard and (
-            point in self.taken or all(self.has_said(self.sentences.shown(side)) for side in point.sides)
-        )
-
     def admits(self, point: Matter) -> bool:
-        return self.spares(self.cost(point), *self.sentences.posts(point.cited)) and not self.repeats(point)
+        """A repeat is left out, but a post is not silenced for sounding like another."""
+        posts = self.sentences.posts(point.cited)
+        repeats = all(self.has_said(self.sentences.shown(side)) for side in point.sides)
+        is_needless = point in self.taken or (repeats and all(self._heard[post] for post in posts))
+        return self.spares(self.cost(point), *posts) and not is_needless
 
     def gain(self, point: Matter) -> tuple[bool, float]:
         """A post that is unheard comes first. Then what counts is worth, novelty, and a post heard little."""
