@@ -11,7 +11,7 @@ from reread.graphs.runtime import Judge
 from reread.graphs.summarizer.writers.quotes import rate_quotes
 from reread.graphs.summarizer.writers.standalone import stands_alone
 from reread.graphs.text import Index, count_words, detect_language, split_sentences, terms
-from reread.graphs.values import Article, Block, Record, SourcedClaim, Span, Summary
+from reread.graphs.values import Article, Block, Claim, Record, SourcedClaim, Span, Summary
 
 _NEGATION = re.compile(r"(?i)\b(?:no|not|never|cannot)\b|n['’]t\b|않|없|못|아[니닙]")
 
@@ -55,20 +55,24 @@ class Sentence:
 
     def repeats(self, other: "Sentence") -> bool:
         """Whether it makes the other's point in nearly the same words."""
-        return self.likeness(other) >= 0.7 and len(self.terms) > 3 and self._follows_from(other)
+        is_alike = self.likeness(other) >= 0.7 and len(self.terms) > 3
+        return is_alike and self._against(other).verdict == "supported"
 
     def contradicts(self, other: "Sentence") -> bool:
         """Whether the two have the same words but for a figure, a name or a negation."""
         a, b = (frozenset(term for term in one.terms if not term.isdigit()) for one in (self, other))
-        is_alike = _dice(a, b) >= 0.8 and len(a) > 3
-        return is_alike and not self._follows_from(other) and not other._follows_from(self)
+        if _dice(a, b) < 0.8 or len(a) <= 3:
+            return False
+        checked = [self._against(other), other._against(self)]
+        # Any other doubt may be only a rewording.
+        return all(c.verdict == "unsupported" or c.has("negated") or c.has("opposite") for c in checked)
 
-    def _follows_from(self, other: "Sentence") -> bool:
+    def _against(self, other: "Sentence") -> Claim:
         """By the rules, against that sentence alone: the rest of its post may well have both figures."""
         text, language = other.claim.text, detect_language(other.claim.text)
         block = Block(id="b1", kind="paragraph", text=text, markdown=text)
         alone = Checker(Article(title="", language=language, blocks=[block]), language)
-        return alone.check(self.claim.text, ["b1"]).verdict == "supported"
+        return alone.check(self.claim.text, ["b1"])
 
 
 class Sentences(list[Sentence]):

@@ -7,7 +7,9 @@ import re
 import pytest
 
 import reread
+from reread.graphs.merge.sentences import Sentence
 from reread.graphs.text import count_words
+from reread.graphs.values import SourcedClaim
 from reread.render.digest import render_digest
 from tests.doubles.critic import critic
 from tests.doubles.scripted import Scripted
@@ -221,6 +223,16 @@ def test_a_section_that_a_summary_lacks_is_no_shortfall_of_the_digest():
     model = Scripted(reply=lambda prompt: (writer if stage(prompt) else editor(lambda _: {}).reply)(prompt))
     assert reread.summarize(RETRIES, model=model, depth="quick", words=230).shortfalls
     assert digest([RETRIES, HEDGING], model, depth="quick").shortfalls == []
+
+
+def test_other_endings_on_the_same_words_are_no_difference():
+    advice = "재시도는 장애 지점에 가장 가까운 한 계층에서만 하라고 권합니다."
+    reworded = "장애 지점에 가장 가까운 한 계층에서만 재시도해야 합니다."
+    first, second = (
+        Sentence(SourcedClaim(text=text, evidence=[], verdict="supported", checked_by=[], source=source))
+        for source, text in enumerate([advice, reworded])
+    )
+    assert not first.contradicts(second)
 
 
 def test_posts_with_one_title_are_told_apart(posts):
