@@ -47,11 +47,12 @@ from reread.models.cache import Cache
 from reread.render.formats import render
 from reread.service.batch import Batch, Outcome
 from reread.service.config import Config
+from reread.service.conversation import Conversation
 from reread.service.estimates import Estimate, estimate_for
 from reread.service.execution import Graph, Reviewer, execute
 from reread.service.health import CacheFacts, HealthCheck, examine
 from reread.service.inputs import foreseen, named, sources_and_text, sources_in, summary_text
-from reread.service.library import UserLibrary as Library
+from reread.service.library import Library
 from reread.service.saving import Saved, Saver, Template, TemplateLike
 from reread.service.services import Services
 from reread.service.settings import load_settings
@@ -60,7 +61,7 @@ from reread.sources import Label, SourceLike
 from reread.sources.charsets import decode
 
 __all__ = [
-    "Answer", "Article", "Block", "Claim", "Config", "Digest", "Estimate", "Event", "Library",
+    "Answer", "Article", "Block", "Claim", "Config", "Conversation", "Digest", "Estimate", "Event", "Library",
     "ModelUnavailable", "Options", "Outcome", "Preset", "Report", "RereadError", "SettingError", "Solution",
     "Span", "Step", "Summary", "Task", "Template", "ask", "astream", "cache", "check", "digest", "doctor",
     "dumps", "estimate", "listed", "read", "respond", "route", "save", "solve", "stream", "summarize",

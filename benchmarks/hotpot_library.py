@@ -17,12 +17,12 @@ from benchmarks.data import print_table, rows
 from benchmarks.react import arguments, exact_match, f1, posed, settings
 from reread.graphs.agent.calls import perform
 from reread.graphs.agent.parser import Action
-from reread.library.store import Library
+from reread.library.store import Store
 from reread.service.services import Services
 
 
 def fill(folder: Path, questions: list[dict]) -> None:
-    library = Library(folder)
+    library = Store(folder)
     paragraphs = {title: "".join(text) for row in questions for title, text in row["context"]}
     for title, text in paragraphs.items():
         block = reread.Block(id="b1", kind="paragraph", text=text, markdown=text)

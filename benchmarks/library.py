@@ -16,7 +16,7 @@ from pathlib import Path
 from benchmarks.data import print_table
 from benchmarks.startup import run
 from reread.graphs.values import Article, Claim, Summary
-from reread.library.store import Library
+from reread.library.store import Store
 from tests.posts import article
 
 POSTS, ROUNDS, VOCABULARY = 10_000, 7, 60_000
@@ -63,7 +63,7 @@ def make_post(number: int, words: list[str], weights: list[float], language: str
     return article(*paragraphs, title=text(6), url=f"https://blog.example/{number}", language=language)
 
 
-def fill(library: Library) -> None:
+def fill(library: Store) -> None:
     words = {language: vocabulary(language) for language in COMMONEST}
     weights = {
         key: [*accumulate(1 / rank for rank in range(1, len(each) + 1))] for key, each in words.items()
@@ -82,7 +82,7 @@ def fill(library: Library) -> None:
 
 
 def main(folder: str, scratch: str) -> None:
-    fill(library := Library(Path(folder)))
+    fill(library := Store(Path(folder)))
     variables = os.environ | {"PYTHONPYCACHEPREFIX": f"{scratch}/bytecode", "PYTHONDONTWRITEBYTECODE": ""}
 
     def start_up() -> float:

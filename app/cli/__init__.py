@@ -10,7 +10,19 @@ from importlib import import_module
 
 import click
 
-_COMMANDS = ["summarize", "check", "ask", "digest", "solve", "read", "library", "config", "cache", "doctor"]
+_COMMANDS = [
+    "summarize",
+    "chat",
+    "check",
+    "ask",
+    "digest",
+    "solve",
+    "read",
+    "library",
+    "config",
+    "cache",
+    "doctor",
+]
 _MEANT = {name: name for name in _COMMANDS} | {
     "summary": "summarize",
     "help": "--help",

@@ -82,16 +82,28 @@ class Output:
         return summary_shown()
 
     def show(self, result: Result | reread.Article, about: str = "", **saving: Any) -> None:
-        """Deliver the result, its warnings, shortfalls, and cost or `about`. A shortfall exits with 3."""
+        """Deliver a command's one result. A shortfall exits with 3."""
+        self.deliver(result, about, **saving)
+        if not isinstance(result, reread.Article) and result.shortfalls:
+            raise SystemExit(SHORTFALL)
+
+    def print(self, markdown: str) -> None:
+        if self.is_read:
+            from reread.cli.terminal import Typeset, open_terminal
+
+            open_terminal().print(Typeset(shown(markdown)))
+        else:
+            click.echo(markdown, nl=False)
+
+    def deliver(self, result: Result | reread.Article, about: str = "", **saving: Any) -> None:
+        """The result, then its warnings, shortfalls, and cost or `about`."""
         if self.thoughts:
             result = result.but(markdown=f"{result.markdown}\n{reread.dumps(result, 'tree')}")
         format, warnings, facts = self.format or "md", result.warnings, []
         if self.is_read and isinstance(
             result, reread.Summary | reread.Answer | reread.Digest | reread.Solution
         ):
-            from reread.cli.terminal import Typeset, open_terminal
-
-            open_terminal().print(Typeset(shown(result.markdown)))
+            self.print(result.markdown)
         elif self.path is None:
             click.echo(reread.dumps(result, format), nl=False)
         else:
@@ -114,5 +126,3 @@ class Output:
                 say(f"Shortfall: {shortfall}", "red")
         if facts and not self.quiet:
             say(" · ".join(facts), "bright_black")
-        if shortfalls:
-            raise SystemExit(SHORTFALL)

@@ -32,7 +32,7 @@ _FORGET_CONVERSATIONS = """DELETE FROM conversations WHERE id IN (SELECT convers
     UNION SELECT text_key FROM versions WHERE post = :post))"""
 
 
-class Library:
+class Store:
     """Nothing is opened until it is used. It serves any number of threads and processes.
 
     A post has a version for each way it has read, since a summary's spans hold only in the text it was of.

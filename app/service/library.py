@@ -13,7 +13,7 @@ from reread.service.saving import NOTE_FORMATS, Saved, Saver, TemplateLike
 from reread.service.services import Services
 
 
-class UserLibrary:
+class Library:
     """The saved posts and their summaries. A post is named by its number, its address or its file's path.
 
     It takes settings as the functions do, such as `data_dir`. To add to it, pass them `save=True`.

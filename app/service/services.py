@@ -14,7 +14,7 @@ from langgraph.config import get_stream_writer
 from reread.graphs.runtime import Journal, Run
 from reread.graphs.values import Article, Event, Listener, RereadError, Summary
 from reread.library.names import text_id
-from reread.library.store import Library
+from reread.library.store import Store
 from reread.models import open_critic, open_gateway
 from reread.models.judge import open_judge
 from reread.render.formats import render_markdown
@@ -50,7 +50,7 @@ class Services:
         self.options, self.environment = load_settings(model=name, critic=critic_name, **settings)
         self.gateway = open_gateway(self.options, self.environment, chat_model)
         self.critic = open_critic(self.options, self.environment, self.gateway, chat_critic)
-        self.library = Library(self.environment.data_dir)
+        self.library = Store(self.environment.data_dir)
         self._tools, self._task = tools, task
         self._is_trusted = not (is_request or self.environment.served)
 
@@ -84,7 +84,7 @@ class Services:
             keep=keep if self.environment.save else None,
         )
 
-    def _shelf(self) -> Library:
+    def _shelf(self) -> Store:
         if not (self._is_trusted or self.environment.allow_local):
             raise RereadError(
                 "A request may not read the server's library unless REREAD_ALLOW_LOCAL=1 is set."

@@ -1,5 +1,7 @@
 """Between the state and the `Thread`: what is recalled for a request, and what is kept of it."""
 
+from typing import cast
+
 from langchain_core.messages import AIMessage
 
 from reread.graphs.agent.graph import conclude
@@ -7,12 +9,13 @@ from reread.graphs.agent.state import AgentState
 from reread.graphs.parent.request import Request
 from reread.graphs.parent.state import ParentState
 from reread.graphs.parent.thread import Thread, Turn
-from reread.graphs.runtime import Run
+from reread.graphs.runtime import Run, report_warning
 from reread.graphs.text import detect_language, one_line
 from reread.graphs.values import Answer, Digest, Exchange, Solution, Summary
 
 Delivered = Summary | Digest | Answer | Solution
 
+_SAME = "It came out the same as before."
 _HINTS = {
     "en": "Ask a question, or say “shorter”, “in Korean”, “focus on …” or “compare it with URL”.",
     "ko": "질문을 하거나 “더 짧게”, “영어로”, “… 위주로”, “URL 글과 비교해 줘”처럼 말씀해 주세요.",
@@ -44,8 +47,10 @@ def reply(state: ParentState, run: Run) -> ParentState:
     if result := result_of(state):
         if isinstance(result, Summary) and not thread.posts:  # resumed from an earlier release
             thread = Thread(posts={request.sources[0]: result.article})
-        thread = thread.after(_turn(said, request, result))
-        update: ParentState = {"posts": thread.posts, "turns": thread.turns, "final_doc": result.markdown}
+        turn = _turn(said, request, result)
+        update = _noted(result) if thread.turns and _changes_nothing(thread.turns[-1], turn) else {}
+        thread = thread.after(turn)
+        update |= {"posts": thread.posts, "turns": thread.turns, "final_doc": result.markdown}
     else:
         update = {"final_doc": _HINTS.get(detect_language(said), _HINTS["en"]) + "\n"}
     if summary := state.get("summary"):
@@ -55,10 +60,22 @@ def reply(state: ParentState, run: Run) -> ParentState:
     return update | {"messages": [AIMessage(update["final_doc"])]} if state["is_chat"] else update
 
 
+def _changes_nothing(before: Turn, turn: Turn) -> bool:
+    is_wished = turn.request.wishes.made and turn.request.wishes != before.request.wishes
+    return bool(is_wished) and turn.text == before.text
+
+
+def _noted(result: Delivered) -> ParentState:
+    report_warning(_SAME)
+    key = type(result).__name__.lower()
+    return cast(ParentState, {key: result.but(warnings=[*result.warnings, _SAME])})
+
+
 def _turn(said: str, request: Request, result: Delivered) -> Turn:
     if isinstance(result, Solution):
         return Turn(said=said, request=request, text="", markdown=result.markdown)
-    text = "\n".join(one_line(claim.text) for claim in result.claims)
+    claims = [*result.overview, *result.claims] if isinstance(result, Digest) else result.claims
+    text = "\n".join(one_line(claim.text) for claim in claims)
     return Turn(said=said, request=request, text=text, language=result.language, markdown=result.markdown)
 
 

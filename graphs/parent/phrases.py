@@ -44,9 +44,9 @@ _MEANINGS = {
     "language": _WORDS["languages"] | {name.lower(): code for code, name in NAMES.items()},
 }
 _PARTS = {
-    "COUNT": rf"(\d{{1,3}}(?:,?\d{{3}})?|{'|'.join(_MEANINGS['count'])})",
-    "PLACE": rf"(\d\d?|{'|'.join(_MEANINGS['posts'])})",
-    "LANGUAGE": f"({'|'.join(_MEANINGS['language'])})",
+    "COUNT": rf"(\d{{1,3}}(?:,?\d{{3}})?|(?a:{'|'.join(_MEANINGS['count'])}))",
+    "PLACE": rf"(\d\d?|(?a:{'|'.join(_MEANINGS['posts'])}))",
+    "LANGUAGE": f"((?a:{'|'.join(_MEANINGS['language'])}))",
     "START": f"(?<![^{_GAP},;?!])",
     "SUBJECT": f"([^{_GAP},;?!]+?)",
     "END": rf"(?= ?(?:[{_GAP},;?!]|\.?$|\. |\b(?:please|pls|instead|only|this time|and (?:make|keep))\b))",
@@ -62,7 +62,9 @@ def read_phrases(text: str) -> tuple[Intent, list[str]]:
     for phrase in _WORDS["phrases"]:
         for pattern in map(_compiled, phrase["any"]):
             for found in pattern.finditer(text):
-                read = phrase.get("sets", {}) | (_read(phrase["reads"], found[1]) if "reads" in phrase else {})
+                read = phrase.get("sets", {}) | (
+                    _read(phrase["reads"], found[1]) if "reads" in phrase else {}
+                )
                 fields = read | fields | {"posts": fields["posts"] + read.get("posts", [])}
             text = pattern.sub(f" {_GAP} ", text)
     aspect = _compiled("(?:on|regarding|in terms of) <SUBJECT><END>").search(text)
@@ -73,7 +75,9 @@ def read_phrases(text: str) -> tuple[Intent, list[str]]:
 
 def _read(field: str, text: str) -> dict[str, Any]:
     if field != "focus":
-        value = _MEANINGS[field].get(text.casefold(), text.replace(",", ""))
+        value = (
+            int(digits) if (digits := text.replace(",", "")).isdecimal() else _MEANINGS[field][text.lower()]
+        )
         return {field: [value] if field == "posts" else value}
     # Korean puts the subject first, so it starts after whatever opens the message.
     words = [*dropwhile(lambda word: not word.isascii() and _is_filler(word), text.split())]

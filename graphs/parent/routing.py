@@ -68,11 +68,13 @@ def decide(request: Request, thread: Thread) -> Request:
     if thread.posts and (text or not sources):
         return _follow_up(request, intent, unread, thread)
 
+    # Among other words, "short" or "half" may be about anything.
+    sure = intent.but(scale=None, style=None) if unread else intent
     if len(sources) > 1 and not (unread and _ASKS.search(text)):
-        return fulfil(intent, request.but(reason="There are several sources."), Thread())
+        return fulfil(sure, request.but(reason="There are several sources."), Thread())
     if len(sources) == 1 and (_summarizes(text) or not (unread or intent.action == "compare")):
         reason = "There is one source and no question."
-        return fulfil(intent.but(action="write"), request.but(reason=reason), Thread())
+        return fulfil(sure.but(action="write"), request.but(reason=reason), Thread())
     if sources:
         return request.but(mode="ask", reason="There is a source and a question.")
     if not text or (_summarizes(text) and len(text.split()) < 6) or (intent != Intent() and not unread):

@@ -20,7 +20,7 @@ import reread
 from reread import workflows
 from reread.cli import cli
 from reread.library import index
-from reread.library.store import Library
+from reread.library.store import Store
 from reread.service.settings import load_settings
 from tests.doubles.gemini import Gemini
 from tests.doubles.scripted import Scripted
@@ -177,17 +177,19 @@ def test_a_thread_killed_in_reflection_knows_what_was_not_yet_judged(summarizer,
     assert ("의미까지 확인하지는 못했습니다" in output["final_doc"]) == (verdict == "doubtful")
 
 
-@pytest.mark.parametrize(("name", "exchanges"), [("finished", 1), ("asked", 2)])
-def test_a_finished_parent_thread_takes_a_question_about_its_post(parent, name, exchanges):
+@pytest.mark.parametrize(("name", "turns"), [("finished", 2), ("asked", 2)])
+def test_a_finished_parent_thread_takes_a_question_about_its_post(parent, name, turns):
     Path("post.md").unlink()
     output = parent.invoke({"messages": [("user", "How long does the cache hold the list?")]}, thread(name))
     assert "60 seconds" in output["messages"][-1].text
-    assert len(parent.get_state(thread(name)).values["history"]) == exchanges
+    assert len(parent.get_state(thread(name)).values["turns"]) == turns
+    shorter = parent.invoke({"text": "the summary in 15 words"}, thread(name))
+    assert 0 < sum(len(claim.text.split()) for claim in reread.Summary(**shorter["summary"]).claims) <= 15
 
 
 def test_a_library_opens_whole_is_searched_and_takes_changes():
     shutil.copy(HERE / "library-1.sqlite3", "library.sqlite3")
-    library, store = reread.Library(data_dir="."), Library(Path())
+    library, store = reread.Library(data_dir="."), Store(Path())
     assert [(post.number, post.summaries) for post in library.posts()] == [(3, 1), (1, 2)]
     written, quoted = library.summaries("https://blog.example/post")
     assert holds(written.model_dump(mode="json"), json.loads(stored("summary-1.json")) | {"article": {}})

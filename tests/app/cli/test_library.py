@@ -12,7 +12,7 @@ from reread import workflows
 from reread.cli import cli
 from reread.graphs.merge import graph as merging
 from reread.library import database
-from reread.library.store import Library
+from reread.library.store import Store
 from tests.doubles.scripted import Scripted
 from tests.doubles.server import Site
 from tests.doubles.writer import Faithful
@@ -109,7 +109,7 @@ def test_a_library_that_cannot_be_written_costs_a_warning(spoiled):
 
 
 def test_a_batch_waits_for_a_locked_library_once(monkeypatch):
-    library, summary, waits = Library(Path()), reread.summarize(ENGLISH), []
+    library, summary, waits = Store(Path()), reread.summarize(ENGLISH), []
     connect = sqlite3.connect
     monkeypatch.setattr(
         sqlite3, "connect", lambda path, timeout, **how: waits.append(timeout) or connect(path, 0, **how)
@@ -177,7 +177,7 @@ def test_export_writes_the_notes_that_summarize_would_and_keeps_edited_ones():
 
 def test_remove_names_what_went():
     run(ENGLISH, KOREAN)
-    Library(Path(os.environ["REREAD_DATA_DIR"])).store_conversation("talk", "{}", [reread.read(KOREAN)])
+    Store(Path(os.environ["REREAD_DATA_DIR"])).store_conversation("talk", "{}", [reread.read(KOREAN)])
     said = run("library", "remove", KOREAN).stderr
     assert f"“{CACHE}”, with 1 summary.\nRemoved 1 conversation that held it." in said
     assert titles() == [RETRIES]

@@ -11,7 +11,7 @@ from hypothesis import given, strategies as st
 import reread
 from reread.graphs.values import Claim, Summary, Usage
 from reread.library import database, index
-from reread.library.store import Library
+from reread.library.store import Store
 from reread.library.tokens import query_tokens, tokens
 from tests.posts import ROOT, article, prose
 
@@ -20,7 +20,7 @@ needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="Unix only")
 
 @pytest.fixture
 def library(tmp_path):
-    return Library(tmp_path / "data")
+    return Store(tmp_path / "data")
 
 
 def summary_of(*blocks, by=None, says="", **fields):
@@ -41,7 +41,7 @@ def rows(library, query):
 
 
 def in_a_process(function, library):
-    script = f"import sys; from {__name__} import *; {function.__name__}(Library(Path(sys.argv[1])))"
+    script = f"import sys; from {__name__} import *; {function.__name__}(Store(Path(sys.argv[1])))"
     subprocess.run([sys.executable, "-c", script, library.path.parent], cwd=ROOT, check=True)
 
 

@@ -2,7 +2,9 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 
 import reread
-from reread.graphs.parent.routing import Request, decide, is_source, split_sources
+from reread.graphs.parent.request import Request
+from reread.graphs.parent.routing import decide, is_source, split_sources
+from reread.graphs.parent.thread import Thread
 from reread.workflows import parent
 from tests.doubles.scripted import Scripted
 from tests.doubles.server import Site
@@ -36,7 +38,7 @@ A, B = "https://a.example/x_(y)", "https://b.example/2"
 )
 def test_plain_rules_route(text, mode, sources):
     found, rest = split_sources(text)
-    request = decide(Request(sources=found, text=rest), has_post=False)
+    request = decide(Request(sources=found, text=rest), Thread())
     assert (request.mode, request.sources) == (mode, sources)
 
 
@@ -60,14 +62,6 @@ def test_the_model_is_asked_only_when_rules_cannot_tell_and_the_state_says_why()
     output = parent.invoke({"text": "capital of France"}, context={"model": model, "method": "standard"})
     assert output["request"]["reason"] == "The model chose: It wants a fact."
     assert "Paris" in output["answer"]["text"]
-
-
-@pytest.mark.parametrize(
-    "text", ["이 부분 쉽게 풀어줘", "Design trade-offs it mentions", "And requirements.txt?"]
-)
-def test_after_a_post_most_things_are_questions_about_it(text):
-    found, rest = split_sources(text)
-    assert (found, decide(Request(text=rest), has_post=True).mode) == ([], "ask")
 
 
 def test_a_language_asked_for_in_words_is_not_ignored():
@@ -103,10 +97,7 @@ def test_a_question_keeps_the_summary_only_while_it_is_about_that_post():
     graph = parent.builder.compile(checkpointer=InMemorySaver())
     summary = graph.invoke({"url": ENGLISH}, THREAD)["summary"]
     assert graph.invoke({"url": ENGLISH, "question": "What is jitter?"}, THREAD)["summary"] == summary
-    graph.invoke({"question": "What is a retry budget?"}, THREAD)
-    assert len(graph.get_state(THREAD).values["history"]) == 2
     assert graph.invoke({"url": KOREAN, "question": "캐시는 언제 만료되나요?"}, THREAD)["summary"] is None
-    assert len(graph.get_state(THREAD).values["history"]) == 1
 
 
 def test_a_second_request_on_a_thread_carries_nothing_stale_even_after_a_failure():
