@@ -28,6 +28,7 @@ def keys(schema):
 def surface():
     public = {name: getattr(reread, name) for name in reread.__all__}
     commands = {name: cli.get_command(None, name) for name in [*cli.list_commands(None), "auto"]}
+    commands |= {f"library {name}": command for name, command in commands["library"].commands.items()}
     graphs = {name: getattr(workflows, name) for name in workflows.__all__}
     return {
         "names": sorted(public),

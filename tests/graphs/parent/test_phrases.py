@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from reread.graphs.parent.phrases import Intent, read_phrases
 from reread.graphs.text import NAMES
@@ -60,9 +59,8 @@ def test_a_request_with_other_words_is_not_plain(text):
     assert read_phrases(text)[1]
 
 
-PIECES = "in 60 0 ٣ words focus on 두 글 번째 first post İtalian Ruſſian korean 위주로 compare , ? \0 half 자 a".split(
-    " "
-)
+PIECES = ["in", "60", "0", "٣", "words", "focus", "on", "두", "글", "번째", "first", "post"]
+PIECES += ["korean", "위주로", "İtalian", "Ruſſian", "compare", ",", "?", "\0", "half", "자", "a"]
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3)).map(" ".join))
