@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from reread.environment import Environment
+from reread.graphs.parent.mentions import is_source, split_sources
 from reread.graphs.parent.request import Request
-from reread.graphs.parent.routing import decide, is_source, split_sources
+from reread.graphs.parent.routing import decide
 from reread.graphs.parent.thread import Thread
 from reread.graphs.values import Block, RereadError
 from reread.service.services import Services

@@ -43,9 +43,13 @@ def _chosen(intent: Intent, thread: Thread) -> list[str]:
     sources = thread.sources
     if not sources:
         return []
-    if beyond := [number for number in intent.posts if not -1 <= number <= len(sources)]:
+    if beyond := [number for number in intent.posts if number > len(sources)]:
         raise SettingError(f"There is no post {beyond[0]}: this conversation has {len(sources)}.")
-    numbered = [sources[number - (number > 0)] for number in intent.posts if number]
+    others = [source for source in sources if source not in thread.current]
+    if -2 in intent.posts and len(others) != 1:
+        raise SettingError("It is not clear which post is the other. Say “the first post”, or its address.")
+    by_number = {**dict(enumerate(sources, 1)), -1: sources[-1], -2: "".join(others)}
+    numbered = [by_number[number] for number in intent.posts if number]
     return numbered or (sources if intent.posts else [])
 
 
@@ -54,6 +58,10 @@ def _sources(intent: Intent, named: list[str], chosen: list[str], thread: Thread
         is_all = 0 in intent.posts and not named[1:]
         return _once(chosen + named) if is_all else named or chosen or thread.current
     sources = _once(chosen + named)
+    if intent.action == "drop":
+        if not sources or not (rest := [source for source in thread.current if source not in sources]):
+            raise SettingError("Name one of several posts to leave out, as in “without the second post”.")
+        return rest
     if not sources[1:] or (not chosen and (intent.refers_back or intent.action == "add")):
         sources = _once(thread.current + sources)
     if not sources[1:]:
@@ -65,7 +73,9 @@ def _sources(intent: Intent, named: list[str], chosen: list[str], thread: Thread
 
 def _is_about_answer(intent: Intent, last: Turn) -> bool:
     """After an answer, "shorter" and "in Korean" mean the answer. It has no style or focus to change."""
-    only = Intent(**intent.model_dump(include={"count", "unit", "scale", "language", "refers_back"}))
+    only = Intent(
+        **intent.model_dump(include={"count", "unit", "change", "scale", "language", "refers_back"})
+    )
     return last.request.mode == "ask" and bool(last.text) and intent == only
 
 
@@ -87,12 +97,13 @@ def _words(intent: Intent, before: Turn | None, named: list[str], thread: Thread
     text = before.text if before else ""
     length = count_words(text)
     if intent.count is not None:
-        if intent.unit == "words" and intent.count < _FEWEST_WORDS:
+        if intent.unit == "words" and not intent.change and intent.count < _FEWEST_WORDS:
             raise SettingError(f"{intent.count} words are too few. Ask for {_FEWEST_WORDS} or more.")
         # Korean has fewer words to a sentence than English, and more to a hundred characters.
         units = {"words": length, "sentences": len(text.splitlines()), "characters": len(text)}
         each = length / units[intent.unit] if length else _WORDS_IN[intent.unit]
-        return max(_FEWEST_WORDS, round(intent.count * each))
+        words = round(intent.count * each)
+        return max(_FEWEST_WORDS, length + intent.change * words if intent.change and length else words)
     if not intent.scale:
         return None
     if not before:

@@ -16,8 +16,9 @@ from reread.graphs.agent import agent
 from reread.graphs.merge import merge
 from reread.graphs.parent.conversation import reply, thread_of
 from reread.graphs.parent.interpreter import interpret
+from reread.graphs.parent.mentions import split_sources
 from reread.graphs.parent.request import Mode, Request
-from reread.graphs.parent.routing import decide, split_sources
+from reread.graphs.parent.routing import decide
 from reread.graphs.parent.state import ParentInput, ParentOutput, ParentState
 from reread.graphs.runtime import Run, edge, node
 from reread.graphs.search import search
@@ -32,6 +33,7 @@ def route(state: ParentState, run: Run) -> ParentState:
     if is_chat and (messages := state.get("messages")) and isinstance(messages[-1], HumanMessage):
         said = messages[-1].text
     thread, given = thread_of(state), _request(state, said)
+    given = given.but(sources=thread.as_known(given.sources, run.identify))
     request = decide(given, thread)
     if request.mode is None and request.text:
         request = interpret(request, thread, run)

@@ -45,7 +45,7 @@ def interpret(request: Request, thread: Thread, run: Run) -> Request:
             return _follow_up(request, thread, run.model) if thread.posts else _first(request, run.model)
         except CallFailed as failure:
             reason += f" {failure}"
-    return guess(request.but(reason=reason), thread)
+    return guess(request.but(reason=reason), thread, run)
 
 
 def _first(request: Request, model: Model) -> Request:

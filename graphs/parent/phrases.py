@@ -10,7 +10,7 @@ from typing import Any, Literal
 from reread.graphs.text import NAMES
 from reread.graphs.values import Record
 
-Action = Literal["write", "add", "compare", "ask", "solve"]
+Action = Literal["write", "add", "drop", "compare", "ask", "solve"]
 Unit = Literal["words", "sentences", "characters"]
 
 
@@ -19,9 +19,11 @@ class Intent(Record):
 
     action: Action = "write"
     posts: list[int] = []
-    """By their numbers on the thread, from 1. -1 is the last, and 0 stands for all of them."""
+    """By their numbers on the thread, from 1. 0 is all, -1 the last, and -2 the one not in hand."""
     count: int | None = None
     unit: Unit = "words"
+    change: Literal[-1, 0, 1] = 0
+    """Whether `count` is to be taken from the last result's length, or added to it."""
     scale: float | None = None
     """Of the last result's length."""
     language: str | None = None
@@ -33,22 +35,28 @@ class Intent(Record):
     names_document: bool = False
     """Whether it is the summary that is to change, though an answer came since."""
 
+    @property
+    def asks_for_text(self) -> bool:
+        return self.but(posts=[], refers_back=False) != Intent()
+
 
 OTHER = "other"
 _LONGEST = 400  # characters. A longer message is no plain request.
 _GAP = "\0"  # stands where a phrase was, so that no subject runs across it
+_WORDING = f"[^{_GAP},;?!]+?"
 _WORDS = tomllib.loads(files("reread.graphs.parent").joinpath("phrases.toml").read_text(encoding="utf-8"))
 _MEANINGS = {
-    "count": _WORDS["counts"],
+    "size": _WORDS["counts"],
     "posts": _WORDS["places"],
     "language": _WORDS["languages"] | {name.lower(): code for code, name in NAMES.items()},
 }
 _PARTS = {
-    "COUNT": rf"(\d{{1,3}}(?:,?\d{{3}})?|(?a:{'|'.join(_MEANINGS['count'])}))",
+    "SIZE": rf"(\d{{1,3}}(?:,?\d{{3}})?|(?a:{'|'.join(_MEANINGS['size'])}))[ -]?(?:more |extra )?"
+    f"({'|'.join(_WORDS['units'].values())})",
     "PLACE": rf"(\d\d?|(?a:{'|'.join(_MEANINGS['posts'])}))",
     "LANGUAGE": f"((?a:{'|'.join(_MEANINGS['language'])}))",
     "START": f"(?<![^{_GAP},;?!])",
-    "SUBJECT": f"([^{_GAP},;?!]+?)",
+    "SUBJECT": f"({_WORDING}(?:(?:, {_WORDING})+,? and (?!make|keep){_WORDING})?)",
     "END": rf"(?= ?(?:[{_GAP},;?!]|\.?$|\. |\b(?:please|pls|instead|only|this time|and (?:make|keep))\b))",
 }
 
@@ -62,9 +70,7 @@ def read_phrases(text: str) -> tuple[Intent, list[str]]:
     for phrase in _WORDS["phrases"]:
         for pattern in map(_compiled, phrase["any"]):
             for found in pattern.finditer(text):
-                read = phrase.get("sets", {}) | (
-                    _read(phrase["reads"], found[1]) if "reads" in phrase else {}
-                )
+                read = phrase.get("sets", {}) | _read(phrase.get("reads"), *found.groups())
                 fields = read | fields | {"posts": fields["posts"] + read.get("posts", [])}
             text = pattern.sub(f" {_GAP} ", text)
     aspect = _compiled("(?:on|regarding|in terms of) <SUBJECT><END>").search(text)
@@ -73,12 +79,18 @@ def read_phrases(text: str) -> tuple[Intent, list[str]]:
     return Intent(**fields), [word for word in re.findall(r"\w+", text) if not _is_filler(word)]
 
 
-def _read(field: str, text: str) -> dict[str, Any]:
-    if field != "focus":
-        value = (
-            int(digits) if (digits := text.replace(",", "")).isdecimal() else _MEANINGS[field][text.lower()]
+def _read(kind: str | None, text: str = "", unit: str = "") -> dict[str, Any]:
+    if kind is None:
+        return {}
+    if kind != "focus":
+        digits = text.replace(",", "")
+        value = int(digits) if digits.isdecimal() else _MEANINGS[kind][text.lower()]
+        if kind != "size":
+            return {kind: [value] if kind == "posts" else value}
+        unit = next(
+            name for name, pattern in _WORDS["units"].items() if re.search(pattern, text + unit, re.I)
         )
-        return {field: [value] if field == "posts" else value}
+        return {"count": value, "unit": unit}
     # Korean puts the subject first, so it starts after whatever opens the message.
     words = [*dropwhile(lambda word: not word.isascii() and _is_filler(word), text.split())]
     return {} if all(map(_is_filler, words)) else {"focus": " ".join(words)}

@@ -1,5 +1,6 @@
 """What a thread remembers from one request to the next."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from reread.graphs.parent.request import Request
@@ -59,6 +60,12 @@ class Thread(Record):
             elif turn.request.mode == "ask":
                 exchanges.append(Exchange(question=turn.request.text, answer=turn.text))
         return exchanges
+
+    def as_known(self, sources: list[str], identify: Callable[[str], str]) -> list[str]:
+        """Each once, and by the name that it has here: a link to a post can be spelt in many ways."""
+        known = {identify(post.url): source for source, post in self.posts.items() if post.url}
+        known |= {identify(source): source for source in self.posts}
+        return list(dict.fromkeys(known.setdefault(identify(source), source) for source in sources))
 
     def after(self, turn: Turn) -> "Thread":
         """With that turn, and without the oldest: every checkpoint holds all of a thread."""

@@ -30,6 +30,8 @@ class Run:
     render: Callable[[Result], str]
     tools: Toolbox
     journal: Journal
+    identify: Callable[[str], str] = str
+    """The same for every way of spelling one source."""
     job: object = None
     """Code for the graph to work with, which no state could hold: a search's task, a merge's operations."""
     is_nested: bool = False

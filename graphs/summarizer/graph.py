@@ -40,7 +40,7 @@ def load(state: SummarizerState, run: Run) -> SummarizerUpdate:
     if not run.model and (language := run.options.language or article.language) != article.language:
         raise RereadError(
             f"The offline writer only quotes, so it cannot translate into {language_name(language)}. "
-            "Set GOOGLE_API_KEY or choose a --model, or leave out --language."
+            "Set GOOGLE_API_KEY or choose a --model, or keep the post's language."
         )
     # A thread's earlier request may have left its parts here.
     return {"article": article, "title": article.title, "written": replacing([])}

@@ -61,6 +61,16 @@ def test_lengths_change_with_no_key_and_no_second_fetch(say, site):
     assert len(site.requests) == 1
 
 
+def test_a_change_of_length_is_counted_from_the_last(say):
+    first = words(say("{a}"))
+    assert say("20 words shorter")["request"]["words"] == first - 20
+
+
+def test_with_no_model_other_words_are_a_focus_or_are_named(say):
+    assert say("{a}", "summarize backoff")["summary"]["focus"] == "backoff"
+    assert "passed over: boss hates" in say("shorter, my boss hates it")["summary"]["warnings"][0]
+
+
 def test_wishes_add_up_and_a_new_post_starts_without_them(say):
     output = say("{a}", "in 60 words", "focusing on jitter", "as prose")
     assert [output["request"][key] for key in ("words", "focus", "style")] == [60, "jitter", "prose"]
@@ -101,6 +111,12 @@ def test_a_wish_that_failed_is_not_kept(say):
         (["{a}", "{b}", "compare them"], "digest", "ab"),
         (["{a}", "{b}", "{c}", "compare it with the first post"], "digest", "ca"),
         (["{a}", "compare {b} and {c}"], "digest", "bc"),
+        (["{a}", "{b}", "summarize the other one"], "summarize", "a"),
+        (["{a} {b} {c}", "without the second post"], "digest", "ac"),
+        (["{a}", "{b}", "compare {a}?utm_source=x with {b}#top"], "digest", "ab"),
+        (["{a} {b}", "What does the last post say about jitter?"], "ask", "b"),
+        (["{a} {b}", "Do I need both?"], "ask", "ab"),
+        (["{a}", "Node.js"], "ask", "a"),
         (["{a} {b}", "shorter"], "digest", "ab"),
         (["{a} {b}", "두 번째 글만 요약해줘"], "summarize", "b"),
         (["{a}", "{b}", "summarize {a} in 50 words"], "summarize", "a"),
@@ -170,7 +186,11 @@ def test_one_call_reads_what_the_rules_cannot(say, reply, mode, sources, wishes)
     ("message", "cause"),
     [
         ("compare them", "only one post"),
-        ("compare it with {a}", "only one post"),
+        ("don't make it shorter", "only plain requests"),
+        ("너무 짧게 하지 마", "only plain requests"),
+        ("summarize the other one", "not clear which"),
+        ("drop the first post", "one of several"),
+        ("compare it with {a}#top", "only one post"),
         ("compare it with {x}", "404"),
         ("summarize the third post", "no post 3"),
         ("in 5 words", "10 or more"),

@@ -2,8 +2,9 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 
 import reread
+from reread.graphs.parent.mentions import is_source, split_sources
 from reread.graphs.parent.request import Request
-from reread.graphs.parent.routing import decide, is_source, split_sources
+from reread.graphs.parent.routing import decide
 from reread.graphs.parent.thread import Thread
 from reread.workflows import parent
 from tests.doubles.scripted import Scripted
@@ -27,6 +28,12 @@ A, B = "https://a.example/x_(y)", "https://b.example/2"
         ("What is robots.txt?", "ask", []),
         ("Is Node.js/Deno faster than Go?", "ask", []),
         (f"{A} and {B}", "digest", [A, B]),
+        (f"{A} {B} Does jitter help?", "ask", [A, B]),
+        (f"Could you compare {A} and {B}?", "digest", [A, B]),
+        (f"{A} Is the post in Korean?", "ask", [A]),
+        (f"{A} Can I use it?", "ask", [A]),
+        (f"{A} in 60 words?", "summarize", [A]),
+        (r"""compare "my post.md" with ~/a\ b.pdf""", "digest", ["my post.md", "~/a b.pdf"]),
         (f"What does {A} say about jitter?", "ask", [A]),
         ("What is Node.js", "ask", []),
         ("세종대왕은 언제 태어났나요", "ask", []),
