@@ -6,6 +6,7 @@ It uses the configured model, at the least cost: `depth="quick"`, and no critic.
 """
 
 import argparse
+import re
 import tomllib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -31,7 +32,8 @@ def faults(case: dict[str, Any], conversation: reread.Conversation, result: Any)
     if kind != case["result"]:
         yield f"it is a {kind}"
         return
-    before, last = conversation.turns[-2:]
+    *earlier, last = conversation.turns
+    before = next((turn for turn in reversed(earlier) if turn.request.writes == last.request.writes), last)
     words = count_words(last.text)
     if kind == "answer":
         cited = {id_ for claim in result.claims if claim.verdict != "unsupported" for id_ in claim.evidence}
@@ -49,18 +51,17 @@ def faults(case: dict[str, Any], conversation: reread.Conversation, result: Any)
         yield f"it has {words} words"
     if (language := detect_language(last.text)) != case.get("language", language):
         yield f"it is in {language}"
-    if (style := _style(result) if kind == "summary" else None) != case.get("style", style):
+    if (style := _style(result)) != case.get("style", style):
         yield f"its style is {style}"
     if not any(phrase.casefold() in last.text.casefold() for phrase in case.get("mentions", [""])):
         yield f"it says none of {case['mentions']}"
 
 
-def _style(summary: reread.Summary) -> str:
+def _style(result: Any) -> str:
     """As it reads, whatever was asked for."""
-    kinds = {element.kind for section in summary.sections for element in section.layout}
-    if "paragraph" in kinds and "item" not in kinds:
+    if not re.search(r"(?m)^[> ]*(?:[-|]|\d+\.) ", result.markdown):
         return "prose"
-    return "notes" if sum(bool(section.heading) for section in summary.sections) > 1 else "brief"
+    return "notes" if result.markdown.count("\n## ") > 1 else "brief"
 
 
 def page(post: reread.Article) -> str:

@@ -15,6 +15,7 @@ from reread.cli.output import Output
 @click.command("digest", cls=Command)
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
 @flags.listing
+@flags.choice("--style", "notes brief prose", "notes (default): lists. brief: half as long.")
 @flags.focus
 @flags.number("--words", "The most words. Default: 150 and 75 a post, up to 1,500.")
 @click.option("--language", metavar="CODE", help="Write in this language. Default: that of most posts.")

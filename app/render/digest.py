@@ -39,6 +39,7 @@ class _DigestPage(Citations):
     def __init__(self, digest: Digest, citations: bool) -> None:
         super().__init__(digest.language, citations)
         self.digest, self.say = digest, labels(digest.language, "digest")
+        self.is_prose = digest.style == "prose"
         self.names = [escape(name) for name in _names(digest.articles)]
         self._cited_by: dict[str, dict[str, None]] = defaultdict(dict)
 
@@ -46,7 +47,8 @@ class _DigestPage(Citations):
         claims, label = self.digest.overview, f"> **{self.say['overview']}:**"
         if any(claim.also for claim in claims):
             return " ".join([label, *map(self._said, claims)])
-        return "\n".join([label, *(f"> - {self._voiced(claim)}" for claim in claims)]) if claims else ""
+        joint = " " if self.is_prose else "\n> - "
+        return joint.join([label, *map(self._voiced, claims)]) if claims else ""
 
     def sections(self) -> list[str]:
         articles = self.digest.articles
@@ -69,22 +71,22 @@ class _DigestPage(Citations):
             items = [
                 self._agreed(about, *c) if kind == "agree" else self._sides(about, c) for about, c in points
             ]
-            blocks += [f"## {self.say[kind]}", "\n".join(items)] if items else []
+            blocks += [f"## {self.say[kind]}", self._listed(items, "\n\n")] if items else []
         level = 3 if blocks else 2
         if blocks and own:  # only a model can tell that no other post makes a point
             blocks.append(f"## {self.say['adds' if self.digest.usage.models else 'each']}")
         for source, claims in sorted(own.items()):
-            items = [f"- {self._said(claim)}" for claim in claims]
+            items = [*map(self._said, claims)]
             blocks += [
                 heading(level, articles[source].title),
                 self._byline(articles[source]),
-                "\n".join(items),
+                self._listed(items, " "),
             ]
         if others := [article for source, article in enumerate(articles) if source not in own]:
-            entries = (filter(None, [f"- **{escape(one.title)}**", self._byline(one)]) for one in others)
+            entries = (filter(None, [f"**{escape(one.title)}**", self._byline(one)]) for one in others)
             blocks += [
                 f"## {self.say['more_posts' if own else 'posts']}",
-                "\n".join(map(" · ".join, entries)),
+                self._listed([*map(" · ".join, entries)], "\n\n"),
             ]
         return blocks
 
@@ -116,11 +118,14 @@ class _DigestPage(Citations):
     def _agreed(self, about: str, claim: DigestClaim) -> str:
         """The posts are named only when some of them do not say it."""
         voices = f" ({self._voices(claim)})" if len(claim.each) < len(self.names) else ""
-        return f"- {f'**{escape(about)}:** ' if about else ''}{self._said(claim)}{voices}"
+        return f"{f'**{escape(about)}:** ' if about else ''}{self._said(claim)}{voices}"
 
     def _sides(self, about: str, claims: list[DigestClaim]) -> str:
-        first, *others = map(self._voiced, claims)
-        return "\n  - ".join([f"- **{escape(about)}**", first, *others] if about else [f"- {first}", *others])
+        label = [f"**{escape(about)}{':' * self.is_prose}**"] if about else []
+        return (" " if self.is_prose else "\n  - ").join([*label, *map(self._voiced, claims)])
+
+    def _listed(self, items: list[str], joint_in_prose: str) -> str:
+        return joint_in_prose.join(items) if self.is_prose else "\n".join(f"- {item}" for item in items)
 
     def _byline(self, article: Article) -> str:
         notices = partial_notices(article.warnings, self.digest.language)

@@ -38,7 +38,7 @@ def read(state: MergeState, run: Run) -> MergeUpdate:
     return {
         "articles": articles,
         "language": run.options.language or Counter(a.language for a in articles).most_common(1)[0][0],
-        "words": run.options.words or _usual_words(articles),
+        "words": run.options.words or _usual_words(articles) // (2 if run.options.style == "brief" else 1),
         "summaries": replacing([]),
         "failures": replacing([]),
     }
@@ -106,6 +106,7 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
         articles=sentences.articles,
         language=state["language"],
         focus=focus,
+        style=run.options.style,
         overview=overview,
         themes=themes,
         thoughts=merged["thoughts"],

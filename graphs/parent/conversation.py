@@ -75,7 +75,7 @@ def _turn(said: str, request: Request, result: Delivered) -> Turn:
     if isinstance(result, Solution):
         return Turn(said=said, request=request, text="", markdown=result.markdown)
     claims = [*result.overview, *result.claims] if isinstance(result, Digest) else result.claims
-    text = "\n".join(one_line(claim.text) for claim in claims)
+    text = "\n".join(one_line(" | ".join(claim.cells) or claim.text) for claim in claims)
     return Turn(said=said, request=request, text=text, language=result.language, markdown=result.markdown)
 
 

@@ -55,8 +55,8 @@ def _chosen(intent: Intent, thread: Thread) -> list[str]:
 
 def _sources(intent: Intent, named: list[str], chosen: list[str], thread: Thread) -> list[str]:
     if intent.action == "write":
-        is_all = 0 in intent.posts and not named[1:]
-        return _once(chosen + named) if is_all else named or chosen or thread.current
+        # In "summarize them: A B", they are the posts that follow.
+        return _once([] if named[1:] and 0 in intent.posts else chosen + named) or named or thread.current
     sources = _once(chosen + named)
     if intent.action == "drop":
         if not sources or not (rest := [source for source in thread.current if source not in sources]):

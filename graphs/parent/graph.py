@@ -74,8 +74,6 @@ def read(state: ParentState, run: Run) -> ParentState:
     update: ParentState = {"posts": posts}
     if request.mode == "ask":
         return update | {"source": sources, "question": request.text}
-    if request.mode == "digest" and request.style:
-        run.warn("A digest has one layout. A style applies to the summary of one post.")
     return update | {"url": next(iter(sources), ""), "sources": sources}
 
 

@@ -102,7 +102,9 @@ def _asks(text: str, intent: Intent, unread: list[str], has_two: bool) -> bool:
         return not (unread or intent.asks_for_text)
     if unread or not intent.asks_for_text:
         return True
-    return not has_two if intent.action == "compare" else bool(re.match(r"(?i)(?:can|do) (?:i|we)\b", text))
+    if intent.action == "compare":  # "Do they agree on X?" wants a few words, and no digest
+        return not has_two or intent.focus is not None
+    return bool(re.match(r"(?i)(?:can|do) (?:i|we)\b", text))
 
 
 def _question(request: Request, intent: Intent, thread: Thread) -> Request:

@@ -1,6 +1,6 @@
 """A digest is an overview, and themes of points. Every sentence is checked against the posts it cites."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import model_validator
 
@@ -57,6 +57,7 @@ class Digest(Result):
     """The sentences of that thought that the critic took out."""
     focus: str = ""
     """What it was asked to be about."""
+    style: Literal["notes", "brief", "prose"] = "notes"
 
     @property
     def claims(self) -> list[DigestClaim]:

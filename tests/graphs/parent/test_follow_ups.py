@@ -66,6 +66,20 @@ def test_a_change_of_length_is_counted_from_the_last(say):
     assert say("20 words shorter")["request"]["words"] == first - 20
 
 
+def test_a_digest_changes_its_style_too(say):
+    notes, prose, brief = (say(text) for text in ("{a} {c}", "as prose", "tl;dr"))
+    assert ["- " in output["final_doc"] for output in (notes, prose)] == [True, False]
+    assert all(claim.text[:20] in prose["final_doc"] for claim in reread.Digest(**notes["digest"]).claims)
+    assert words(brief) < 0.6 * words(notes)
+
+
+def test_a_post_that_the_model_adds_joins_the_others(say):
+    say("{a}")
+    assert (
+        posts(say("fold {c} in", model=routing({"action": "write", "posts": [1, 2]}), depth="quick")) == "ac"
+    )
+
+
 def test_with_no_model_other_words_are_a_focus_or_are_named(say):
     assert say("{a}", "summarize backoff")["summary"]["focus"] == "backoff"
     assert "passed over: boss hates" in say("shorter, my boss hates it")["summary"]["warnings"][0]
@@ -115,6 +129,7 @@ def test_a_wish_that_failed_is_not_kept(say):
         (["{a} {b} {c}", "without the second post"], "digest", "ac"),
         (["{a}", "{b}", "compare {a}?utm_source=x with {b}#top"], "digest", "ab"),
         (["{a} {b}", "What does the last post say about jitter?"], "ask", "b"),
+        (["{a} {b}", "Do they agree on jitter?"], "ask", "ab"),
         (["{a} {b}", "Do I need both?"], "ask", "ab"),
         (["{a}", "Node.js"], "ask", "a"),
         (["{a} {b}", "shorter"], "digest", "ab"),
