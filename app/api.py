@@ -48,6 +48,7 @@ from reread.render.formats import render
 from reread.service.batch import Batch, Outcome
 from reread.service.config import Config
 from reread.service.conversation import Conversation
+from reread.service.delivery import Deliver, delivered
 from reread.service.estimates import Estimate, estimate_for
 from reread.service.execution import Graph, Reviewer, execute
 from reread.service.health import CacheFacts, HealthCheck, examine
@@ -148,9 +149,20 @@ def solve(
     return Solution.model_validate(state["solution"])
 
 
-def digest(sources: Sequence[SourceLike], *, on_event: Listener | None = None, **settings: Any) -> Digest:
-    """One document from several posts: an overview, where they agree and differ, and what each adds."""
+def digest(
+    sources: Sequence[SourceLike],
+    *,
+    on_event: Listener | None = None,
+    deliver: Deliver | None = None,
+    **settings: Any,
+) -> Digest:
+    """One document from several posts: an overview, where they agree and differ, and what each adds.
+
+    `deliver` gets the digest before its posts are saved in the library. If it raises, none is.
+    """
     posts = _several("digest", sources)
+    if deliver:
+        return delivered(posts, Services(**settings), on_event, deliver)
     state = _execute(merge, {"sources": list(posts)}, Services(**settings), posts, on_event)
     return Digest.model_validate(state["digest"])
 

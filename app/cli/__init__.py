@@ -10,6 +10,8 @@ from importlib import import_module
 
 import click
 
+from reread.cli.stdout import guard_stdout
+
 _COMMANDS = [
     "summarize",
     "chat",
@@ -78,6 +80,7 @@ def cli() -> None:
 
 
 def main() -> None:
+    guard_stdout()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # also into a pipe on Windows

@@ -1,15 +1,16 @@
 """`reread digest`"""
 
+from contextlib import ExitStack
 from typing import Any
 
 import click
 
 import reread
 from reread.cli import flags
-from reread.cli.console import progress_shown
+from reread.cli.console import progress_shown, say
 from reread.cli.failures import Command
 from reread.cli.inputs import sources_of
-from reread.cli.output import Output
+from reread.cli.output import SHORTFALL, Output
 
 
 @click.command("digest", cls=Command)
@@ -45,6 +46,16 @@ def command(
     output.prepare()
     posts = sources_of(sources, listing, limit, new, settings)
     output.spare(*map(str, posts), listing)
-    with progress_shown(output.quiet) as on_event:
-        digest = reread.digest(posts, on_event=on_event, **settings)
-    output.show(digest)
+    with ExitStack() as spinner:
+        on_event, warned = spinner.enter_context(progress_shown(output.quiet)), list[str]()
+
+        def deliver(digest: "reread.Digest") -> None:
+            spinner.close()
+            output.deliver(digest)
+            warned.extend(digest.warnings)
+
+        digest = reread.digest(posts, on_event=on_event, deliver=deliver, **settings)
+    for warning in digest.warnings[len(warned) :]:
+        say(f"Warning: {warning}", "yellow")
+    if digest.shortfalls:
+        raise SystemExit(SHORTFALL)

@@ -15,7 +15,7 @@ from reread.cli.output import SHORTFALL
 def sources_of(
     arguments: Sequence[str], listing: str | None, limit: int | None, new: bool, settings: dict[str, Any]
 ) -> list[Any]:
-    """The distinct sources among the arguments and in `--from`, in order. With none that is new, it exits."""
+    """The distinct sources among the arguments and in `--from`, in order. It exits if none is new."""
     if new and not listing:
         raise click.UsageError("--new goes with --from.")
     if limit is not None and not (listing and limit > 0):
@@ -26,10 +26,10 @@ def sources_of(
     for source in [*arguments, *(reread.listed(listing, limit, new=new, **settings) if listing else [])]:
         by_name.setdefault(str(source), source)
     sources = list(by_name.values())
-    if new and all(getattr(source, "is_feed", False) for source in sources):
-        for feed in sources:
-            say(f"Shortfall: Left out {feed}: {feed.outcome}", "red")
-        say(f"Nothing new: the library has every post of {'the other feeds' if sources else 'the list'}.")
+    if new and all(isinstance(getattr(source, "outcome", None), reread.RereadError) for source in sources):
+        for source in sources:
+            say(f"Shortfall: Left out {source}: {source.outcome}", "red")
+        say(f"Nothing new: the library has every {'other ' * bool(sources)}post of the list.")
         raise SystemExit(SHORTFALL if sources else 0)
     return sources
 

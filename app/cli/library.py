@@ -21,6 +21,14 @@ _EXCERPT, _LEAD = 240, 60
 _as_lines = flags.choice("--format", "md json", "json gives a line for each post.")
 
 
+class _Search(Command):
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        """A word such as -Xmx is searched for, unless it is one of this command's flags."""
+        own = {"--", *(flag for parameter in self.get_params(context) for flag in parameter.opts)}
+        args = [f" {word}" if word[:1] == "-" and word.split("=")[0] not in own else word for word in args]
+        return super().parse_args(context, args)
+
+
 @click.group("library")
 def command() -> None:
     """Find, show and remove what you have summarized.
@@ -49,7 +57,7 @@ def list_(limit: int | None, format: str | None) -> None:
             click.echo(f"{line}  {_dim(_line(place))}" if place else line)
 
 
-@command.command("search", cls=Command)
+@command.command("search", cls=_Search)
 @click.argument("words", nargs=-1, required=True, metavar="WORD...")
 @click.option("--limit", default=10, metavar="N", help="The most posts. Default: 10.")
 @_as_lines
@@ -117,14 +125,14 @@ def export(folder: str, posts: tuple[str, ...], **saving: Any) -> None:
 @command.command("remove", cls=Command)
 @click.argument("posts", nargs=-1, required=True, metavar="POST...")
 def remove(posts: tuple[str, ...]) -> None:
-    """Erase posts, their summaries and the conversations that hold them."""
+    """Erase posts, their summaries and the conversations that drew on them."""
     removed = reread.Library().remove(*posts)
     for post in removed.posts:
         summaries = _some(post.summaries, "summary", "summaries")
         say(f"Removed post {post.number}, “{post.title}”, with {summaries}.")
     if removed.conversations:
         conversations = _some(removed.conversations, "conversation", "conversations")
-        say(f"Removed {conversations} that held {'one of them' if posts[1:] else 'it'}.")
+        say(f"Removed {conversations} that drew on {'one of them' if posts[1:] else 'it'}.")
     say("Notes stay where they are, and so do a model's replies until `reread cache clear`.", "bright_black")
 
 

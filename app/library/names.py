@@ -46,6 +46,16 @@ def address_id(source: str) -> str | None:
     return page_id(url + route_of(source)) if url else None
 
 
+def source_id(source: str) -> str:
+    """Of an address, or else of a path, whether or not a file is still there."""
+    return address_id(source) or digest(path_of(source, must_exist=False))
+
+
+def keys_of(article: Article, source: str) -> set[str]:
+    """All that the library may know this post by, now or when it has changed."""
+    return {post_id(article, source), text_id(article), source_id(source)}
+
+
 def path_of(source: str, *, must_exist: bool = True) -> str:
     """The same in every working folder. Empty for what is no file."""
     is_path = os.path.isfile(source) if must_exist else source and "\0" not in source

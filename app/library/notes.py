@@ -87,30 +87,54 @@ def note_at(path: Path, most_bytes: int = -1) -> Note | None:
         return Note(path, stream.read(most_bytes))
 
 
+class _Listing:
+    """What one look at a folder found."""
+
+    def __init__(self) -> None:
+        self.taken: set[str] = set()
+        self.notes: dict[str | None, list[str]] = {}
+        """File names, by their post's id and by their stem."""
+
+    def take(self, name: str, *keys: str | None) -> None:
+        self.taken.add(_composed(name).casefold())  # a synced copy's disk may ignore case
+        for key in keys:
+            self.notes.setdefault(key, []).append(name)
+
+
 class Folder:
     """Finds a post's note by what it holds, so that it may be renamed. It serves any number of threads."""
 
-    def __init__(self, path: Path, format: str) -> None:
-        self.path, self._suffix = path, f".{format}"
+    def __init__(self, path: Path, format: str, *, looks_once: bool = False) -> None:
+        """`looks_once` is for one thread that writes many notes, too fast for a person to rename one."""
+        self.path, self._suffix, self._looks_once = path, f".{format}", looks_once
+        self._listing: _Listing | None = None
         self._posts: dict[str, str | None] = {}
         """By file name. A batch reads each file once."""
 
-    def place(self, article: Article, source: str) -> tuple[Path, Note | None]:
+    def place(self, article: Article, source: str, *, is_retry: bool = False) -> tuple[Path, Note | None]:
         """Where the post's note goes, and the one that is there.
 
         Both come from one look at the folder, so two who save one post at once choose the same name.
         """
-        names = [each.name for each in self.path.iterdir()] if self.path.exists() else []
-        if note := self._find(article, source, names):
+        listing = self._listing if self._listing and self._looks_once and not is_retry else self._look()
+        self._listing = listing
+        if note := self._find(article, source, listing):
             return note.path, note
-        taken = {_composed(name).casefold() for name in names}  # a synced copy's disk may ignore case
         wanted = (name + self._suffix for name in names_for(article))
-        return self.path / next(name for name in wanted if name.casefold() not in taken), None
+        name = next(name for name in wanted if name.casefold() not in listing.taken)
+        listing.take(name, post_id(article, source))
+        return self.path / name, None
 
-    def _find(self, article: Article, source: str, names: list[str]) -> Note | None:
+    def _look(self) -> _Listing:
+        listing = _Listing()
+        for name in [each.name for each in self.path.iterdir()] if self.path.exists() else []:
+            keys = [self._post_of(name), _stem(name)] if name.endswith(self._suffix) else []
+            listing.take(name, *keys)
+        return listing
+
+    def _find(self, article: Article, source: str, listing: _Listing) -> Note | None:
         post, old = post_id(article, source), unsealed_names(article, source)
-        names = [name for name in names if name.endswith(self._suffix)]
-        paths = [self.path / name for name in names if self._post_of(name) == post or _stem(name) in old]
+        paths = [self.path / name for key in (post, *old) for name in listing.notes.get(key, [])]
         notes = [note for note in map(note_at, paths) if note and (not note.seal or note.seal.post == post)]
 
         def rank(note: Note) -> tuple[bool, bool, bool, str]:

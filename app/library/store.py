@@ -4,18 +4,19 @@ import json
 import re
 import sqlite3
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
 from platformdirs import user_data_path
 
+from reread.graphs.runtime import Purpose
 from reread.graphs.values import Article, Block, RereadError, Summary
 from reread.library import index
 from reread.library.database import Database, LibraryError
 from reread.library.entries import Hit, Removed, SavedPost
-from reread.library.names import address_id, page_id, path_of, post_id, text_id
+from reread.library.names import address_id, path_of, post_id, source_id, text_id
 from reread.library.seal import digest, writer_of
 from reread.library.tokens import marked
 
@@ -26,8 +27,10 @@ _FILE = "library.sqlite3"
 _POSTS = """SELECT number, title, url, source, saved,
     (SELECT count(*) FROM versions JOIN summaries ON summaries.version = versions.id WHERE post = number)
     FROM posts"""
+_UPDATE_CONVERSATION = """UPDATE conversations
+    SET document = ?, turn = (SELECT max(turn) + 1 FROM conversations) WHERE id = ?"""
 _FORGET_CONVERSATIONS = """DELETE FROM conversations WHERE id IN (SELECT conversation FROM held WHERE key IN (
-    SELECT :address UNION SELECT key FROM posts WHERE number = :post
+    SELECT :source UNION SELECT 'lib' || :post UNION SELECT key FROM posts WHERE number = :post
     UNION SELECT key FROM addresses WHERE post = :post
     UNION SELECT text_key FROM versions WHERE post = :post))"""
 
@@ -45,7 +48,7 @@ class Store:
             self.path = self.path.expanduser()
         self._database = Database(self.path)
 
-    def save(self, summary: Summary, *sources: str, is_by_product: bool = False) -> int:
+    def save(self, summary: Summary, *sources: str, purpose: Purpose = "asked") -> int:
         """The post's number. `sources` are the paths or addresses that it was asked for by."""
         terms, document = index.Terms.of(summary.article), summary.model_dump_json(exclude={"article"})
         with self._database.writing() as db:
@@ -53,7 +56,7 @@ class Store:
             version = _put_version(db, post, summary.article)
             db.execute(
                 "INSERT OR REPLACE INTO summaries VALUES (NULL, ?, ?, ?, ?)",
-                [version, *_identity_and_standing(summary, is_by_product), _packed(document)],
+                [version, *_identity_and_standing(summary, purpose), _packed(document)],
             )
             _put_addresses(db, post, sources)
             index.put(db, post, terms)
@@ -118,17 +121,19 @@ class Store:
         ]
 
     def remove(self, references: Sequence[Reference]) -> Removed:
-        """All of them or none, with the conversations that hold them, and leaving no trace in the file."""
+        """All of them or none, with the conversations that drew on them, and leaving no trace in the file."""
         if references and not self.path.exists():
             raise _unknown(references[0])
         with self._database.writing() as db:
             posts, conversations = {}, 0
             for reference in references:
-                keys = {"post": _number(db, reference), "address": address_id(str(reference))}
-                holding = db.execute(_FORGET_CONVERSATIONS, keys).rowcount
+                number = _number(db, reference)
+                # A post may have been talked about and never summarized. A path may have held other posts.
+                source = address_id(str(reference)) if number else source_id(str(reference))
+                holding = db.execute(_FORGET_CONVERSATIONS, {"post": number, "source": source}).rowcount
                 conversations += holding
-                if keys["post"] or not holding:  # a post may have been talked about and never summarized
-                    posts[keys["post"]] = _post(db, reference)
+                if number or not holding:
+                    posts[number] = _post(db, reference)
             for post in posts.values():
                 index.drop(db, post.number)
                 db.execute("DELETE FROM posts WHERE number = ?", [post.number])
@@ -139,13 +144,14 @@ class Store:
             raise LibraryError(f"Removed, but traces may stay until the next removal. {error}") from None
         return Removed(posts=[*posts.values()], conversations=conversations)
 
-    def store_conversation(self, id: str, document: str, articles: Sequence[Article]) -> None:
-        """It replaces the one with this id. Removing any of `articles` from the library removes it too."""
-        keys = {text_id(each) for each in articles} | {page_id(each.url) for each in articles if each.url}
+    def store_conversation(self, id: str, document: str, keys: Collection[str], *, is_new: bool) -> None:
+        """It goes with any post that `keys` name, or ever named: see `keys_of`. `lib31` names post 31."""
         with self._database.writing() as db:
-            db.execute("DELETE FROM conversations WHERE id = ?", [id])
-            db.execute("INSERT INTO conversations VALUES (NULL, ?, ?)", [id, _packed(document)])
-            db.executemany("INSERT INTO held VALUES (?, ?)", [(id, key) for key in keys])
+            if is_new:
+                db.execute("INSERT INTO conversations VALUES (NULL, ?, ?)", [id, _packed(document)])
+            elif not db.execute(_UPDATE_CONVERSATION, [_packed(document), id]).rowcount:
+                raise RereadError("A post that it drew on was removed from the library. Start a new one.")
+            db.executemany("INSERT OR IGNORE INTO held VALUES (?, ?)", [(id, key) for key in keys])
 
     def latest_conversation(self) -> tuple[str, str] | None:
         """The id and the document of the one that was stored last."""
@@ -179,10 +185,12 @@ def _put_addresses(db: sqlite3.Connection, post: int, sources: Sequence[str]) ->
     db.executemany("INSERT OR REPLACE INTO addresses VALUES (?, ?)", [(key, post) for key in keys])
 
 
-def _identity_and_standing(summary: Summary, is_by_product: bool) -> tuple[str, int]:
+def _identity_and_standing(summary: Summary, purpose: Purpose) -> tuple[str, int]:
     """A summary that is made again is stored once. The newest of the highest standing is the one shown."""
     writer = writer_of(summary)
-    standing = 4 * (writer != "offline") + 2 * (not is_by_product) + (writer == "model")
+    standing = 4 * (writer != "offline") + 2 * (purpose != "digest") + (writer == "model")
+    if purpose == "variant" or summary.focus:
+        standing -= 8  # below every summary of the whole post
     return digest(f"{standing}\n{summary.markdown}"), standing
 
 

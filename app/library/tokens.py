@@ -12,7 +12,7 @@ import snowballstemmer
 
 from reread.graphs.text import terms
 
-_WORD = re.compile(r"[가-힣]+|[぀-ヿ㐀-鿿]+|[^\W_가-힣぀-ヿ㐀-鿿]+")
+_WORD = re.compile(r"\d{1,3}(?:,\d{3})+(?!\d)|[가-힣]+|[぀-ヿ㐀-鿿]+|[^\W_가-힣぀-ヿ㐀-鿿]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _KOREAN_ENDING = re.compile(
     r"(?<=.)(?:[습입합됩]니[다까]|[했됐였었았]습니다|[한된했됐였었았이]다|[하되][고며는여어면지기]|[하되인했]나요|인가요"
@@ -38,7 +38,7 @@ def marked(text: str, query: str) -> list[tuple[int, int]]:
 
 def _words(text: str) -> list[str]:
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return _WORD.findall(unicodedata.normalize("NFC", bare))
+    return [word.replace(",", "") for word in _WORD.findall(unicodedata.normalize("NFC", bare))]
 
 
 @lru_cache(maxsize=65536)

@@ -12,7 +12,8 @@ from reread.graphs.parent.conversation import result_of, thread_of
 from reread.graphs.parent.state import ParentState
 from reread.graphs.parent.thread import Thread, Turn
 from reread.graphs.runtime import plain, typed
-from reread.graphs.values import Article, Listener, RereadError, Result, SettingError
+from reread.graphs.values import Answer, Article, Listener, RereadError, Result, SettingError
+from reread.library.names import keys_of, page_id
 from reread.service.execution import execute
 from reread.service.services import Services
 from reread.sources import SourceLike
@@ -25,6 +26,9 @@ class Conversation:
         self._settings = {**settings, "review_plan": False}
         self._store = Services(**self._settings).library  # a wrong setting is named at once
         self._id, self._thread = uuid4().hex, Thread()
+        self._is_new = True
+        self._drawn_on: set[str] = set()
+        """The library's keys for every post that a turn may quote. The thread forgets its oldest posts."""
 
     @classmethod
     def latest(cls, **settings: Any) -> Self:
@@ -36,6 +40,7 @@ class Conversation:
             conversation._id, conversation._thread = stored[0], Thread.model_validate_json(stored[1])
         except ValidationError:
             raise RereadError("The last conversation is of a newer release. Upgrade reread.") from None
+        conversation._is_new = False
         return conversation
 
     @property
@@ -65,10 +70,18 @@ class Conversation:
         state = typed(ParentState, output)
         if not (result := result_of(state)):
             return Result(markdown=state["final_doc"])
-        self._thread = thread_of(state)
+        before, self._thread = self._thread, thread_of(state)
+        for source, post in self._thread.posts.items():
+            if post != before.posts.get(source):
+                self._drawn_on |= keys_of(post, source)
+        if isinstance(result, Answer):
+            self._drawn_on |= {source.post for source in result.sources if source.post.startswith("lib")}
+            self._drawn_on |= {page_id(source.url) for source in result.sources if source.url}
         if services.environment.save:
             try:
-                self._store.store_conversation(self._id, self._thread.model_dump_json(), self.posts)
+                document = self._thread.model_dump_json()
+                self._store.store_conversation(self._id, document, self._drawn_on, is_new=self._is_new)
+                self._is_new = False
             except RereadError as error:
                 return result.but(warnings=[*result.warnings, f"The conversation was not saved. {error}"])
         return result

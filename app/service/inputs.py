@@ -33,6 +33,8 @@ def sources_in(listing: str, limit: int | None, new: bool, services: Services) -
     by_name = named(_all_in(listing, limit is not None, services.environment))
     if new:
         return unseen([*by_name.values()], limit, services)
+    if not by_name:
+        raise RereadError(f"{listing!r} links to no posts. Check that it is the right feed or list.")
     failed_feeds = sum(isinstance(source, Prefetched) for source in by_name.values())
     return [*by_name.values()][: limit and limit + failed_feeds]
 

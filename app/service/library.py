@@ -40,7 +40,7 @@ class Library:
         return self._store.article(self.post(post).number)
 
     def summaries(self, post: Reference) -> list[Summary]:
-        """The best first: a model's before quotes, one asked for before a digest's, then the newest."""
+        """The best first: of the whole post, by a model, asked for rather than a digest's, the newest."""
         return self._store.summaries(self.post(post).number)
 
     def export(
@@ -57,12 +57,15 @@ class Library:
             raise SettingError(f"A summary cannot be saved as {format!r}. Use md, html or json.")
         if os.path.lexists(folder := Path(folder)) and not folder.is_dir():
             raise SettingError(f"Notes need a folder, not the file {folder}.")
-        saver, notes = Saver(self._services, format, False, force, template), Folder(folder, format)
+        saver, notes = (
+            Saver(self._services, format, False, force, template),
+            Folder(folder, format, looks_once=True),
+        )
         chosen = self.posts()[::-1] if posts is None else [*map(self.post, posts)]
         return [saver.into(notes, self._store.summaries(post.number)[0], post.file) for post in chosen]
 
     def remove(self, *posts: Reference) -> Removed:
-        """With their summaries and the conversations that hold them. If one is unknown, none is removed."""
+        """With their summaries and the conversations that drew on them. If one is unknown, none goes."""
         return self._store.remove(posts)
 
 

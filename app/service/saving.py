@@ -80,8 +80,8 @@ class Saver:
 
     def into(self, folder: Folder, summary: Summary, source: str) -> Saved:
         with _writing(folder.path):
-            for _ in _ATTEMPTS:
-                path, old = folder.place(summary.article, source)
+            for attempt in _ATTEMPTS:
+                path, old = folder.place(summary.article, source, is_retry=attempt > 0)
                 if kept := self._kept(old, writer_of(summary)):
                     return kept
                 text, warnings = self._note(summary, source, path, old)

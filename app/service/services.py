@@ -11,7 +11,7 @@ from typing import Any
 from langchain_core.tools import BaseTool
 from langgraph.config import get_stream_writer
 
-from reread.graphs.runtime import Journal, Run
+from reread.graphs.runtime import Journal, Purpose, Run
 from reread.graphs.values import Article, Event, Listener, RereadError, Summary
 from reread.library.names import text_id
 from reread.library.store import Store
@@ -66,10 +66,10 @@ class Services:
             texts[name] = text_id(article)
             return article
 
-        def keep(summary: Summary, is_by_product: bool) -> None:
+        def keep(summary: Summary, purpose: Purpose) -> None:
             text = text_id(summary.article)
             names = [name for name in texts if texts[name] == text]
-            self.library.save(summary, *names, is_by_product=is_by_product)
+            self.library.save(summary, *names, purpose=purpose)
 
         return Run(
             options=self.options,

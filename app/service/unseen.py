@@ -30,10 +30,15 @@ def unseen(sources: Sequence[SourceLike], limit: int | None, services: Services)
             for source in pool.map(lambda source: _prefetched(source, services), turn):
                 if not isinstance(source.outcome, Article):
                     found.append(source)
-                elif not _is_saved(source.outcome, source.name, services):
+                elif _is_saved(source.outcome, source.name, services):
+                    continue
+                elif prose_words(source.outcome.body) < FEWEST_WORDS:
+                    found.append(
+                        Prefetched(source.name, RereadError("It has too little prose to summarize."))
+                    )
+                else:
                     found.append(source)
-                    if prose_words(source.outcome.body) >= FEWEST_WORDS:
-                        posts.add(post_id(source.outcome, source.name))
+                    posts.add(post_id(source.outcome, source.name))
     return found
 
 

@@ -50,8 +50,6 @@ class Prefetched:
 
     name: str
     outcome: Article | RereadError
-    is_feed: bool = False
-    """Whether it is no post, but a feed of an OPML list that could not be read."""
 
     def __str__(self) -> str:
         return self.name

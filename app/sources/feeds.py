@@ -49,8 +49,6 @@ def feed_posts(
         )
     else:
         dates, failed = {FeedEntry(link, source): _date(entry) for link, entry in entries.items()}, []
-    if not (dates or failed):
-        raise RereadError(f"The feed {source!r} links to no posts. Check that it is the right one.")
     return [*failed, *(sorted(dates, key=dates.__getitem__, reverse=True) if newest_first else dates)]
 
 
@@ -84,7 +82,7 @@ def _subscribed(
             if (entries := entries_at(url, environment, origin or url)) is None:
                 raise RereadError("No feed is there any more. Take it off the list.")
         except RereadError as error:
-            return Prefetched(f"the feed {re.sub(r'(?<=//)[^/]*@', '', feed)}", error, is_feed=True)
+            return Prefetched(f"the feed {re.sub(r'(?<=//)[^/]*@', '', feed)}", error)
         return {FeedEntry(link, origin or url): _date(entry) for link, entry in entries.items()}
 
     with ThreadPoolExecutor(_FEEDS_AT_ONCE) as pool:

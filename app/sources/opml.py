@@ -1,5 +1,6 @@
 """The feeds in an OPML list, as feed readers export it."""
 
+import html
 import re
 
 from reread.graphs.text import printable
@@ -8,8 +9,12 @@ from reread.sources import limits
 
 _ROOT = re.compile(r"(?i)<([a-z][\w:.-]*)")
 _COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)")
-# Exports often have a bare & or an &nbsp;. Taken as text, neither is an error and no entity is expanded.
-_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#[0-9]+|#x[0-9a-fA-F]+);)")
+# Exports often have a bare &, < or quote, which an XML parser refuses, so only the attributes are read.
+# Each is taken whole, so that no words of a feed's title pass for another.
+_ATTRIBUTE = re.compile(
+    rf"""{_COMMENT.pattern}|<!\[CDATA\[.*?(?:]]>|\Z)|(?<![\w:.-])([\w:.-]++)\s*+=\s*+("[^"]*+"|'[^']*+')"""
+)
+_ESCAPE = re.compile(r"&(?:amp|lt|gt|quot|apos|#[0-9]{1,7}|#x[0-9a-fA-F]{1,6});")
 
 
 def is_opml(text: str) -> bool:
@@ -19,23 +24,19 @@ def is_opml(text: str) -> bool:
 
 def feeds_in(text: str) -> list[str]:
     """Their addresses as they are written, from outlines at any depth."""
-    from xml.etree import ElementTree
-
     if re.search("<!(?:ENTITY|ATTLIST)", text):
         raise RereadError("The OPML list declares XML entities, which reread never expands. Export it again.")
-    limits.ELEMENTS.enforce(text.count("<"))
-    try:
-        root = ElementTree.fromstring(_AMPERSAND.sub("&amp;", printable(text).strip()))
-    except ElementTree.ParseError as error:
-        raise RereadError(f"The OPML list is damaged ({error}). Export it again.") from None
-    written = (value for each in root.iter() for name, value in each.items() if name.lower() == "xmlurl")
-    feeds = list(dict.fromkeys(_as_web_address(feed.strip()) for feed in written if feed.strip()))
+    written = (value[1:-1] for name, value in _ATTRIBUTE.findall(text) if name.lower() == "xmlurl")
+    feeds = list(dict.fromkeys(filter(None, map(_as_web_address, written))))
     limits.FEEDS.enforce(len(feeds))
     if not feeds:
         raise RereadError("The OPML list names no feeds: none of its outlines has an xmlUrl.")
+    if not re.search(r"(?i)</opml\s*>", text):
+        raise RereadError("The OPML list is damaged: its end is missing. Export it again.")
     return feeds
 
 
 def _as_web_address(feed: str) -> str:
     """Some readers write feed://host/path, or feed:https://host/path."""
+    feed = printable(_ESCAPE.sub(lambda escape: html.unescape(escape[0]), feed)).strip()
     return re.sub(r"(?i)^feed:(?=https?:)", "", re.sub(r"(?i)^feed://", "http://", feed))

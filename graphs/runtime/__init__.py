@@ -17,11 +17,11 @@ from reread.graphs.runtime.ledger import (
 from reread.graphs.runtime.nodes import edge, node, plain, replacing, typed
 from reread.graphs.runtime.options import Options
 from reread.graphs.runtime.protocols import Call, Judge, Model, ReplyT, Ruling, Shelf, Watcher
-from reread.graphs.runtime.run import Run
+from reread.graphs.runtime.run import Purpose, Run
 from reread.graphs.runtime.window import Window, pack
 
 __all__ = [
-    "Call", "Calls", "Facts", "Journal", "Judge", "Ledger", "Model", "Options", "ReplyT", "Ruling", "Run",
-    "Shelf", "Spending", "Watcher", "Window", "Wishes", "edge", "facts_of", "node", "pack", "plain",
-    "replacing", "report", "report_claims", "report_stage", "report_warning", "typed", "wishes_of",
+    "Call", "Calls", "Facts", "Journal", "Judge", "Ledger", "Model", "Options", "Purpose", "ReplyT",
+    "Ruling", "Run", "Shelf", "Spending", "Watcher", "Window", "Wishes", "edge", "facts_of", "node", "pack",
+    "plain", "replacing", "report", "report_claims", "report_stage", "report_warning", "typed", "wishes_of",
 ]  # fmt: skip

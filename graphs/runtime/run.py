@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 
@@ -12,6 +12,8 @@ from reread.graphs.runtime.protocols import Judge, Model, Toolbox
 from reread.graphs.values import Article, RereadError, Result, Summary
 
 ResultT = TypeVar("ResultT", bound=Result)
+Purpose = Literal["asked", "variant", "digest"]
+"""Why a summary was made. A variant has a length or a style that a message wished for."""
 _FETCHES_AT_ONCE = 4  # the posts of a feed share one host
 
 
@@ -35,8 +37,9 @@ class Run:
     is_nested: bool = False
     subject: str = ""
     """What a nested run's warnings are about."""
-    keep: Callable[[Summary, bool], None] | None = None
-    """Puts a summary in the library, if that was asked for. The flag says that it is only a by-product."""
+    keep: Callable[[Summary, Purpose], None] | None = None
+    """Puts a summary in the library, if that was asked for."""
+    purpose: Purpose = "asked"
 
     def nested(self, options: Mapping[str, Any], **fields: Any) -> "Run":
         """The run for a graph that a node invokes. It shares the model, the budget and the ledger."""
@@ -46,7 +49,10 @@ class Run:
     def given(self, wishes: Wishes, posts: Mapping[str, Article]) -> "Run":
         """With what a thread hands down: the options that were asked for in words, and the posts it has."""
         options = self.options.but(**wishes.made) if wishes.made else self.options
-        return replace(self, options=options, read=lambda name: posts.get(name) or self.read(name))
+        purpose = "variant" if wishes.words or wishes.style else self.purpose
+        return replace(
+            self, options=options, purpose=purpose, read=lambda name: posts.get(name) or self.read(name)
+        )
 
     def read_each(self, sources: Sequence[str]) -> dict[str, Article]:
         """The posts that can be read, by source. Each of the others is a shortfall, unless none is left."""
@@ -104,7 +110,7 @@ class Run:
         if self.keep and not self.is_nested:
             try:
                 for summary in [result] if isinstance(result, Summary) else by_products:
-                    self.keep(summary, summary is not result)
+                    self.keep(summary, self.purpose if summary is result else "digest")
             except RereadError as error:
                 report_warning(warning := f"Not saved in the library. {error}")
                 return result.but(warnings=[*result.warnings, warning])

@@ -1,7 +1,7 @@
 """What users stored with a release opens, whole, in this one. Never record these files again: add new ones.
 
 Those of version 1 were written by 3d3675b, from `post.md`, with doubles for models. The config and the sealed
-notes come from the first release that had them, and so does the library.
+notes come from the first release that had them, and so do the library and the conversation.
 """
 
 import hashlib
@@ -202,3 +202,18 @@ def test_a_library_opens_whole_is_searched_and_takes_changes():
         assert [index._terms(db, n) for n in (1, 3)] == [index.Terms.of(library.article(n)) for n in (1, 3)]
     assert library.remove(3).conversations == 1
     assert store.save(reread.summarize("post.md")) == 4
+
+
+def test_a_conversation_goes_on_without_its_file_and_goes_with_its_post():
+    shutil.copy(HERE / "conversation-1.sqlite3", "library.sqlite3")
+    Path("post.md").unlink()
+    _, document = Store(Path()).latest_conversation()
+    old, conversation = json.loads(document), reread.Conversation.latest(data_dir=".", save=True)
+    assert old["format_version"] == 1
+    assert holds([turn.model_dump(mode="json") for turn in conversation.turns], old["turns"])
+    assert holds([post.model_dump(mode="json") for post in conversation.posts], [*old["posts"].values()])
+    shorter = conversation.send("shorter")
+    assert 0 < sum(len(claim.text.split()) for claim in shorter.claims) < len(old["turns"][0]["text"].split())
+    assert "60 seconds" in conversation.send("How long does the cache hold the list?").text
+    assert len(reread.Conversation.latest(data_dir=".").turns) == len(old["turns"]) + 2
+    assert reread.Library(data_dir=".").remove(1).conversations == 1

@@ -1,6 +1,8 @@
 import json
 import os
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +13,7 @@ import reread
 from reread import workflows
 from reread.cli import cli
 from reread.graphs.merge import graph as merging
+from reread.graphs.parent import thread
 from reread.library import database
 from reread.library.store import Store
 from tests.doubles.scripted import Scripted
@@ -177,10 +180,87 @@ def test_export_writes_the_notes_that_summarize_would_and_keeps_edited_ones():
 
 def test_remove_names_what_went():
     run(ENGLISH, KOREAN)
-    Store(Path(os.environ["REREAD_DATA_DIR"])).store_conversation("talk", "{}", [reread.read(KOREAN)])
+    run("chat", input=f"{KOREAN}\n")
     said = run("library", "remove", KOREAN).stderr
-    assert f"“{CACHE}”, with 1 summary.\nRemoved 1 conversation that held it." in said
+    assert f"“{CACHE}”, with 2 summaries.\nRemoved 1 conversation that drew on it." in said
     assert titles() == [RETRIES]
+
+
+def is_forgotten(post):
+    return reread.Library().remove(post).conversations == 1 and run("chat", "--continue", code=1)
+
+
+@pytest.mark.parametrize("opening", [[], [ENGLISH]])
+def test_a_conversation_goes_with_a_post_that_it_quoted_from_the_library(opening):
+    reread.summarize(KOREAN, save=True)
+    unquoted = reread.summarize(article(prose(9), url="https://blog.example/other"), save=True)
+    assert "스탬피드" in run("chat", *opening, "--library", input="캐시 스탬피드가 뭐야?\n").stdout
+    run("chat", "--continue", ENGLISH)
+    assert reread.Library().remove(unquoted.article.url).conversations == 0
+    assert is_forgotten(KOREAN)
+
+
+def test_and_with_one_that_it_no_longer_holds(monkeypatch):
+    monkeypatch.setattr(thread, "_MOST_POSTS", 1)
+    run("chat", KOREAN)
+    run("chat", "--continue", ENGLISH)
+    assert [post.title for post in reread.Conversation.latest().posts] == [RETRIES]
+    assert is_forgotten(KOREAN)
+
+
+@pytest.mark.parametrize("is_summarized", [True, False])
+def test_and_with_a_file_that_it_was_only_asked_about_and_that_has_changed(is_summarized):
+    (file := Path("post.md")).write_bytes(Path(ENGLISH).read_bytes())
+    reread.Conversation(save=True).send("What is jitter?", [file])
+    file.write_bytes(file.read_bytes() + b"\nOne more line.\n")
+    if is_summarized:
+        run(file)
+    assert is_forgotten(1 if is_summarized else "post.md")
+
+
+def test_an_open_conversation_does_not_bring_a_removed_post_back():
+    (conversation := reread.Conversation(save=True)).send(ENGLISH)
+    reread.Library().remove(ENGLISH)
+    assert "was removed from the library" in conversation.send("What is jitter?").warnings[-1]
+    assert "no saved conversation" in run("chat", "--continue", code=1).stderr
+
+
+@pytest.mark.parametrize("wish", ["in 15 words", "shorter", "as prose", "focus on jitter"])
+def test_a_variant_does_not_displace_the_whole_summary(wish):
+    run("chat", ENGLISH, input=f"{wish}\n")
+    reread.summarize(ENGLISH, focus="budget", model=Scripted(reply=Faithful()), save=True)
+    shown = run("library", "show", 1)
+    assert (shown.stdout, "summary 1 of 3" in shown.stderr) == (reread.summarize(ENGLISH).markdown, True)
+
+
+def test_a_wish_for_a_language_may():
+    run(ENGLISH, "--words", 40)
+    translated = reread.respond(ENGLISH, "in English", save=True)
+    assert reread.Library().summaries(1)[0] == translated
+
+
+def test_export_looks_at_its_folder_once_unless_a_name_is_taken_meanwhile(monkeypatch):
+    for number in range(4):
+        reread.summarize(article(prose(9, number), title=f"Post {number}"), save=True)
+    (folder := Path("notes")).mkdir()
+    looks, iterdir = [], Path.iterdir
+
+    def look(path):
+        looks.append([*iterdir(path)])
+        (folder / "Post 2.md").write_text("Mine.")
+        return looks[-1]
+
+    monkeypatch.setattr(Path, "iterdir", look)
+    names = [note.path.stem for note in reread.Library().export(folder, [1, 1, 2, 3, 4], force=True)]
+    assert names == ["Post 0", "Post 0", "Post 1", "Post 2 (summary)", "Post 3"]
+    assert (len(looks), (folder / "Post 2.md").read_text()) == (2, "Mine.")
+
+
+@pytest.mark.parametrize("word", ["-jitter", "--jitter", "-h-jitter"])
+def test_a_word_with_a_dash_is_searched_for(word):
+    run(ENGLISH)
+    assert json.loads(run("library", "search", word, "--limit=1", "--format", "json").stdout)["number"] == 1
+    assert "Usage:" in run("library", "search", "-h").stdout
 
 
 @pytest.fixture
@@ -249,6 +329,46 @@ def test_a_trial_or_a_failed_digest_leaves_its_posts_new(blog, monkeypatch):
         patch.setattr(merging, "Digest", refuse)
         blog.digested(code=1)
     assert blog.digested() == ["Post 2", "Post 1"]
+
+
+def test_so_does_one_that_could_not_be_written_to_its_file(blog):
+    blog.links = ["/2", "/1"]
+    Path("file").touch()
+    blog.digested("-o", "file/week.md", code=1)
+    assert blog.digested() == ["Post 2", "Post 1"]
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="Linux only")
+@pytest.mark.parametrize(
+    ("command", "redirection"),
+    [
+        ("digest --from list.txt --new", ">/dev/full"),
+        ("digest --from list.txt --new", ""),
+        ("digest --from list.txt --new", ">&-"),
+        ("summarize --from list.txt --no-save", ">/dev/full"),
+        ("config path", ""),
+        ("--help", ">/dev/full"),
+    ],
+)
+def test_output_that_is_lost_is_one_line_and_leaves_the_posts_new(command, redirection):
+    Path("list.txt").write_text(f"{ENGLISH}\n{KOREAN}\n", encoding="utf-8")
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as unread:
+        shell = ["sh", "-c", f'"$0" -m reread {command} {redirection}', sys.executable]
+        done = subprocess.run(shell, stdout=unread, stderr=subprocess.PIPE, text=True, check=False)
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, line[:38], titles()) == (1, "Error: Cannot write to standard output", [])
+
+
+@pytest.mark.parametrize("command", ["digest", "summarize"])
+@pytest.mark.parametrize("links", [["/gone"], ["/gone", "/photo", "/lost"], []])
+def test_new_posts_that_are_all_unusable_are_named_as_a_shortfall(blog, command, links):
+    blog.pages["/photo"], blog.links = page(article(prose(1), title="A photo")), links
+    result = run(command, "--from", f"{blog.url}/feed", "--new", "-o", "week", code=3 if links else 0)
+    *named, last = result.stderr.splitlines()
+    assert [line.split(": ")[1] for line in named] == [f"Left out {blog.url}{link}" for link in links]
+    assert (last[:11], result.stdout, Path("week").exists()) == ("Nothing new", "", False)
 
 
 def test_new_also_takes_a_list_of_files_and_a_batch():

@@ -11,6 +11,7 @@ from hypothesis import given, strategies as st
 import reread
 from reread.graphs.values import Claim, Summary, Usage
 from reread.library import database, index
+from reread.library.names import keys_of
 from reread.library.store import Store
 from reread.library.tokens import query_tokens, tokens
 from tests.posts import ROOT, article, prose
@@ -33,6 +34,11 @@ def summary_of(*blocks, by=None, says="", **fields):
 
 def filler(number):
     return summary_of(prose(20, number), url=f"https://blog.example/{number}")
+
+
+def store(library, id, document, *articles, is_new=True):
+    keys = {key for each in articles for key in keys_of(each, each.url or "-")}
+    library.store_conversation(id, document, keys, is_new=is_new)
 
 
 def rows(library, query):
@@ -73,6 +79,8 @@ def test_a_summary_comes_back_whole_from_a_private_file(library):
         ("\u110f\u1162\u1109\u1175", "캐시를 비운다"),
         ("retrying", "It retries."),
         ("caches", "Caching helps."),
+        ("21600", "It makes 21,600 calls."),
+        ("21,600", "하루에 21600번 부른다"),
         ("cafe", "Le CAFÉ"),
         ("缓存", "我们使用缓存来提速"),
         ("The Who", "A song by The Who."),
@@ -124,19 +132,19 @@ def test_any_text_is_a_query_and_any_word_of_a_post_finds_it(library):
 
 
 def test_a_models_summary_stays_the_one_shown(library):
-    def save(says, **how):
-        is_by_product = how.pop("is_by_product", False)
-        library.save(summary_of("A post.", says=says, **how), is_by_product=is_by_product)
+    def save(says, purpose="asked", **how):
+        library.save(summary_of("A post.", says=says, **how), purpose=purpose)
         return library.summaries(1)[0].markdown
 
     assert save("quotes") == "quotes"
-    assert save("a digest's quotes", is_by_product=True) == "quotes"
-    assert save("a digest's", by="m", is_by_product=True) == "a digest's"
+    assert save("a digest's quotes", purpose="digest") == "quotes"
+    assert save("a digest's", by="m", purpose="digest") == "a digest's"
     assert save("written", by="m") == "written"
-    assert save("written", by="m", is_by_product=True) == "written"
-    assert save("a later digest's", by="m", is_by_product=True) == save("quotes") == "written"
+    assert save("written", by="m", purpose="digest") == "written"
+    assert save("a later digest's", by="m", purpose="digest") == save("quotes") == "written"
     assert save("again", by="n") == "again"
-    assert [(post.number, post.summaries) for post in library.posts()] == [(1, 7)]
+    assert save("in 15 words", by="n", purpose="variant") == "again"
+    assert [(post.number, post.summaries) for post in library.posts()] == [(1, 8)]
 
 
 def test_a_changed_post_is_searched_as_it_is_and_its_old_summary_keeps_its_text(library):
@@ -174,10 +182,10 @@ def test_nothing_is_removed_if_one_post_is_unknown(library, name):
 
 def test_removing_a_post_removes_the_conversations_that_hold_it(library):
     kept, pasted = filler(1), summary_of("Pasted text.")
-    library.store_conversation("first", "{}", [kept.article, pasted.article])
-    library.store_conversation("second", "early", [pasted.article])
-    library.store_conversation("third", "{}", [filler(3).article])
-    library.store_conversation("second", "말", [kept.article])
+    store(library, "first", "{}", kept.article, pasted.article)
+    store(library, "second", "early", filler(2).article)
+    store(library, "third", "{}", filler(3).article)
+    store(library, "second", "말", kept.article, is_new=False)
     assert library.latest_conversation() == ("second", "말")
     assert library.remove([library.save(pasted)]).conversations == 1
     assert library.remove(["blog.example/1"]).model_dump() == {"posts": [], "conversations": 1}
@@ -193,7 +201,7 @@ def test_a_removed_post_leaves_no_byte(library, others, journal):
     first, second = (summary_of(word, f"{words[2]}을 {prose(300)}", **fields) for word in words[:2])
     post = library.save(first)
     rows(library, f"PRAGMA journal_mode = {journal}")
-    library.store_conversation("talk", first.model_dump_json(), [first.article])
+    store(library, "talk", first.model_dump_json(), first.article)
     blobs = "SELECT article FROM versions UNION SELECT summary FROM summaries UNION SELECT terms FROM indexed"
     packed = rows(library, f"{blobs} UNION SELECT document FROM conversations")
     library.save(second)

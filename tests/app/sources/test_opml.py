@@ -51,6 +51,12 @@ def test_addresses_are_read_as_exports_write_them():
     ]
 
 
+@given(st.lists(st.sampled_from([*"<>&'= 한", "&nbsp;", "<!--", "</body>", " xmlUrl='/b'"])).map("".join))
+def test_no_title_hides_a_feed_or_adds_one(title):
+    outlines = f'<outline text="{title}" xmlUrl="/1?&lt"/><outline text="A 5" disk" xmlUrl="/2&#38;"/>'
+    assert feeds_in(f"<opml><title>R&D <3</title><!-- xmlUrl='/c' -->{outlines}</opml>") == ["/1?&lt", "/2&"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

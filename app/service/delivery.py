@@ -1,0 +1,30 @@
+"""A digest whose posts are saved only once it has reached its reader, so that a lost one leaves them new."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from reread.graphs.merge import merge
+from reread.graphs.runtime import Purpose
+from reread.graphs.values import Digest, Listener, RereadError, Summary
+from reread.service.execution import execute
+from reread.service.services import Services
+from reread.sources import SourceLike
+
+Deliver = Callable[[Digest], object]
+
+
+def delivered(
+    posts: Mapping[str, SourceLike], services: Services, on_event: Listener | None, deliver: Deliver
+) -> Digest:
+    run, waiting = services.run(posts), list[tuple[Summary, Purpose]]()
+    holding_back = replace(run, keep=lambda summary, purpose: waiting.append((summary, purpose)))
+    with services.stopping():
+        state = execute(merge, {"sources": list(posts)}, holding_back, on_event)
+    deliver(digest := Digest.model_validate(state["digest"]))
+    if run.keep:
+        try:
+            for summary, purpose in waiting:
+                run.keep(summary, purpose)
+        except RereadError as error:
+            return digest.but(warnings=[*digest.warnings, f"Not saved in the library. {error}"])
+    return digest
