@@ -12,12 +12,15 @@ from reread.render.summary import partial_notices
 from reread.render.text import escape, link
 from reread.render.wording import labels, unjudged_line
 
+_NOT_FOUND = "Not found. "
+
 
 def render_answer(answer: Answer, citations: bool = True) -> str:
     say = labels(answer.language, "answer")
     notices = partial_notices(answer.warnings, answer.language)
     if answer.basis == "none":
-        return "\n\n".join([*map(escape, filter(None, [say["none"], *answer.shortfalls])), *notices]) + "\n"
+        reasons = [_translated(shortfall, answer.language) for shortfall in answer.shortfalls]
+        return "\n\n".join([*map(escape, reasons), *notices]) + "\n"
     cited = Citations(answer.language, citations)
     sources = {source.id: source for source in answer.sources}
 
@@ -39,6 +42,8 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
 
     def passage(claims: list[Claim]) -> str:
         source = sources[claims[0].evidence[0]]
+        if not source.is_block:  # a post's author, date or title, which no link could point at
+            return f"> {escape(source.text)}"
         if source.is_code:
             return f"{_fenced(claims[0].text)}\n{mark(claims[0]).strip()}".strip()
         has_lines = "\n" in source.text  # a list or a table
@@ -55,6 +60,17 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
         blocks += [say["list"], "\n".join(entries)]
     blocks += [f"*{_closing_line(answer, say)}*", cited.definitions()]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _translated(shortfall: str, language: str) -> str:
+    """Shortfalls are in English. A reason that the labels do not know, such as a provider's, stays so."""
+    if not shortfall.startswith(_NOT_FOUND):
+        return shortfall
+    reason, say = shortfall.removeprefix(_NOT_FOUND), labels(language, "not_found")
+    for key, english in labels("en", "not_found").items():
+        if found := re.fullmatch(re.escape(english).replace(r"\{\}", "(.*)"), reason):
+            return f"{say['opening']} {say[key].format(*found.groups())}"
+    return f"{say['opening']} {reason}"
 
 
 def _fenced(code: str) -> str:
@@ -84,6 +100,8 @@ def _as_article(source: Source) -> Article:
 
 
 def _closing_line(answer: Answer, say: dict[str, str]) -> str:
+    if answer.basis == "passages" and not any(source.is_block for source in answer.sources):
+        return say["details"]
     is_checked = answer.basis == "memory" and any(claim.evidence for claim in answer.claims)
     is_of_several = answer.basis == "passages" and any(source.post for source in answer.sources)
     lines = [say["recalled" if is_checked else "passages_of_several" if is_of_several else answer.basis]]

@@ -4,16 +4,26 @@ import re
 from collections.abc import Sequence
 
 from reread.graphs.agent.checks import checked_claims
+from reread.graphs.agent.posts import Posts
 from reread.graphs.agent.protocols import latest_exchanges
-from reread.graphs.agent.quoting import quotations
-from reread.graphs.agent.relevance import bearing_on
+from reread.graphs.agent.questions import understood
+from reread.graphs.agent.quoting import field_quotations, quotations
+from reread.graphs.agent.relevance import bearing_on, has_topic
 from reread.graphs.agent.state import AgentState, posts_of
 from reread.graphs.runtime import Run, wishes_of
 from reread.graphs.text import detect_language
-from reread.graphs.values import AgentStep, Answer, distinct, worded
+from reread.graphs.values import AgentStep, Answer, Block, Claim, Source, distinct, worded
 
 _PASSAGES, _CANDIDATES = 3, 10
 _NO_PASSAGE = "No passage has enough of the question's words. Try the post's own words, or choose a --model."
+_NO_SUBJECT = (
+    "The question names nothing to look for. For a whole post, ask for a summary, or choose a --model."
+)
+_NO_SUBJECT_IN_LIBRARY = (
+    "The question names nothing to look for. To see what is saved, run reread library list."
+)
+_NO_POST = "No post that was read has that number. Posts are numbered in the order in which they were named."
+_NO_FIELD = "The post's details do not give that. Its text may: ask in the words that it would use."
 _IDS = re.compile(r" ?\[(?:(?:p|lib|b)\d+(?:, ?)?)+\]")
 
 
@@ -42,14 +52,19 @@ def checked_answer(state: AgentState, run: Run) -> Answer:
 
 
 def quoted_answer(state: AgentState, run: Run) -> Answer:
-    """What can be done with no model: the posts' own sentences that match the question best."""
-    posts, question = posts_of(state, run), state["question"]
-    matches = posts.search(question, _CANDIDATES)
-    articles = posts.behind([*map(posts.source, matches)])
-    blocks = bearing_on(question, matches, articles.values())[:_PASSAGES]
-    claims = quotations(blocks, question, wishes_of(state).words)
-    sources = [posts.source(block) for block in blocks if any(block.id in claim.evidence for claim in claims)]
-    answer = _unanswered(state | {"sources": sources}, run, _NO_PASSAGE)
+    """What can be done with no model: the posts' own words that match the question best."""
+    question = understood(state["question"])
+    posts = posts_of(state, run).numbered(question.numbers, is_alone=bool(state.get("article")))
+    if not posts:
+        return _unanswered(state, run, _NO_POST)
+    if question.field and posts.named:
+        reason, (sources, claims) = _NO_FIELD, field_quotations(posts.named, question.field)
+    elif has_topic(question.subject) and not question.field:
+        words = question.words or wishes_of(state).words
+        reason, (sources, claims) = _NO_PASSAGE, _passages(posts, question.subject, words)
+    else:
+        return _unanswered(state, run, _NO_SUBJECT if posts.named else _NO_SUBJECT_IN_LIBRARY)
+    answer = _unanswered(state | {"sources": sources}, run, reason)
     if not claims:
         return answer
     return answer.but(
@@ -58,6 +73,17 @@ def quoted_answer(state: AgentState, run: Run) -> Answer:
         claims=distinct([claim.but(reason=worded(claim.findings, answer.language)) for claim in claims]),
         shortfalls=[],
     )
+
+
+def _passages(posts: Posts, subject: str, words: int | None) -> tuple[list[Source], list[Claim]]:
+    matches = posts.search(subject, _CANDIDATES)
+    articles = posts.behind([*map(posts.source, matches)])
+    blocks: dict[str, Block] = {}  # the posts of one blog may share a paragraph
+    for block in bearing_on(subject, matches, articles.values()):
+        blocks.setdefault(block.text, block)
+    claims = quotations([*blocks.values()][:_PASSAGES], subject, words)
+    cited = {id_ for claim in claims for id_ in claim.evidence}
+    return [posts.source(block) for block in blocks.values() if block.id in cited], claims
 
 
 def _unanswered(state: AgentState, run: Run, reason: str) -> Answer:

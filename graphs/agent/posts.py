@@ -1,7 +1,7 @@
 """The posts that a question may draw on: those that were named with it, and those in the library."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 
@@ -31,6 +31,18 @@ class Posts:
         if self.library is None or not re.fullmatch(r"lib\d{1,15}", key):
             raise RereadError("There is no such post. Use an id that you were shown.")
         return keyed(key, self.library.article(int(key.removeprefix("lib"))))
+
+    def numbered(self, numbers: Collection[int], is_alone: bool) -> "Posts":
+        """Those that a question keeps to, where -1 is the last.
+
+        A conversation hands down only the posts that were asked about, and their numbers may then be others.
+        """
+        if not numbers:
+            return self
+        if is_alone or 1 < len(numbers) == len(self.named):
+            return Posts(self.named)
+        keys = [f"p{number}" for number in numbers] + ([*self.named][-1:] if -1 in numbers else [])
+        return Posts({key: post for key, post in self.named.items() if key in keys})
 
     def source(self, block: Block) -> Source:
         return as_source(self.article(post_of(block.id)), block)

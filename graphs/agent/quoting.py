@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from reread.graphs.text import Index, count_words, sentence_bounds
-from reread.graphs.values import Block, Claim, Span, found
+from reread.graphs.values import Article, Block, Claim, Source, Span, found
 
 _SENTENCES, _LINES_OF_CODE = 5, 12
 
@@ -27,6 +27,16 @@ def quotations(blocks: Sequence[Block], question: str, words: int | None) -> lis
         elif not claims:
             return [own[0].but(text=_opening(own[0].text, room))]
     return claims
+
+
+def field_quotations(posts: Mapping[str, Article], field: str) -> tuple[list[Source], list[Claim]]:
+    """The author, date or title of each post that has one. No block holds it, so it is a source itself."""
+    sources: list[Source] = []
+    for key, post in posts.items():
+        if value := getattr(post, field):
+            text = f"{post.title}: {value}" if key and field != "title" else value
+            sources.append(Source(id=f"s{len(sources) + 1}", title=post.title, url=post.url, text=text))
+    return sources, [_quotation(source, 0, len(source.text)) for source in sources]
 
 
 def _around_best(block: Block, question: str, room: float) -> list[Bounds]:
@@ -54,7 +64,7 @@ def _pieces(block: Block) -> list[Bounds]:
     return pieces or [(0, len(block.text))]
 
 
-def _quotation(block: Block, start: int, end: int) -> Claim:
+def _quotation(block: Block | Source, start: int, end: int) -> Claim:
     return Claim(
         text=block.text[start:end],
         evidence=[block.id],

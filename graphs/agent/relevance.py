@@ -14,18 +14,14 @@ _MOST_WORDS = 6
 """A longer question is held to this many, since it often spans passages."""
 
 _WORD = re.compile(r"[가-힣]+|[぀-ヿ㐀-鿿]{1,2}|[^\W_가-힣぀-ヿ㐀-鿿]+")
-# What a question has because it is one, and its answer need not repeat.
+# They help to rank passages, but an answer need not repeat them.
 _ASKING = frozenset(
     terms(
-        "post article author writer say said tell mention describe explain discuss cover compare mean stand "
-        "happen many long often kind way reason first second third use get give make need find "
-        "isn wasn don doesn didn"
+        "author writer tell discuss cover compare mean stand happen many long often kind way "
+        "reason first second third use get give make need find isn wasn don doesn didn"
     )
 )
-_ASKING_IN_KOREAN = re.compile(
-    r"(?:무엇|무슨|뭐|뭔|뭘|어떤|어떻|어떠|어땠|어때|어느|어디|언제|얼마|누구|누가|이유|까닭|저자|필자|알려|설명해|말해).*"
-    r"|왜|몇|글(?:은|이|에|에서|에서는)?|[첫두세]|번째|대해서|주세요|줘"
-)
+_ASKING_IN_KOREAN = re.compile(r"(?:이유|까닭).*|왜|몇|[첫두세]|번째")
 _KOREAN_VERB = re.compile(r".*(?:나요|가요|까요?|[했었았였](?:어요?|나)|려면|해요?)")
 
 
@@ -54,6 +50,10 @@ def bearing_on(question: str, blocks: Sequence[Block], articles: Iterable[Articl
         return sum(weights[word] for word in found) / whole
 
     return [block for block in blocks if share(block) >= _LEAST_SHARE]
+
+
+def has_topic(question: str) -> bool:
+    return any(map(_is_topical, _WORD.findall(question)))
 
 
 def _is_topical(word: str) -> bool:

@@ -42,6 +42,12 @@ def test_out_of_steps_exits_with_3():
     result = ask(SEARCH, "--max-steps", "1")
     assert result.exit_code == 3
     assert result.stdout.startswith("Not found.")
+    assert "Not found" not in result.stderr
+
+
+def test_the_reason_is_in_the_answers_language_and_a_shortfall_beside_json():
+    assert "1단계를 모두 썼습니다" in ask(SEARCH, "--max-steps", "1", "--language", "ko").stdout
+    assert "Shortfall: Not found." in ask(SEARCH, "--max-steps", "1", "--format", "json").stderr
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,8 @@ from markdown_it import MarkdownIt
 
 from reread.graphs.values import Answer, Claim, Source
 from reread.render.answer import render_answer
+from reread.render.wording import labels
+from tests.posts import ROOT
 
 PAGE = Source(id="s1", title="Danube", url="https://example.org/danube", text="It is long.")
 
@@ -45,3 +47,11 @@ def test_an_answer_from_memory_says_whether_it_was_checked():
     assert "then checked against the post" in render_answer(recalled)
     unchecked = recalled.but(sources=[], claims=[recalled.claims[0].but(evidence=[])])
     assert "not from a source" in render_answer(unchecked)
+
+
+def test_the_reasons_that_are_translated_are_the_agents_own_words():
+    source = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "graphs/agent").glob("*.py"))
+    english = labels("en", "not_found")
+    assert english.keys() == labels("ko", "not_found").keys()
+    for key in english.keys() - labels("en").keys():
+        assert all(piece in source for piece in english[key].split("{}")), key

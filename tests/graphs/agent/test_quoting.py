@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 
 import reread
 from reread.graphs.agent import agent
+from reread.graphs.agent.questions import understood
 from reread.graphs.agent.quoting import quotations
 from reread.graphs.runtime import Wishes
 from reread.graphs.text import count_words
@@ -77,3 +78,109 @@ def test_quotations_are_the_posts_own_words_and_keep_within_the_length(seed):
     claims = quotations(blocks, "ferry", words := draw.randrange(1, 60))
     assert 0 < sum(count_words(claim.text) for claim in claims) <= words
     assert all(claim.text.removesuffix(" …") in texts[claim.evidence[0]] for claim in claims)
+
+
+ENGLISH = [
+    "The ferry leaves at seven.",
+    "Bicycles travel free.",
+    "Please save the post and explain it.",
+]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Can you explain bicycles please?",
+        "What does the post say about bicycles?",
+        "What did I save about bicycles?",
+        "What have I read about bicycles? Answer in Korean",
+        "I'd like to know more about bicycles, thanks",
+        "explain bicycles in 20 words",
+        "자전거에 대해 설명해줘",
+        "자전거에 대해서 좀 자세히 알려줄 수 있어?",
+        "내가 저장한 글 중에 자전거 관련 내용 있어?",
+        "이 글은 자전거에 대해 뭐라고 해?",
+    ],
+)
+def test_words_that_frame_a_question_are_neither_sought_nor_missed(question):
+    texts = ENGLISH if question.isascii() else [*KOREAN, "이 글에 대해 설명한 내용을 저장한 글이 있어요."]
+    assert reread.ask(question, holding(*texts)).text == texts[1]
+
+
+@pytest.mark.parametrize("question", ["How do I save it?", "What does POST do?"])
+def test_such_a_word_can_still_be_the_subject(question):
+    assert reread.ask(question, holding(*ENGLISH)).text == ENGLISH[2]
+
+
+def test_a_length_in_the_question_is_kept(post):
+    assert reread.ask("How long is the crossing, in 10 words?", post).text == "The crossing takes 40 minutes."
+
+
+@pytest.mark.parametrize(
+    ("which", "posts"),
+    [
+        ("the second post", ["p2"]),
+        ("post 1", ["p1"]),
+        ("the last article", ["p3"]),
+        ("the 1st and 3rd posts", ["p1", "p3"]),
+        ("두 번째 글", ["p2"]),
+        ("마지막 글", ["p3"]),
+        ("the fourth post", []),
+        ("the posts", ["p1", "p2", "p3"]),
+    ],
+)
+def test_a_question_keeps_to_the_posts_that_it_names(which, posts):
+    three = [holding(f"Bicycles cost {n} euros.").but(title=f"Line {n}") for n in range(3)]
+    answer = reread.ask(f"What does {which} say about bicycles?", three)
+    assert sorted(source.post for source in answer.sources) == posts
+
+
+def test_a_paragraph_that_posts_share_is_quoted_once():
+    two = [holding(ENGLISH[1], own).but(title=own) for own in ("Ferries float.", "Trains roll.")]
+    assert reread.ask("What about bicycles?", two).text == ENGLISH[1]
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("Who is the author of this post?", "Ada *Quay*"),
+        ("이 글 누가 썼어?", "Ada *Quay*"),
+        ("When was it published?", "2020-01-02"),
+        ("언제 쓴 글이야?", "2020-01-02"),
+        ("What's the post's title?", "Notes"),
+        ("Who wrote Hamlet?", ""),
+    ],
+)
+def test_the_author_date_and_title_come_from_the_posts_details(question, text):
+    answer = reread.ask(question, holding(*ENGLISH, author="Ada *Quay*", date="2020-01-02"))
+    assert answer.text == text
+    assert "<em>Quay" not in MarkdownIt().render(answer.markdown)
+    assert reread.Answer.model_validate_json(reread.dumps(answer, "json")).text == text
+
+
+@pytest.mark.parametrize(
+    ("question", "advice"),
+    [
+        ("What is this post about?", "ask for a summary"),
+        ("What are the key points?", "ask for a summary"),
+        ("핵심이 뭐야?", "요약을 요청"),
+        ("Who wrote it?", "details do not give that"),
+        ("저자가 누구야?", "기본 정보에는 없습니다"),
+        ("호텔은 어디에 있나요?", "구절이 없습니다"),
+    ],
+)
+def test_not_found_is_said_once_with_advice_in_the_questions_language(question, advice):
+    [line] = reread.ask(question, holding(*ENGLISH)).markdown.splitlines()
+    assert advice in line
+    assert ("Not found" in line) == question.isascii()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_subject_has_only_words_of_its_question(seed):
+    draw = random.Random(seed)
+    words = "the second post 2 in 20 words please ferry 글 두 번째 대해 배가 last and 0 , ?".split()  # noqa: SIM905
+    for _ in range(50):
+        question = draw.choices(words, k=draw.randrange(12))
+        subject = understood(" ".join(question)).subject.split()
+        assert set(subject) <= {*question, "the"}
+        assert subject.count("ferry") == question.count("ferry")
