@@ -13,14 +13,17 @@ from reread.graphs.checking import Checker, criticized
 from reread.graphs.merge.digesting import Digesting
 from reread.graphs.merge.engine import EngineOutput, engine
 from reread.graphs.merge.groupings import Grouping
+from reread.graphs.merge.openings import openings
 from reread.graphs.merge.overview import Excerpts
 from reread.graphs.merge.parallels import parallels
 from reread.graphs.merge.sentences import Sentences
 from reread.graphs.merge.state import MergeInput, MergeOutput, MergeState, MergeUpdate, Post
+from reread.graphs.merge.statements import pointers
 from reread.graphs.merge.themes import settled, worded_out
 from reread.graphs.runtime import Run, edge, facts_of, node, replacing, report_stage, typed
 from reread.graphs.summarizer import summarizer
 from reread.graphs.summarizer.assembly import NONE_PASSED
+from reread.graphs.text import count_words
 from reread.graphs.values import Article, Change, Digest, RereadError, SettingError, Summary
 from reread.graphs.values.digest import every_sentence
 from reread.graphs.values.outline import word_budget
@@ -82,12 +85,17 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
     if not summaries:
         raise RereadError(account.failure or f"No post could be summarized. {state['failures'][-1]}")
     focus = (run.options.focus or "").strip()
+    quoted = [] if run.model else openings(summaries, focus, state["words"])
+    said = [claim.text for claim in quoted]
     if run.model:
         sentences = Sentences(summaries, judge=run.judge)
     else:
-        closest = parallels([summary.article for summary in summaries], focus)
-        sentences = Sentences(summaries, [*islice(closest, state["words"] // _WORDS_A_PARALLEL)])
-    digesting = Digesting(sentences, state["language"], state["words"], focus, run.model)
+        closest = parallels([summary.article for summary in summaries], focus, said)
+        shown = [*islice(closest, state["words"] // _WORDS_A_PARALLEL)]
+        without = {*said, *(text for summary in summaries for text in pointers(summary))}
+        sentences = Sentences(summaries, shown, without=without)
+    words = state["words"] - sum(map(count_words, said))
+    digesting = Digesting(sentences, state["language"], words, focus, run.model)
     options = {
         "samples": run.options.samples if run.model else 1,
         "max_revision": run.options.max_revision if run.model and run.options.depth != "quick" else 0,
@@ -106,7 +114,7 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
         articles=sentences.articles,
         language=state["language"],
         focus=focus,
-        overview=overview,
+        overview=quoted or overview,
         themes=themes,
         thoughts=merged["thoughts"],
         best=best,
@@ -115,7 +123,7 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
     )
     if not digest.claims:
         raise RereadError("No whole sentence fits the digest's length; raise --words.")
-    cited = {sentence.source for sentence in every_sentence(digest)}
+    cited = {sentence.source for sentence in (*quoted, *every_sentence(digest))}
     if silent := len(summaries) - len(cited):
         run.warn(f"The digest had no room for {silent} of the posts; raise --words.")
     return {"merged": digest}

@@ -3,12 +3,12 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
-from reread.graphs.summarizer.writers.focus import on_focus
-from reread.graphs.summarizer.writers.quotes import Quote, rate_quotes
+from reread.graphs.merge.statements import statements
+from reread.graphs.summarizer.writers.quotes import Quote
 from reread.graphs.text import terms
 from reread.graphs.values import Article
 
@@ -34,9 +34,9 @@ class Parallel(NamedTuple):
     """By the position of their post."""
 
 
-def parallels(articles: Sequence[Article], focus: str) -> Iterator[Parallel]:
-    """The closest first, and each subject and paragraph once."""
-    rated = [_statements(article, focus) for article in articles]
+def parallels(articles: Sequence[Article], focus: str, said: Collection[str]) -> Iterator[Parallel]:
+    """The closest first, and each subject and paragraph once. What was `said` already is passed over."""
+    rated = [[q for q in statements(article, focus) if q.text not in said] for article in articles]
     vocabularies = [_vocabulary(article) for article in articles]
     most = max(20, _MOST_COMPARED // len(articles))
     found = [
@@ -57,12 +57,6 @@ def parallels(articles: Sequence[Article], focus: str) -> Iterator[Parallel]:
             yield Parallel(about, quotes)
 
 
-def _statements(article: Article, focus: str) -> list[Quote]:
-    """Those that can be read alone, best first."""
-    quotes = on_focus(article, rate_quotes(article), focus) if focus else rate_quotes(article)
-    return sorted((quote for quote in quotes if quote.stands_alone), key=lambda quote: -quote.worth)
-
-
 def _vocabulary(article: Article) -> set[str]:
     words = (term for block in article.body if block.is_prose for term in terms(block.text))
     telling = Counter(term for term in words if term not in _VAGUE and not term.isdigit())
@@ -78,11 +72,11 @@ def _closeness(first: Quote, second: Quote) -> float:
     )
 
 
-def _stand(quote: Quote, statements: list[Quote]) -> Quote | None:
+def _stand(quote: Quote, own: list[Quote]) -> Quote | None:
     """A post that reports what others say may be about to deny it, so its own answer is quoted instead."""
     if not _HEARSAY.search(quote.text):
         return quote
-    later = [one for one in statements if one.span.block == quote.span.block and one.place > quote.place]
+    later = [one for one in own if one.span.block == quote.span.block and one.place > quote.place]
     answer = max(later, key=lambda one: len(one.terms & quote.terms), default=None)
     return answer if answer and len(answer.terms & quote.terms) > 1 else None
 

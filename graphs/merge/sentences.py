@@ -1,7 +1,7 @@
 """The sentences of all the summaries, and what code can tell about how they relate."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -32,8 +32,6 @@ class Side(Record):
 class Sentence:
     claim: SourcedClaim
     worth: float = 0.0
-    is_thesis: bool = False
-    """Whether its summary opens with it."""
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -79,7 +77,11 @@ class Sentences(list[Sentence]):
     """A grouping names a sentence by its position here."""
 
     def __init__(
-        self, summaries: Sequence[Summary], parallels: Sequence[Parallel] = (), judge: Judge | None = None
+        self,
+        summaries: Sequence[Summary],
+        parallels: Sequence[Parallel] = (),
+        judge: Judge | None = None,
+        without: Collection[str] = (),
     ) -> None:
         self.articles = [summary.article for summary in summaries]
         self._checkers = [Checker(summary.article, summary.language, judge) for summary in summaries]
@@ -89,7 +91,8 @@ class Sentences(list[Sentence]):
             centrality = {quote.text: quote.worth for quote in rate_quotes(summary.article)}
             most = max(centrality.values(), default=0) or 1
             # A quote may lean on the one before it, from which a digest would part it.
-            claims = [c for c in summary.claims if not c.quoted or stands_alone(c.text)] or summary.claims
+            left = [claim for claim in summary.claims if claim.text not in without]
+            claims = [c for c in left if not c.quoted or stands_alone(c.text)] or left
             if has_focus and summary.misses_focus:
                 claims = claims[:1]  # it is only introduced
             quotes = (parallel.quotes[source] for parallel in parallels if source in parallel.quotes)
@@ -99,8 +102,7 @@ class Sentences(list[Sentence]):
             ]
             for claim in claims:
                 worth = 0.2 + centrality.get(claim.passage, 0) / most + (claim in summary.tldr)
-                is_thesis = claim in summary.tldr[:1]
-                self.append(Sentence(SourcedClaim(**dict(claim), source=source), worth, is_thesis))
+                self.append(Sentence(SourcedClaim(**dict(claim), source=source), worth))
         numbers = {(one.claim.source, one.claim.text): n for n, one in enumerate(self)}
         self.parallels = {
             about: [numbers[post, quote.text] for post, quote in quotes.items()]

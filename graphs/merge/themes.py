@@ -8,8 +8,6 @@ from reread.graphs.merge.overview import placed
 from reread.graphs.merge.sentences import Sentences, Side
 from reread.graphs.values import Article, Claim, Digest, DigestClaim, Point, Theme
 
-_MOST_QUOTED = 3  # posts in an overview; more would be a second list of the posts
-
 
 def worded_out(grouping: Grouping, sentences: Sentences) -> tuple[list[DigestClaim], list[Theme]]:
     """The overview and the themes."""
@@ -18,18 +16,7 @@ def worded_out(grouping: Grouping, sentences: Sentences) -> tuple[list[DigestCla
         claims = [_claim(side, sentences) for side in point.sides]
         together = [claims] if point.is_disputed else [[claim] for claim in claims]
         named += [(point.about, Point(claims=own)) for own in together]
-    if grouping.overview:
-        return [_unchecked(side, sentences) for side in grouping.overview], _themes(named, sentences.articles)
-
-    # Quoting comes nearest to an overview with the sentence in which each post makes its point.
-    theses = {(one.claim.source, one.claim.id) for one in sentences if one.is_thesis and one.claim.quoted}
-    quoted = [p for _, p in named if p.is_one_posts and (p.claims[0].source, p.claims[0].id) in theses]
-    rest = [(about, point) for about, point in named if point not in quoted]
-    posts = list(range(len(sentences.articles)))
-    is_whole = [point.claims[0].source for point in quoted] == posts and 1 < len(posts) <= _MOST_QUOTED
-    if is_whole and {claim.source for _, point in rest for claim in point.claims} == set(posts):
-        return [point.claims[0] for point in quoted], _themes(rest, sentences.articles)
-    return [], _themes(named, sentences.articles)
+    return [_unchecked(side, sentences) for side in grouping.overview], _themes(named, sentences.articles)
 
 
 def settled(digest: Digest, verdicts: list[Claim]) -> list[Theme]:

@@ -245,3 +245,44 @@ def test_a_stored_digest_renders_whole():
     markdown = render_digest(stored, citations=False).replace("**", "")
     parts = [*(claim.text for claim in stored.claims), *(theme.heading for theme in stored.themes)]
     assert [part for part in [*parts, *(one.title for one in stored.articles)] if part not in markdown] == []
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "The bandit algorithms are implemented for this problem in someone/multi-armed-bandit.",
+        "The key idea of the bandit problem is to move the value $V(S_t)$ towards an estimated return.",
+        "Links to all the bandit posts in the series: [Part 1] [Part 2].",
+        "The bandit problem has been discussed at length in my previous post.",
+        "Bandit 시리즈를 번역한 글이며 원문도 함께 읽을 만합니다.",
+    ],
+)
+def test_a_quoted_overview_has_no_pointer_and_no_formula(opening):
+    own = [
+        "A bandit gambler must choose between exploring machines and exploiting the best one.",
+        "Greedy play settles early on a machine that merely got lucky.",
+        "Confidence bounds favour whichever lever has been pulled least.",
+        "Posterior sampling needs a prior for every reward.",
+    ]
+    result = reread.digest([post("Bandit", [opening, *own]), RETRIES], model="offline")
+    assert [claim.source for claim in result.overview] == [0, 1]
+    assert result.overview[0].text in own
+    assert result.overview[0].text not in [claim.text for claim in result.claims]
+
+
+def test_a_series_has_an_overview_though_its_parts_open_alike():
+    note = "블록체인을 만드는 과정은 블록체인 예제 코드를 중심으로 설명합니다."
+    parts = {
+        "블록": ["블록은 거래 정보를 담는 자료 구조입니다.", "해시 계산은 위조를 어렵게 만드는 장치입니다."],
+        "저장": [
+            "데이터베이스는 꺼져도 모든 기록을 남깁니다.",
+            "직렬화는 구조체를 모두 배열로 바꿉니다.",
+        ],
+        "보상": [
+            "채굴자는 일한 대가로 코인을 받습니다.",
+            "머클 트리는 검증 비용을 크게 줄입니다.",
+        ],
+    }
+    series = [post(f"블록체인 {title}", [note, *own]).but(language="ko") for title, own in parts.items()]
+    overview = reread.digest(series, model="offline", words=200).overview
+    assert [claim.text in own for claim, own in zip(overview, parts.values(), strict=True)] == [True] * 3
