@@ -6,7 +6,6 @@ Nothing here is checked yet, and none of the model's own Markdown is ever shown.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from typing import TYPE_CHECKING
 
 from reread.graphs.text import CODE, TEX, count_words, split_sentences
@@ -213,8 +212,8 @@ def _prepared(reply: str) -> str:
     return re.sub(r"(?m)^ *\|.*", in_row, reply)
 
 
-@cache
 def _parser() -> "MarkdownIt":
+    """A new one each time: it fills its tables on first use, and other threads would find them half full."""
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
