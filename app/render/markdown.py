@@ -160,3 +160,5 @@ _READER.block.ruler.at("list", _read_list, {"alt": ["paragraph", "blockquote"]})
 _READER.inline.ruler.before("escape", "formula", _read_formula)
 _READER.inline.ruler.at("emphasis", _read_emphasis)
 _VIEWERS = [MarkdownIt().enable("table"), MarkdownIt().enable("table").use(dollarmath_plugin)]
+for _parser in (_READER, *_VIEWERS):
+    _parser.parse("[a](b)")  # each builds its tables on first use, which threads must not share

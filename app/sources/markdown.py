@@ -60,7 +60,8 @@ def _indented_code(text: str) -> set[int]:
     """The numbers of its lines. Only the parser can tell it from what is indented under a list's item."""
     parser, tokens = _parser(False), list[Token]()
     if re.search(r"\{[{%:#]|:::|<[A-Z]", text) and ("    " in text or "\t" in text):
-        parser.block.parse(text, parser, {}, tokens)
+        with _parsing:
+            parser.block.parse(text, parser, {}, tokens)
     return {line for each in tokens if each.type == "code_block" and each.map for line in range(*each.map)}
 
 

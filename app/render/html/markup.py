@@ -107,4 +107,5 @@ def _markdown() -> MarkdownIt:
             f"math_{kind}",
             lambda _, tokens, at, *__, display=display: str(_formula(tokens[at].content.strip(), display)),
         )
+    parser.parse("[a](b)")  # it builds its tables on first use, which threads must not share
     return parser
