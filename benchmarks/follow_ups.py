@@ -2,7 +2,7 @@
 
 python -m benchmarks.follow_ups [--show]
 
-It uses the configured model, at the least cost: `depth="quick"`, and no critic.
+It uses the configured model, at the least cost: `depth="quick"`, with no critic and no local judge.
 """
 
 import argparse
@@ -58,8 +58,9 @@ def faults(case: dict[str, Any], conversation: reread.Conversation, result: Any)
 
 
 def _style(result: Any) -> str:
-    """As it reads, whatever was asked for."""
-    if not re.search(r"(?m)^[> ]*(?:[-|]|\d+\.) ", result.markdown):
+    """As it reads, whatever was asked for. A table of the post's own may stand in any style."""
+    kinds = {element.kind for section in getattr(result, "sections", []) for element in section.layout}
+    if "table" not in kinds and not re.search(r"(?m)^[> ]*(?:-|\d+\.) ", result.markdown):
         return "prose"
     return "notes" if result.markdown.count("\n## ") > 1 else "brief"
 
@@ -71,7 +72,7 @@ def page(post: reread.Article) -> str:
 
 def play(case: dict[str, Any], pages: dict[str, str]) -> tuple[list[str], str, str]:
     """What was wrong, how the follow-up was routed, and the reply."""
-    conversation = reread.Conversation(depth="quick", critic="offline", save=False)
+    conversation = reread.Conversation(depth="quick", critic="offline", judge="rules", save=False)
     with Site(pages) as site:
         addresses = {name: f"{site.url}/{name}" for name in POSTS}
         try:

@@ -191,6 +191,9 @@ def test_a_chat_follows_up_without_a_second_fetch(studio, site):
     second = say(f"{site.url}/two")
     assert second["final_doc"].startswith("# The second post")
     assert second["answer"] is None
+    assert len(say("shorter")["final_doc"]) < len(second["final_doc"])
+    assert len(say("compare them")["digest"]["articles"]) == 2
+    assert [request.path for request in site.requests] == ["/one", "/two"]
 
 
 def test_a_chat_shows_the_result_and_none_of_the_models_working(studio):
