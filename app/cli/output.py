@@ -121,8 +121,8 @@ class Output:
         shortfalls: list[str] = []
         if not isinstance(result, reread.Article):
             shortfalls, facts = result.shortfalls, [*facts, about or usage_line(result.usage)]
-        if isinstance(result, reread.Answer) and not result.text and self.path is None and format == "md":
-            shortfalls = []  # they are all that was printed
+        if isinstance(result, reread.Answer) and not result.text and self.is_read and sys.stderr.isatty():
+            shortfalls = []  # they are all that was printed, on this same screen
         for shortfall in shortfalls:
             if not any(other != shortfall and shortfall in other for other in shortfalls):
                 say(f"Shortfall: {shortfall}", "red")

@@ -42,7 +42,7 @@ def test_out_of_steps_exits_with_3():
     result = ask(SEARCH, "--max-steps", "1")
     assert result.exit_code == 3
     assert result.stdout.startswith("Not found.")
-    assert "Not found" not in result.stderr
+    assert "Shortfall: Not found" in result.stderr  # standard output is a pipe, which no one may read
 
 
 def test_the_reason_is_in_the_answers_language_and_a_shortfall_beside_json():
