@@ -15,7 +15,7 @@ import click
 import reread
 from reread.cli import flags
 from reread.cli.console import say
-from reread.cli.failures import Command
+from reread.cli.failures import Command, reported
 from reread.cli.output import SHORTFALL, Output
 
 _HELP = [
@@ -73,8 +73,7 @@ def _send(conversation: reread.Conversation, output: Output, text: str, sources:
             result = conversation.send(text, sources, on_event=on_event)
         output.deliver(result)
     except reread.RereadError as error:
-        say(f"Error: {error}", "red")
-        return 2 if isinstance(error, reread.SettingError) else 1
+        return reported(error)
     except KeyboardInterrupt:
         say("Stopped.", "yellow")
         if not sys.stdin.isatty():

@@ -31,8 +31,13 @@ class Command(click.Command):
         try:
             return super().invoke(context)
         except reread.RereadError as error:
-            say(f"Error: {error}", "red")
-            raise SystemExit(2 if isinstance(error, reread.SettingError) else 1) from None
+            raise SystemExit(reported(error)) from None
+
+
+def reported(error: Exception) -> int:
+    """Show the failure, and give its exit status."""
+    say(f"Error: {error}", "red")
+    return 2 if isinstance(error, reread.SettingError) else 1
 
 
 def _commands_with(flag: str, root: click.Context) -> list[str]:

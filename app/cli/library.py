@@ -116,9 +116,9 @@ def export(folder: str, posts: tuple[str, ...], **saving: Any) -> None:
     for warning in (warning for note in notes for warning in note.warnings):
         say(f"Warning: {warning}", "yellow")
     kept = sum(note.kept for note in notes)
-    done = f"Exported {_some(len(notes) - kept, 'note', 'notes')} to {folder}" + f" · {kept} kept" * bool(
-        kept
-    )
+    done = f"Exported {_some(len(notes) - kept, 'note', 'notes')} to {folder}"
+    if kept:
+        done += f" · {kept} kept"
     say(done if notes else "The library is empty, so there is nothing to export.")
 
 

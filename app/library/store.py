@@ -85,12 +85,12 @@ class Store:
         with self._database.reading() as db:
             return _post(db, reference)
 
-    def article(self, post: int) -> Article:
+    def article(self, post: Reference) -> Article:
         """As it was last read."""
         with self._database.reading() as db:
             return _article(db, _post(db, post).number)
 
-    def summaries(self, post: int) -> list[Summary]:
+    def summaries(self, post: Reference) -> list[Summary]:
         """The one to show comes first."""
         with self._database.reading() as db:
             rows = db.execute(

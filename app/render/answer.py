@@ -5,7 +5,7 @@ from itertools import groupby
 from string import digits
 from textwrap import dedent
 
-from reread.graphs.text import printable
+from reread.graphs.text import fence_for, printable
 from reread.graphs.values import Answer, Article, Block, Claim, Source
 from reread.render.citations import Citations
 from reread.render.summary import partial_notices
@@ -74,7 +74,7 @@ def _translated(shortfall: str, language: str) -> str:
 
 
 def _fenced(code: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    fence = fence_for(code)
     return f"{fence}\n{dedent(printable(code))}\n{fence}"
 
 

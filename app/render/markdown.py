@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from reread.graphs.text import TEX, printable
+from reread.graphs.text import TEX, fence_for, printable
 from reread.render.text import escape
 
 # Noncharacters stand for the stars of emphasis while the text between them is escaped.
@@ -82,7 +82,7 @@ def _block(node: SyntaxTreeNode) -> str:
 
 
 def _fenced(code: str, language: str = "") -> str:
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
+    fence = fence_for(code)
     return f"{fence}{language if _LANGUAGES.fullmatch(language) else ''}\n{code.rstrip()}\n{fence}"
 
 

@@ -14,7 +14,7 @@ from reread.library.names import post_id
 from reread.library.notes import Folder
 from reread.models.faults import ModelUnavailable
 from reread.service.execution import execute
-from reread.service.saving import NOTE_FORMATS, Saver
+from reread.service.saving import Saver, check_note_format
 from reread.sources import SourceLike
 
 Status = Literal["done", "shortfall", "failed"]
@@ -41,8 +41,7 @@ class Batch:
         services, format = saver.services, saver.format
         if folder and folder.exists() and not folder.is_dir():
             raise SettingError(f"Several sources need a folder, not the file {folder}.")
-        if format not in NOTE_FORMATS:
-            raise SettingError(f"A summary cannot be saved as {format!r}. Use md, html or json.")
+        check_note_format(format)
         if services.options.review_plan:
             raise SettingError("--review takes one post at a time.")
         if saver.template and not folder:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reread.graphs.merge import merge
 from reread.graphs.runtime import Purpose
-from reread.graphs.values import Digest, Listener, RereadError, Summary
+from reread.graphs.values import Digest, Listener, Summary
 from reread.service.execution import execute
 from reread.service.services import Services
 from reread.sources import SourceLike
@@ -21,10 +21,6 @@ def delivered(
     with services.stopping():
         state = execute(merge, {"sources": list(posts)}, holding_back, on_event)
     deliver(digest := Digest.model_validate(state["digest"]))
-    if run.keep:
-        try:
-            for summary, purpose in waiting:
-                run.keep(summary, purpose)
-        except RereadError as error:
-            return digest.but(warnings=[*digest.warnings, f"Not saved in the library. {error}"])
+    if warning := run.keep_all(waiting):
+        return digest.but(warnings=[*digest.warnings, warning])
     return digest

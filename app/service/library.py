@@ -9,7 +9,7 @@ from reread.graphs.values import Article, SettingError, Summary
 from reread.library.entries import Hit, Removed, SavedPost
 from reread.library.notes import Folder
 from reread.library.store import Reference
-from reread.service.saving import NOTE_FORMATS, Saved, Saver, TemplateLike
+from reread.service.saving import Saved, Saver, TemplateLike, check_note_format
 from reread.service.services import Services
 
 
@@ -37,11 +37,11 @@ class Library:
 
     def article(self, post: Reference) -> Article:
         """As it was last read."""
-        return self._store.article(self.post(post).number)
+        return self._store.article(post)
 
     def summaries(self, post: Reference) -> list[Summary]:
         """The best first: of the whole post, by a model, asked for rather than a digest's, the newest."""
-        return self._store.summaries(self.post(post).number)
+        return self._store.summaries(post)
 
     def export(
         self,
@@ -53,8 +53,7 @@ class Library:
         template: TemplateLike | None = None,
     ) -> list[Saved]:
         """Write a note of each post, or of all. One that was edited is `kept`, unless `force`."""
-        if format not in NOTE_FORMATS:
-            raise SettingError(f"A summary cannot be saved as {format!r}. Use md, html or json.")
+        check_note_format(format)
         if os.path.lexists(folder := Path(folder)) and not folder.is_dir():
             raise SettingError(f"Notes need a folder, not the file {folder}.")
         saver, notes = (

@@ -134,6 +134,11 @@ class Saver:
         return summary.but(markdown=render_summary(summary, self.services.options.citations))
 
 
+def check_note_format(format: str) -> None:
+    if format not in NOTE_FORMATS:
+        raise SettingError(f"A summary cannot be saved as {format!r}. Use md, html or json.")
+
+
 def _overwrite(path: Path, post: str | None, make: Callable[[Note | None], tuple[str, list[str]]]) -> Saved:
     """A file that the user named is always written. What it held is backed up, unless that is replaceable."""
     with _writing(path):

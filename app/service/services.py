@@ -13,7 +13,7 @@ from langgraph.config import get_stream_writer
 
 from reread.graphs.runtime import Journal, Purpose, Run
 from reread.graphs.values import Article, Event, Listener, RereadError, Summary
-from reread.library.names import address_id, path_of, text_id
+from reread.library.names import source_id, text_id
 from reread.library.store import Store
 from reread.models import open_critic, open_gateway
 from reread.models.judge import open_judge
@@ -80,7 +80,7 @@ class Services:
             render=partial(render_markdown, citations=self.options.citations),
             tools=open_toolbox(self.options, self.environment, self._shelf, self._tools),
             journal=Journal(listener),
-            identify=lambda name: address_id(name) or path_of(name, must_exist=False),
+            identify=source_id,
             job=self._task,
             keep=keep if self.environment.save else None,
         )

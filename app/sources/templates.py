@@ -7,8 +7,7 @@ import re
 from collections.abc import Callable, Container
 from html import escape
 
-from reread.graphs.text import TEX
-from reread.sources.markup.conversion import fence_for
+from reread.graphs.text import TEX, fence_for
 
 Fields = Callable[[str], str]
 """The value of a name in the front matter."""

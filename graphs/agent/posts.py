@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
 from reread.graphs.agent.passages import as_source, best_blocks
@@ -17,6 +17,8 @@ class Posts:
 
     named: Mapping[str, Article]
     library: Shelf | None = None
+    _loaded: dict[str, Article] = field(default_factory=dict, init=False)
+    """From the library. Each block that is shown asks for its post."""
 
     def __bool__(self) -> bool:
         return bool(self.named) or self.library is not None
@@ -30,7 +32,9 @@ class Posts:
             return self.named[key]
         if self.library is None or not re.fullmatch(r"lib\d{1,15}", key):
             raise RereadError("There is no such post. Use an id that you were shown.")
-        return keyed(key, self.library.article(int(key.removeprefix("lib"))))
+        if key not in self._loaded:
+            self._loaded[key] = keyed(key, self.library.article(int(key.removeprefix("lib"))))
+        return self._loaded[key]
 
     def numbered(self, numbers: Collection[int], is_alone: bool) -> "Posts":
         """Those that a question keeps to, where -1 is the last.

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from reread.graphs.text import NAMES
 from reread.graphs.values import Record
+from reread.graphs.values.section import Style
 
 Action = Literal["write", "add", "drop", "compare", "ask", "solve"]
 Unit = Literal["words", "sentences", "characters"]
@@ -28,7 +29,7 @@ class Intent(Record):
     """Of the last result's length."""
     language: str | None = None
     """`OTHER` where a translation is asked for and no language is named."""
-    style: Literal["notes", "brief", "prose"] | None = None
+    style: Style | None = None
     focus: str | None = None
     refers_back: bool = False
     """Whether a new post is to be taken with, or like, the thread's."""
@@ -50,6 +51,8 @@ _MEANINGS = {
     "posts": _WORDS["places"],
     "language": _WORDS["languages"] | {name.lower(): code for code, name in NAMES.items()},
 }
+_ENGLISH_FILLER = frozenset(_WORDS["filler"]["english"].split())
+_KOREAN_FILLER = "".join(f"(?:{'|'.join(choices.split())})?" for choices in _WORDS["filler"]["korean"])
 _PARTS = {
     "SIZE": rf"(\d{{1,3}}(?:,?\d{{3}})?|(?a:{'|'.join(_MEANINGS['size'])}))[ -]?(?:more |extra )?"
     f"({'|'.join(_WORDS['units'].values())})",
@@ -104,5 +107,4 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 def _is_filler(word: str) -> bool:
-    korean = "".join(f"(?:{'|'.join(choices.split())})?" for choices in _WORDS["filler"]["korean"])
-    return word.lower() in _WORDS["filler"]["english"].split() or bool(re.fullmatch(korean, word))
+    return word.lower() in _ENGLISH_FILLER or bool(re.fullmatch(_KOREAN_FILLER, word))

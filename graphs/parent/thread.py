@@ -52,11 +52,12 @@ class Thread(Record):
     @property
     def history(self) -> list[Exchange]:
         """For the agent, since a question may be about an earlier answer or a point of the summary."""
-        exchanges = []
+        exchanges, document = [], self.document
         for turn in self.turns:
-            titles = [f"“{self.posts[name].title}”" for name in turn.request.sources if name in self.posts]
-            if turn is self.document:
-                exchanges.append(Exchange(question=f"Summarize {', '.join(titles)}.", answer=turn.text))
+            if turn is document:
+                posts = (self.posts[name] for name in turn.request.sources if name in self.posts)
+                titles = ", ".join(f"“{post.title}”" for post in posts)
+                exchanges.append(Exchange(question=f"Summarize {titles}.", answer=turn.text))
             elif turn.request.mode == "ask":
                 exchanges.append(Exchange(question=turn.request.text, answer=turn.text))
         return exchanges

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 from uuid import uuid4
 
 from typing_extensions import TypedDict
@@ -30,6 +30,7 @@ from reread.graphs.values import (
     VerdictEvent,
     WarningEvent,
 )
+from reread.graphs.values.section import Style
 
 
 class LedgerEntry(Record):
@@ -52,7 +53,7 @@ class Wishes(Record):
 
     words: int | None = None
     language: str | None = None
-    style: Literal["notes", "brief", "prose"] | None = None
+    style: Style | None = None
     focus: str | None = None
     """Empty, rather than unset, for the whole post."""
 

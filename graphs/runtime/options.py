@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field, field_validator
 
 from reread.graphs.text import NAMES
 from reread.graphs.values import Record
+from reread.graphs.values.section import Style
 
 
 class Options(Record):
@@ -45,7 +46,7 @@ class Options(Record):
     """The most words a summary may have. Unset: about a sixth of the post."""
     language: str | None = None
     """The language to write in, as a code such as `ko`. Unset: the post's."""
-    style: Literal["notes", "brief", "prose"] = "notes"
+    style: Style = "notes"
     """`notes` has sections, lists and tables; `brief` is a TL;DR and a few points; `prose` is paragraphs."""
     focus: str | None = Field(None, max_length=500)
     """What the summary is to be about, such as "the benchmarks". Unset: the whole post."""

@@ -109,11 +109,20 @@ class Run:
             shortfalls=list(dict.fromkeys([*result.shortfalls, *shortfalls])),
         )
         result = result.but(markdown=self.render(result))
-        if self.keep and not self.is_nested:
-            try:
-                for summary in [result] if isinstance(result, Summary) else by_products:
-                    self.keep(summary, self.purpose if summary is result else "digest")
-            except RereadError as error:
-                report_warning(warning := f"Not saved in the library. {error}")
-                return result.but(warnings=[*result.warnings, warning])
+        if self.is_nested:
+            return result
+        own = [(result, self.purpose)] if isinstance(result, Summary) else []
+        if warning := self.keep_all([*own, *((summary, "digest") for summary in by_products)]):
+            report_warning(warning)
+            return result.but(warnings=[*result.warnings, warning])
         return result
+
+    def keep_all(self, summaries: Sequence[tuple[Summary, Purpose]]) -> str:
+        """Put them in the library, if that was asked for. A failure is given back as a warning."""
+        if self.keep:
+            try:
+                for summary, purpose in summaries:
+                    self.keep(summary, purpose)
+            except RereadError as error:
+                return f"Not saved in the library. {error}"
+        return ""

@@ -1,4 +1,4 @@
-"""Text from outside, made harmless for a terminal, for JSON and for a link."""
+"""Text from outside, made harmless for a terminal, for JSON, for a listing and for a link."""
 
 import re
 from urllib.parse import quote
@@ -18,6 +18,11 @@ def one_line(text: str) -> str:
 def storable(text: str) -> str:
     """`text` without the lone surrogates that undecodable bytes leave, which JSON cannot hold."""
     return text.encode(errors="replace").decode().strip()
+
+
+def fence_for(code: str) -> str:
+    """Backticks that nothing in the code can close."""
+    return "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
 
 
 def destination(url: str) -> str:

@@ -1,12 +1,13 @@
 """A digest is an overview, and themes of points. Every sentence is checked against the posts it cites."""
 
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import model_validator
 
 from reread.graphs.values.article import Article
 from reread.graphs.values.claim import Claim, restore_spans
 from reread.graphs.values.records import Record, Result
+from reread.graphs.values.section import Style
 from reread.graphs.values.summary import Change
 from reread.graphs.values.thoughts import Thought
 
@@ -57,7 +58,7 @@ class Digest(Result):
     """The sentences of that thought that the critic took out."""
     focus: str = ""
     """What it was asked to be about."""
-    style: Literal["notes", "brief", "prose"] = "notes"
+    style: Style = "notes"
 
     @property
     def claims(self) -> list[DigestClaim]:

@@ -10,6 +10,8 @@ from reread.graphs.values.article import Article, Block
 from reread.graphs.values.claim import Claim
 from reread.graphs.values.records import Record
 
+Style = Literal["notes", "brief", "prose"]
+
 
 class Element(Record):
     """One piece of a section's layout."""

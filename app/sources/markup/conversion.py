@@ -7,7 +7,7 @@ from bs4.element import NavigableString, Tag
 from lxml.html import HtmlElement
 from markdownify import MarkdownConverter
 
-from reread.graphs.text import TEX, destination
+from reread.graphs.text import TEX, destination, fence_for
 from reread.graphs.values import Block, BlockKind, Link
 from reread.sources import limits
 from reread.sources.lines import continues, ends_sentence
@@ -49,11 +49,6 @@ def _blocks(root: HtmlElement, converter: "_Converter") -> list[Block]:
 
 def _ending(text: str) -> str:
     return re.sub(r"^\d+", "", re.sub(r"\W", "", text))[-60:]
-
-
-def fence_for(code: str) -> str:
-    """Backticks that nothing in the code can close."""
-    return "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
 
 
 def _block(piece: HtmlElement, converter: "_Converter") -> Block:

@@ -12,6 +12,7 @@ from lxml.html import HtmlElement
 
 from reread.graphs.text import storable
 
+OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
 _POST_TYPE = re.compile(r"Article|Posting|Report\b|Recipe|\bReview\b")
 _PUBLICATION = re.compile(r"pub(?:lish(?:ed)?|lication)?[-_.:]?(?:date|time|on|at)$|^dc\.(?:date\.)?created$")
 _LONGEST = 1000

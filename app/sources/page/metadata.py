@@ -11,16 +11,14 @@ from reread.sources.markup.trees import text_of
 from reread.sources.page.authors import names_in
 from reread.sources.page.byline import Byline
 from reread.sources.page.dates import iso_date
-from reread.sources.page.declarations import Declarations, declarations
+from reread.sources.page.declarations import OWN_ADDRESS, Declarations, declarations
 from reread.sources.page.platforms import Platform, select
 from reread.sources.page.titles import find_title
-
-_OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
 
 
 def describe(page: HtmlElement, platform: Platform, url: str) -> tuple[Extraction, str]:
     """An extraction with no blocks yet, and the address that its links are relative to."""
-    base = url or next(filter(None, (absolute(each, "") for each in page.xpath(_OWN_ADDRESS))), "")
+    base = url or next(filter(None, (absolute(each, "") for each in page.xpath(OWN_ADDRESS))), "")
     declared = declarations(page)
     title, heading = find_title(page, declared, base)
     byline = Byline(page, heading)

@@ -16,6 +16,7 @@ from lxml.html import HtmlElement
 from reread.graphs.values.article import MISSING_PAGES
 from reread.sources.addresses import absolute, page_key
 from reread.sources.markup.trees import HEADINGS, drop, names, text_of
+from reread.sources.page.declarations import OWN_ADDRESS
 from reread.sources.page.scripted_pagers import PAGE_OF, SAYS_PAGE, scripted_pagers
 
 _PAGE = r"(?:page[_-]?(?:no|num|number|index)?|paged|pg|pagina|seite)"
@@ -30,7 +31,6 @@ _NO_POST = re.compile(
 )
 _COMMENTS = re.compile(r"(?i)comment(?!ary)|repl(?:y|ies)|responses|discussion|\bcmt")
 _COMMENTS_HEADING = re.compile(r"(?i)[\W\d]{0,8}(?:comments?|replies|responses|댓글)(?:[\W\d개]*$| on| to)")
-_OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
 _NOWHERE = "https://saved.invalid/"
 """What the links of a saved page that has no address are resolved against."""
 _MOST_LINKS = 2000
@@ -109,7 +109,7 @@ def _next_page_links(page: HtmlElement, base: str) -> list[HtmlElement]:
 
 
 def _take_linked(page: HtmlElement, url: str, base: str, number: int) -> Pages:
-    stated = (absolute(each, base) for each in page.xpath(_OWN_ADDRESS)[:2])
+    stated = (absolute(each, base) for each in page.xpath(OWN_ADDRESS)[:2])
     own = [place for address in filter(None, [url, *stated]) for place in _places(address)]
     if not (turns := list(_turns(page, base, own, is_paged=bool(number)))):
         return Pages(number or 1, {})
