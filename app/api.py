@@ -16,7 +16,6 @@ from typing import Any
 from langchain_core.tools import BaseTool
 
 from reread.graphs.agent import agent
-from reread.graphs.checking import checking
 from reread.graphs.merge import merge
 from reread.graphs.parent import parent
 from reread.graphs.parent.request import Request
@@ -54,6 +53,7 @@ from reread.service.execution import Graph, Reviewer, execute
 from reread.service.health import CacheFacts, HealthCheck, examine
 from reread.service.inputs import foreseen, named, sources_and_text, sources_in, summary_text
 from reread.service.library import Library
+from reread.service.reports import report_on
 from reread.service.saving import Saved, Saver, Template, TemplateLike
 from reread.service.services import Services
 from reread.service.settings import load_settings
@@ -110,15 +110,13 @@ def check(
     text: str | bytes, source: SourceLike, *, on_event: Listener | None = None, **settings: Any
 ) -> Report:
     """A verdict, a reason and the best passage for each sentence of anyone's summary."""
-    from reread.render.reverse import sentences_of  # its Markdown parser would slow every other start
-
     if isinstance(text, str) and os.path.isfile(text):
         raise SettingError(f"check() takes the summary's text, and {text!r} is a file. Read it first.")
     text = summary_text(text if isinstance(text, bytes) else _text("text", text))
     services = Services(**{**settings, "review_plan": False})
     article = services.read(source)
-    request = {"article": article, "sentences": sentences_of(text, article)}
-    return Report.model_validate(_execute(checking, request, services, {}, on_event)["report"])
+    with services.stopping():
+        return report_on(text, article, services, on_event)
 
 
 def ask(

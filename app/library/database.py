@@ -43,6 +43,14 @@ MIGRATIONS = {
             conversation TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE, key TEXT NOT NULL,
             PRIMARY KEY (conversation, key))""",
     ],
+    "004_replies": [
+        "ALTER TABLE conversations ADD COLUMN title TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE conversations ADD COLUMN text_key TEXT NOT NULL DEFAULT ''",
+        """CREATE TABLE replies (
+            id INTEGER PRIMARY KEY, reply BLOB NOT NULL,
+            conversation TEXT NOT NULL REFERENCES conversations (id) ON DELETE CASCADE)""",
+        "CREATE INDEX replies_by_conversation ON replies (conversation)",
+    ],
 }
 _START_ANEW = "Restore it from a backup, or move it away to start a new one."
 _REMEDIES = {

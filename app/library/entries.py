@@ -1,7 +1,7 @@
 """What the library says of its posts."""
 
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from reread.graphs.values import Record
 
@@ -33,3 +33,10 @@ class Removed(Record):
     posts: list[SavedPost]
     conversations: int
     """How many went with them."""
+
+
+class StoredConversation(NamedTuple):
+    id: str
+    thread: str
+    """As JSON, like each of the replies."""
+    replies: list[str]

@@ -12,10 +12,11 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from reread.graphs.runtime import Purpose
+from reread.graphs.text import storable
 from reread.graphs.values import Article, Block, RereadError, Summary
 from reread.library import index
 from reread.library.database import Database, LibraryError
-from reread.library.entries import Hit, Removed, SavedPost
+from reread.library.entries import Hit, Removed, SavedPost, StoredConversation
 from reread.library.names import address_id, path_of, post_id, source_id, text_id
 from reread.library.seal import digest, writer_of
 from reread.library.tokens import marked
@@ -28,7 +29,7 @@ _POSTS = """SELECT number, title, url, source, saved,
     (SELECT count(*) FROM versions JOIN summaries ON summaries.version = versions.id WHERE post = number)
     FROM posts"""
 _UPDATE_CONVERSATION = """UPDATE conversations
-    SET document = ?, turn = (SELECT max(turn) + 1 FROM conversations) WHERE id = ?"""
+    SET document = ?, title = ?, turn = (SELECT max(turn) + 1 FROM conversations) WHERE id = ?"""
 _FORGET_CONVERSATIONS = """DELETE FROM conversations WHERE id IN (SELECT conversation FROM held WHERE key IN (
     SELECT :source UNION SELECT 'lib' || :post UNION SELECT key FROM posts WHERE number = :post
     UNION SELECT key FROM addresses WHERE post = :post
@@ -138,26 +139,59 @@ class Store:
                 index.drop(db, post.number)
                 db.execute("DELETE FROM posts WHERE number = ?", [post.number])
             index.purge(db)
+        self._compact()
+        return Removed(posts=[*posts.values()], conversations=conversations)
+
+    def store_conversation(
+        self, stored: StoredConversation, title: str, about: str, keys: Collection[str], *, is_new: bool
+    ) -> None:
+        """Its replies are added to the earlier ones. `about` is the `text_id` of the post that it opens with.
+
+        It goes with any post that `keys` name, or ever named: see `keys_of`. `lib31` names post 31.
+        """
+        id, values = stored.id, [stored.id, _packed(stored.thread), storable(title)]
+        with self._database.writing() as db:
+            if is_new:
+                db.execute("INSERT INTO conversations VALUES (NULL, ?, ?, ?, ?)", [*values, about])
+            elif not db.execute(_UPDATE_CONVERSATION, [*values[1:], id]).rowcount:
+                raise RereadError("A post that it drew on was removed from the library. Start a new one.")
+            db.executemany("INSERT OR IGNORE INTO held VALUES (?, ?)", [(id, key) for key in keys])
+            db.executemany(
+                "INSERT INTO replies VALUES (NULL, ?, ?)", [(_packed(r), id) for r in stored.replies]
+            )
+
+    def conversations(self, limit: int) -> dict[str, str]:
+        """The title of each by its id, the one that was stored last first."""
+        with self._database.reading() as db:
+            return dict(db.execute("SELECT id, title FROM conversations ORDER BY turn DESC LIMIT ?", [limit]))
+
+    def conversation(self, id: str) -> StoredConversation | None:
+        return self._latest_conversation("id = ?", id)
+
+    def latest_conversation(self) -> StoredConversation | None:
+        return self._latest_conversation("true")
+
+    def conversation_about(self, post: int) -> StoredConversation | None:
+        return self._latest_conversation("text_key IN (SELECT text_key FROM versions WHERE post = ?)", post)
+
+    def remove_conversation(self, id: str) -> None:
+        with self._database.writing() as db:
+            db.execute("DELETE FROM conversations WHERE id = ?", [id])
+        self._compact()
+
+    def _latest_conversation(self, condition: str, *values: object) -> StoredConversation | None:
+        latest = f"SELECT id, document FROM conversations WHERE {condition} ORDER BY turn DESC LIMIT 1"
+        with self._database.reading() as db:
+            if not (row := db.execute(latest, values).fetchone()):
+                return None
+            replies = db.execute("SELECT reply FROM replies WHERE conversation = ? ORDER BY id", row[:1])
+            return StoredConversation(row[0], _unpacked(row[1]), [_unpacked(data) for (data,) in replies])
+
+    def _compact(self) -> None:
         try:
             self._database.compact()
         except LibraryError as error:
             raise LibraryError(f"Removed, but traces may stay until the next removal. {error}") from None
-        return Removed(posts=[*posts.values()], conversations=conversations)
-
-    def store_conversation(self, id: str, document: str, keys: Collection[str], *, is_new: bool) -> None:
-        """It goes with any post that `keys` name, or ever named: see `keys_of`. `lib31` names post 31."""
-        with self._database.writing() as db:
-            if is_new:
-                db.execute("INSERT INTO conversations VALUES (NULL, ?, ?)", [id, _packed(document)])
-            elif not db.execute(_UPDATE_CONVERSATION, [_packed(document), id]).rowcount:
-                raise RereadError("A post that it drew on was removed from the library. Start a new one.")
-            db.executemany("INSERT OR IGNORE INTO held VALUES (?, ?)", [(id, key) for key in keys])
-
-    def latest_conversation(self) -> tuple[str, str] | None:
-        """The id and the document of the one that was stored last."""
-        with self._database.reading() as db:
-            row = db.execute("SELECT id, document FROM conversations ORDER BY turn DESC LIMIT 1").fetchone()
-            return (row[0], _unpacked(row[1])) if row else None
 
 
 def _put_post(db: sqlite3.Connection, article: Article, source: str) -> int:

@@ -19,8 +19,7 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
     say = labels(answer.language, "answer")
     notices = partial_notices(answer.warnings, answer.language)
     if answer.basis == "none":
-        reasons = [_translated(shortfall, answer.language) for shortfall in answer.shortfalls]
-        return "\n\n".join([*map(escape, reasons), *notices]) + "\n"
+        return "\n\n".join([*map(escape, why_not_found(answer)), *notices]) + "\n"
     cited = Citations(answer.language, citations)
     sources = {source.id: source for source in answer.sources}
 
@@ -58,8 +57,12 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
     used.sort(key=lambda source: (len(source.post), source.post))
     if entries := dict.fromkeys(_entry(source, answer) for source in used):
         blocks += [say["list"], "\n".join(entries)]
-    blocks += [f"*{_closing_line(answer, say)}*", cited.definitions()]
+    blocks += [f"*{answer_closing(answer)}*", cited.definitions()]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def why_not_found(answer: Answer) -> list[str]:
+    return [_translated(shortfall, answer.language) for shortfall in answer.shortfalls]
 
 
 def _translated(shortfall: str, language: str) -> str:
@@ -99,7 +102,8 @@ def _as_article(source: Source) -> Article:
     return Article(title=source.title, url=source.url, blocks=[block])
 
 
-def _closing_line(answer: Answer, say: dict[str, str]) -> str:
+def answer_closing(answer: Answer) -> str:
+    say = labels(answer.language, "answer")
     if answer.basis == "passages" and not any(source.is_block for source in answer.sources):
         return say["details"]
     is_checked = answer.basis == "memory" and any(claim.evidence for claim in answer.claims)

@@ -10,6 +10,9 @@ from reread.render.summary import byline, partial_notices
 from reread.render.text import escape, heading
 from reread.render.wording import how_checked, labels
 
+Compared = tuple[str, list[DigestClaim]]
+"""What a point is about, and its sentence or the sentence of each side."""
+
 _LONGEST_NAME = 50  # characters
 _SUBTITLE = re.compile(r"(?<=.{8})(?:: | [-–—|] ).*")
 
@@ -24,13 +27,35 @@ def render_digest(digest: Digest, citations: bool = True) -> str:
     ]
     if digest.shortfalls:
         blocks += [f"## {say['shortfalls']}", "\n".join(f"- {escape(line)}" for line in digest.shortfalls)]
+    blocks += ["---", f"*{escape(digest_closing(digest))}*", page.definitions()]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def arranged(digest: Digest) -> tuple[dict[str, list[Compared]], dict[int, list[DigestClaim]]]:
+    """The points on which posts are compared, by the label that they stand under, and each post's own."""
+    compared: dict[str, list[Compared]] = {"agree": [], "differ": [], "subjects": []}
+    own: dict[int, list[DigestClaim]] = defaultdict(list)
+    for theme in digest.themes:
+        subject = []
+        for point in theme.points:
+            first = point.claims[0]
+            if not point.is_one_posts:
+                compared["differ" if point.claims[1:] else "agree"].append((theme.heading, point.claims))
+            elif theme.heading in ("", digest.articles[first.source].title):
+                own[first.source].append(first)
+            else:
+                subject.append(first)
+        compared["subjects"] += [(theme.heading, subject)] if subject else []
+    return compared, own
+
+
+def digest_closing(digest: Digest) -> str:
+    say = labels(digest.language, "digest")
     closing = say["offline"]
     if models := digest.usage.models:
         written = say["written"].format(models=say["and"].join(models))
         closing = f"{written} {how_checked([*digest.overview, *digest.claims], digest.language)}"
-    if digest.changes:
-        closing += f" {say['removed'].format(count=len(digest.changes))}"
-    return "\n\n".join(filter(None, [*blocks, "---", f"*{escape(closing)}*", page.definitions()])) + "\n"
+    return f"{closing} {say['removed'].format(count=len(digest.changes))}" if digest.changes else closing
 
 
 class _DigestPage(Citations):
@@ -40,7 +65,7 @@ class _DigestPage(Citations):
         super().__init__(digest.language, citations)
         self.digest, self.say = digest, labels(digest.language, "digest")
         self.is_prose = digest.style == "prose"
-        self.names = [escape(name) for name in _names(digest.articles)]
+        self.names = [escape(name) for name in short_names(digest.articles)]
         self._cited_by: dict[str, dict[str, None]] = defaultdict(dict)
 
     def overview(self) -> str:
@@ -51,22 +76,7 @@ class _DigestPage(Citations):
         return joint.join([label, *map(self._voiced, claims)]) if claims else ""
 
     def sections(self) -> list[str]:
-        articles = self.digest.articles
-        compared: dict[str, list[tuple[str, list[DigestClaim]]]] = {"agree": [], "differ": [], "subjects": []}
-        own: dict[int, list[DigestClaim]] = defaultdict(list)
-        for theme in self.digest.themes:
-            subject = []
-            for point in theme.points:
-                first = point.claims[0]
-                if not point.is_one_posts:
-                    compared["differ" if point.claims[1:] else "agree"].append((theme.heading, point.claims))
-                elif theme.heading in ("", articles[first.source].title):
-                    own[first.source].append(first)
-                else:
-                    subject.append(first)
-            compared["subjects"] += [(theme.heading, subject)] if subject else []
-
-        blocks = []
+        articles, (compared, own), blocks = self.digest.articles, arranged(self.digest), []
         for kind, points in compared.items():
             items = [
                 self._agreed(about, *c) if kind == "agree" else self._sides(about, c) for about, c in points
@@ -132,7 +142,7 @@ class _DigestPage(Citations):
         return " · ".join(filter(None, [byline(article), *notices]))
 
 
-def _names(articles: list[Article]) -> list[str]:
+def short_names(articles: list[Article]) -> list[str]:
     """What the posts are called in passing: by the start of the title, or by as much as tells them apart."""
     titles = [one_line(article.title).strip() for article in articles]
     short = [_shortened(_SUBTITLE.sub("", title)) for title in titles]

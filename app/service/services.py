@@ -53,6 +53,7 @@ class Services:
         self.library = Store(self.environment.data_dir)
         self._tools, self._task = tools, task
         self._is_trusted = not (is_request or self.environment.served)
+        self._is_stopped = False
 
     def read(self, source: SourceLike, label: Label | None = None) -> Article:
         return read_source(source, self.options, self.environment, trusted=self._is_trusted, label=label)
@@ -96,8 +97,14 @@ class Services:
 
     def stop(self) -> None:
         """No further model call starts."""
+        self._is_stopped = True
         if gateway := self.gateway or self.critic:  # they share one limiter
             gateway.stop()
+
+    def raise_if_stopped(self) -> None:
+        """A run that needed no further call has gone on to its end."""
+        if self._is_stopped:
+            raise RereadError("The run was stopped. Run it again to continue.")
 
     @contextmanager
     def stopping(self) -> Iterator[None]:

@@ -23,10 +23,10 @@ if TYPE_CHECKING:
     from reread.graphs.runtime import Options
     from reread.graphs.values import Article
 
-__all__ = ["FeedEntry", "Label", "Prefetched", "SourceLike", "read_source"]
+__all__ = ["FeedEntry", "Label", "Prefetched", "SourceLike", "Upload", "read_source"]
 
 SourceLike: TypeAlias = (
-    "str | os.PathLike[str] | FeedEntry | Prefetched | Article | Document | Iterable[Document]"
+    "str | os.PathLike[str] | FeedEntry | Prefetched | Upload | Article | Document | Iterable[Document]"
 )
 
 # trafilatura looks for an optional part of urllib3 as it is imported, and urllib3 complains.
@@ -53,6 +53,15 @@ class Prefetched:
 
     def __str__(self) -> str:
         return self.name
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file, a page or some text that was handed over, so that there is nothing to open or fetch."""
+
+    data: bytes
+    file: str = ""
+    url: str = ""
 
 
 @dataclass(frozen=True)
@@ -106,6 +115,8 @@ def _read(
         if isinstance(source.outcome, RereadError):
             raise source.outcome
         return source.outcome
+    if isinstance(source, Upload):
+        return formats.read_bytes(source.data, file=source.file, url=source.url)
     if isinstance(source, Article):
         return source
     if not isinstance(source, str | os.PathLike):

@@ -71,7 +71,8 @@ def _pointed(block: Block, image: Image, path: str) -> Block:
     return block.but(markdown=image.before + quote(path) + image.after)
 
 
-def _save(address: str, page: str, folder: Path, environment: Environment) -> str:
+def fetch_image(address: str, page: str, environment: Environment) -> tuple[bytes, str]:
+    """A picture that `page` names, and the suffix of its kind."""
     if not destination(address):
         raise RereadError("it is not on the web")
     headers = {"Accept": "image/*", **({"Referer": destination(page)} if page else {})}
@@ -81,6 +82,11 @@ def _save(address: str, page: str, folder: Path, environment: Environment) -> st
         raise RereadError("the server sent something other than an image")
     if suffix == "svg" and _ACTIVE_SVG.search(data):
         raise RereadError("it is an SVG that may run scripts")
+    return data, suffix
+
+
+def _save(address: str, page: str, folder: Path, environment: Environment) -> str:
+    data, suffix = fetch_image(address, page, environment)
     # Named after its content, so the page has no say in the name and saving again adds no copy.
     name = f"{hashlib.sha256(data).hexdigest()[:16]}.{suffix}"
     try:

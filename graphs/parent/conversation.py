@@ -28,7 +28,7 @@ def thread_of(state: ParentState) -> Thread:
     # A thread of an earlier release has at most one post, its summary, and the questions since.
     post, summary = state.get("article"), state.get("summary")
     posts = {post.url or post.file or "-": post} if post else {}
-    turns = [_turn("", Request(mode="summarize", sources=[*posts]), summary)] if post and summary else []
+    turns = [turn_of("", Request(mode="summarize", sources=[*posts]), summary)] if post and summary else []
     for exchange in state.get("history") or []:
         question = Request(mode="ask", sources=[*posts], text=exchange.question)
         turns.append(Turn(said=exchange.question, request=question, text=exchange.answer))
@@ -47,7 +47,7 @@ def reply(state: ParentState, run: Run) -> ParentState:
     if result := result_of(state):
         if isinstance(result, Summary) and not thread.posts:  # resumed from an earlier release
             thread = Thread(posts={request.sources[0]: result.article})
-        turn = _turn(said, request, result)
+        turn = turn_of(said, request, result)
         update = _noted(result) if thread.turns and _changes_nothing(thread.turns[-1], turn) else {}
         thread = thread.after(turn)
         update |= {"posts": thread.posts, "turns": thread.turns, "final_doc": result.markdown}
@@ -71,7 +71,7 @@ def _noted(result: Delivered) -> ParentState:
     return cast(ParentState, {key: result.but(warnings=[*result.warnings, _SAME])})
 
 
-def _turn(said: str, request: Request, result: Delivered) -> Turn:
+def turn_of(said: str, request: Request, result: Delivered) -> Turn:
     if isinstance(result, Solution):
         return Turn(said=said, request=request, text="", markdown=result.markdown)
     claims = [*result.overview, *result.claims] if isinstance(result, Digest) else result.claims

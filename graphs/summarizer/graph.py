@@ -10,7 +10,17 @@ from typing import Literal
 from langgraph.graph import START, StateGraph
 from langgraph.types import Send
 
-from reread.graphs.runtime import Run, Window, edge, facts_of, node, replacing, report_claims, report_stage
+from reread.graphs.runtime import (
+    Run,
+    Window,
+    edge,
+    facts_of,
+    node,
+    replacing,
+    report,
+    report_claims,
+    report_stage,
+)
 from reread.graphs.summarizer.assembly import Assembly
 from reread.graphs.summarizer.division import make_parts
 from reread.graphs.summarizer.part import writing
@@ -24,7 +34,7 @@ from reread.graphs.summarizer.state import (
 )
 from reread.graphs.summarizer.writers.views import window_of
 from reread.graphs.text import language_name
-from reread.graphs.values import RereadError, SettingError, prose_words
+from reread.graphs.values import ArticleEvent, RereadError, SettingError, prose_words
 
 FEWEST_WORDS = 15
 _SEARCH_CALLS = 3  # a post, however many parts it has
@@ -42,6 +52,8 @@ def load(state: SummarizerState, run: Run) -> SummarizerUpdate:
             f"The offline writer only quotes, so it cannot translate into {language_name(language)}. "
             "Set GOOGLE_API_KEY or choose a --model, or keep the post's language."
         )
+    if not run.subject:  # the posts of a digest show no sections
+        report(ArticleEvent(article=article))
     # A thread's earlier request may have left its parts here.
     return {"article": article, "title": article.title, "written": replacing([])}
 

@@ -6,6 +6,7 @@ from reread.graphs.values.claim import Claim, Verdict, closest_span, distinct, r
 from reread.graphs.values.digest import Digest, DigestClaim, Point, SourcedClaim, Theme
 from reread.graphs.values.errors import BudgetSpent, CallFailed, ContextOverflow, RereadError, SettingError
 from reread.graphs.values.events import (
+    ArticleEvent,
     Event,
     Listener,
     RemovalEvent,
@@ -26,11 +27,11 @@ from reread.graphs.values.summary import Change, Gap, Report, Summary, WebResult
 from reread.graphs.values.thoughts import Thought, lineage, ranked, updated
 
 __all__ = [
-    "AgentStep", "Answer", "Article", "Block", "BlockKind", "BudgetSpent", "CallFailed", "Change", "Claim",
-    "ContextOverflow", "Digest", "DigestClaim", "Element", "Event", "Exchange", "Finding", "FindingKind",
-    "Gap", "Image", "Link", "Listener", "Point", "Record", "RemovalEvent", "Report", "RereadError", "Result",
-    "ResultEvent", "Section", "SectionEvent", "SettingError", "Solution", "Source", "SourcedClaim", "Span",
-    "StageEvent", "StageName", "Summary", "TextEvent", "Theme", "Thought", "Usage", "UsageEvent", "Verdict",
-    "VerdictEvent", "WarningEvent", "WebResult", "closest_span", "distinct", "found", "image_of", "lineage",
-    "post_of", "prose_words", "ranked", "row_text", "updated", "worded",
+    "AgentStep", "Answer", "Article", "ArticleEvent", "Block", "BlockKind", "BudgetSpent", "CallFailed",
+    "Change", "Claim", "ContextOverflow", "Digest", "DigestClaim", "Element", "Event", "Exchange", "Finding",
+    "FindingKind", "Gap", "Image", "Link", "Listener", "Point", "Record", "RemovalEvent", "Report",
+    "RereadError", "Result", "ResultEvent", "Section", "SectionEvent", "SettingError", "Solution", "Source",
+    "SourcedClaim", "Span", "StageEvent", "StageName", "Summary", "TextEvent", "Theme", "Thought", "Usage",
+    "UsageEvent", "Verdict", "VerdictEvent", "WarningEvent", "WebResult", "closest_span", "distinct", "found",
+    "image_of", "lineage", "post_of", "prose_words", "ranked", "row_text", "updated", "worded",
 ]  # fmt: skip

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
+from reread.graphs.values.article import Article
 from reread.graphs.values.claim import Layer, Verdict
 from reread.graphs.values.records import Record, Usage
 from reread.graphs.values.section import Section
@@ -20,6 +21,13 @@ class StageEvent(Record):
     name: StageName
     message: str
     """For a person. It may quote a page or a model."""
+
+
+class ArticleEvent(Record):
+    """The post was read. The sections that follow cite its blocks."""
+
+    kind: Literal["article"] = "article"
+    article: Article
 
 
 class TextEvent(Record):
@@ -83,6 +91,7 @@ class ResultEvent(Record):
 
 Event = (
     StageEvent
+    | ArticleEvent
     | TextEvent
     | VerdictEvent
     | RemovalEvent

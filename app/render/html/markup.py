@@ -44,8 +44,13 @@ def _set(text: str) -> Markup:
     return Markup().join([*pieces, text[end:]])
 
 
-def block_html(block: Block) -> Markup:
-    return Markup(_markdown().render(block.markdown).strip())
+def block_html(block: Block, defers_pictures: bool = False) -> Markup:
+    """A picture that is deferred is a button, and nothing is fetched until that is pressed."""
+    return markdown_html(block.markdown, defers_pictures)
+
+
+def markdown_html(markdown: str, defers_pictures: bool = False) -> Markup:
+    return Markup(_markdown().render(markdown, {"defers_pictures": defers_pictures}).strip())
 
 
 def _code(text: str) -> Markup:
@@ -82,11 +87,15 @@ class _Renderer(RendererHTML):
         target = destination(str(tokens[at].attrs["href"]))
         return f'<a href="{html.escape(target)}">' if target else "<a>"
 
-    def image(self, tokens: Sequence[Token], at: int, *_: Any) -> str:
+    def image(self, tokens: Sequence[Token], at: int, _: Any, env: Any) -> str:
         source, description = str(tokens[at].attrs["src"]), tokens[at].content
-        if not _IMAGE.match(source):
-            return html.escape(description)
-        return str(Markup('<img src="{}" alt="{}" loading="lazy">').format(source, description))
+        if env["defers_pictures"] and not source.startswith("data:"):
+            tag = '<button type="button" class="picture" data-src="{}">{}</button>' * bool(
+                destination(source)
+            )
+        else:
+            tag = '<img src="{}" alt="{}" loading="lazy">' * bool(_IMAGE.match(source))
+        return str(Markup(tag).format(source, description)) if tag else html.escape(description)
 
     def th_open(self, tokens: Sequence[Token], at: int, *_: Any) -> str:
         # The page's policy forbids the `style` attribute that would align a column.

@@ -11,6 +11,7 @@ from hypothesis import given, strategies as st
 import reread
 from reread.graphs.values import Claim, Summary, Usage
 from reread.library import database, index
+from reread.library.entries import StoredConversation
 from reread.library.names import keys_of
 from reread.library.store import Store
 from reread.library.tokens import query_tokens, tokens
@@ -38,7 +39,7 @@ def filler(number):
 
 def store(library, id, document, *articles, is_new=True):
     keys = {key for each in articles for key in keys_of(each, each.url or "-")}
-    library.store_conversation(id, document, keys, is_new=is_new)
+    library.store_conversation(StoredConversation(id, document, []), "", "", keys, is_new=is_new)
 
 
 def rows(library, query):
@@ -186,10 +187,10 @@ def test_removing_a_post_removes_the_conversations_that_hold_it(library):
     store(library, "second", "early", filler(2).article)
     store(library, "third", "{}", filler(3).article)
     store(library, "second", "말", kept.article, is_new=False)
-    assert library.latest_conversation() == ("second", "말")
+    assert library.latest_conversation() == ("second", "말", [])
     assert library.remove([library.save(pasted)]).conversations == 1
     assert library.remove(["blog.example/1"]).model_dump() == {"posts": [], "conversations": 1}
-    assert library.latest_conversation() == ("third", "{}")
+    assert library.latest_conversation() == ("third", "{}", [])
 
 
 @pytest.mark.parametrize("others", [0, 3, 40])
