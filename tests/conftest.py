@@ -1,4 +1,5 @@
 import os
+import shutil
 import socket
 
 import pytest
@@ -46,3 +47,17 @@ def isolated(request, monkeypatch, tmp_path, tmp_path_factory, closed_port):
 def own_library(isolated, monkeypatch, tmp_path_factory):
     """Also for a live test, and on a system that has no XDG folders."""
     monkeypatch.setenv("REREAD_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium, which can reach this machine alone."""
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium on PATH")
+    hosts = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-gpu", "--disable-quic", hosts]
+        )

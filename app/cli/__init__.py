@@ -14,6 +14,7 @@ from reread.cli.stdout import guard_stdout
 
 _COMMANDS = [
     "summarize",
+    "serve",
     "chat",
     "check",
     "ask",
@@ -21,6 +22,7 @@ _COMMANDS = [
     "solve",
     "read",
     "library",
+    "mcp",
     "config",
     "cache",
     "doctor",

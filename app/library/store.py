@@ -30,6 +30,9 @@ _POSTS = """SELECT number, title, url, source, saved,
     FROM posts"""
 _UPDATE_CONVERSATION = """UPDATE conversations
     SET document = ?, title = ?, turn = (SELECT max(turn) + 1 FROM conversations) WHERE id = ?"""
+_OTHER_CONVERSATIONS = """SELECT id, title FROM conversations WHERE turn NOT IN (
+    SELECT max(turn) FROM conversations JOIN versions USING (text_key) GROUP BY post)
+    ORDER BY turn DESC LIMIT ?"""
 _FORGET_CONVERSATIONS = """DELETE FROM conversations WHERE id IN (SELECT conversation FROM held WHERE key IN (
     SELECT :source UNION SELECT 'lib' || :post UNION SELECT key FROM posts WHERE number = :post
     UNION SELECT key FROM addresses WHERE post = :post
@@ -160,10 +163,10 @@ class Store:
                 "INSERT INTO replies VALUES (NULL, ?, ?)", [(_packed(r), id) for r in stored.replies]
             )
 
-    def conversations(self, limit: int) -> dict[str, str]:
-        """The title of each by its id, the one that was stored last first."""
+    def other_conversations(self, limit: int) -> dict[str, str]:
+        """Those that `conversation_about` never gives: the title of each by its id, the latest first."""
         with self._database.reading() as db:
-            return dict(db.execute("SELECT id, title FROM conversations ORDER BY turn DESC LIMIT ?", [limit]))
+            return dict(db.execute(_OTHER_CONVERSATIONS, [limit]))
 
     def conversation(self, id: str) -> StoredConversation | None:
         return self._latest_conversation("id = ?", id)

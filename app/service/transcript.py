@@ -41,13 +41,13 @@ class Reply(Record):
 
 
 class Transcript:
-    """A message that fails, or is stopped, leaves it and the library as they were."""
+    """A message that fails, or is stopped, leaves it and the library as they were. Copies share no change."""
 
     def __init__(self, store: Store) -> None:
         self.id, self.thread, self.replies = uuid4().hex, Thread(), list[Reply]()
         self.unsaved: list[Reply] = []
         self._store, self._is_new = store, True
-        self._drawn_on: set[str] = set()
+        self._drawn_on = frozenset[str]()
         """The library's keys for every post that a turn may quote. The thread forgets its oldest posts."""
 
     @classmethod
@@ -126,9 +126,7 @@ class Transcript:
         if isinstance(answer := reply.result, Answer):
             self._drawn_on |= {source.post for source in answer.sources if source.post.startswith("lib")}
             self._drawn_on |= {page_id(source.url) for source in answer.sources if source.url}
-        self.thread = thread
-        self.replies.append(reply)
-        self.unsaved.append(reply)
+        self.thread, self.replies, self.unsaved = thread, [*self.replies, reply], [*self.unsaved, reply]
 
     def _saved(self, services: Services, warning: str = "") -> Result:
         """The last result, with a warning of whatever the library did not take."""

@@ -21,7 +21,7 @@ from reread.graphs.values import (
 from reread.render.text import escape
 
 
-class Passage(NamedTuple):
+class ShownPassage(NamedTuple):
     place: str
     """The id of its block's element."""
     label: str
@@ -48,7 +48,7 @@ class Pane:
             self.keys.append(f"p{digest[:8]}-" if self._has_keys else "")
         return self.keys[self.posts.index(post)]
 
-    def passages(self, claim: Claim, result: Result) -> list[Passage]:
+    def passages(self, claim: Claim, result: Result) -> list[ShownPassage]:
         """The best first."""
         match result, claim:
             case Summary(article=post) | Report(article=post), _:
@@ -63,12 +63,12 @@ class Pane:
         is_of_several = not isinstance(result, Summary | Report)
         return [self._passage(post, span, is_of_several) for post, span in found if span.block in post.by_id]
 
-    def _passage(self, post: Article, span: Span, is_of_several: bool) -> Passage:
+    def _passage(self, post: Article, span: Span, is_of_several: bool) -> ShownPassage:
         # A stored summary may have a block in pieces (`b7`, `b7-2`), all shown in one.
         key, block, text = self.key_of(post), span.block.partition("-")[0], post.text_of(span)
         number = f"{self.posts.index(post) + 1}·" if is_of_several and self.posts[1:] else ""
         repeats = post.by_id[span.block].text.count(text, 0, span.start)
-        return Passage(key + block, number + block[1:], text, repeats)
+        return ShownPassage(key + block, number + block[1:], text, repeats)
 
     def _in_sources(self, answer: Answer, span: Span) -> tuple[Article, Span]:
         """In the post, if that is here. Otherwise in what the agent read of that page."""
@@ -81,7 +81,7 @@ class Pane:
         return _excerpts(read, answer.language), span.but(block=f"b{read.index(source) + 1}")
 
 
-def places_of(passages: list[Passage]) -> dict[str, str]:
+def places_of(passages: list[ShownPassage]) -> dict[str, str]:
     """The label of each block."""
     return {passage.place: passage.label for passage in passages}
 

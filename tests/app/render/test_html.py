@@ -1,11 +1,9 @@
 """The report as a document, and as a page in Chromium."""
 
-import shutil
-
 import lxml.html
 import pytest
 from hypothesis import given, strategies as st
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import reread
 from reread.graphs.values import (
@@ -213,15 +211,6 @@ def test_tex_becomes_mathml_and_money_stays_money():
     page = parse(REPORT.but(claims=[LATENCY.but(text="It costs $9.50 or $12 for $x^2$ rows.")]))
     assert texts(page, ".claim msup") == ["x2"]
     assert "$9.50 or $12" in texts(page, ".claim .text")[0]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs Chromium on PATH")
-    with sync_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND"]
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 @pytest.fixture

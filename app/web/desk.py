@@ -1,0 +1,178 @@
+"""The conversations that are being worked on. A run belongs to the server, so a reload loses nothing."""
+
+import copy
+import logging
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+from reread.graphs.values import Article, Event, RereadError, Section, StageEvent
+from reread.service.inputs import summary_text
+from reread.service.services import Services
+from reread.service.transcript import Transcript
+from reread.sources import FeedEntry, Label, SourceLike
+from reread.web.messages import PageMessage, is_number, is_reachable
+from reread.web.refusals import PageRefusal
+
+MOST_RUNS = 32
+_MOST_KEPT = 50  # conversations that failed or were not saved, and so are only here
+
+
+class PageServices(Services):
+    failed_to_fetch = False
+
+    def read(self, source: SourceLike, label: Label | None = None) -> Article:
+        if not is_reachable(source):
+            raise PageRefusal("not_a_link", name=str(source)[:200])
+        try:
+            return super().read(source, label)
+        except RereadError:
+            self.failed_to_fetch |= isinstance(source, str | FeedEntry)
+            raise
+
+
+class Attempt:
+    """A message that has no reply yet, and what its run has shown. Other threads read it as it changes."""
+
+    def __init__(self, message: PageMessage, services: PageServices) -> None:
+        self.message, self.services = message, services
+        self.stage: StageEvent | None = None
+        self.article: Article | None = None
+        self.sections: dict[tuple[int, int], Section] = {}
+        self.error: RereadError | None = None
+        self.is_stopped = False
+
+    @property
+    def is_running(self) -> bool:
+        return not (self.error or self.is_stopped)
+
+    def on_event(self, event: Event) -> None:
+        self.services.raise_if_stopped()  # ends a run that has no model call to break off
+        if event.kind == "stage":
+            self.stage = event
+        elif event.kind == "article":
+            self.article = event.article
+        elif event.kind == "section":
+            self.sections = {**self.sections, (event.number, event.piece): event.section}
+
+    def stop(self) -> None:
+        self.is_stopped = self.is_running or self.is_stopped
+        self.services.stop()
+
+    def carry_out(self, transcript: Transcript) -> None:
+        message, services = self.message, self.services
+        if message.summary:
+            [(name, source)] = message.sources.items()
+            self.article = services.read(source)
+            transcript.check(services, summary_text(message.summary), name, self.article, self.on_event)
+        else:
+            transcript.send(services, message.text, message.sources, self.on_event, message.wishes)
+
+
+class Reading:
+    """A conversation, and the attempt at its next reply. The two change together."""
+
+    def __init__(self, transcript: Transcript) -> None:
+        self.id = transcript.id
+        self.state: tuple[Transcript, Attempt | None] = transcript, None
+
+    @property
+    def title(self) -> str:
+        transcript, attempt = self.state
+        if transcript.title or not attempt:
+            return transcript.title
+        return attempt.article.title if attempt.article else attempt.message.title
+
+    @property
+    def is_running(self) -> bool:
+        return bool((attempt := self.state[1]) and attempt.is_running)
+
+    def stop(self) -> None:
+        if attempt := self.state[1]:
+            attempt.stop()
+
+
+class Desk:
+    """It holds what the library does not: conversations that are running, have failed or were not saved."""
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        self._settings = {**settings, "review_plan": False}
+        self.library = self.services().library  # a wrong setting is named before anything is served
+        self._readings: dict[str, Reading] = {}
+        self._lock = threading.RLock()
+
+    def services(self, **options: Any) -> PageServices:
+        """New for each message, so that limits and Stop apply to that one, and a new key is found."""
+        return PageServices(**self._settings | options)
+
+    @property
+    def readings(self) -> list[Reading]:
+        """The newest first."""
+        with self._lock:
+            return [*self._readings.values()][::-1]
+
+    def open(self, id: str) -> Reading:
+        """By a conversation's id, or by the number of a saved post."""
+        if reading := self._readings.get(id):
+            return reading
+        if is_number(id):
+            try:
+                self.library.post(int(id))
+            except RereadError:
+                raise PageRefusal("gone", 404) from None
+            transcript = Transcript.about(self.library, int(id))
+            return self._readings.get(transcript.id) or Reading(transcript)
+        if not (stored := self.library.conversation(id)):
+            raise PageRefusal("gone", 404)
+        return Reading(Transcript.opened(self.library, stored))
+
+    def start(self, reading: Reading, message: PageMessage) -> None:
+        attempt = Attempt(message, self.services(**message.wishes.made))
+        with self._lock:
+            reading = self._readings.get(reading.id, reading)
+            if reading.is_running:
+                raise PageRefusal("busy", 409)
+            if sum(each.is_running for each in self.readings) >= MOST_RUNS:
+                raise PageRefusal("too_many_runs", 429, most=MOST_RUNS)
+            for old in [each for each in self.readings if not each.is_running][_MOST_KEPT:]:
+                del self._readings[old.id]
+            self._readings[reading.id], reading.state = reading, (reading.state[0], attempt)
+        threading.Thread(target=self._work, args=[reading, attempt], daemon=True).start()
+
+    def remove(self, posts: list[int], conversations: list[str]) -> None:
+        """Also from here, with whatever is here about those posts."""
+        articles = [self.library.article(number) for number in posts]
+        with self._lock:
+            for reading in self.readings:
+                transcript, attempt = reading.state
+                held = [
+                    *transcript.posts,
+                    *([attempt.article, *attempt.message.sources.values()] if attempt else []),
+                ]
+                if reading.id in conversations or any(article in held for article in articles):
+                    self._readings.pop(reading.id).stop()
+        if posts:
+            self.library.remove(posts)
+        for id in filter(self.library.conversation, conversations):
+            self.library.remove_conversation(id)
+
+    def stop_all(self) -> None:
+        for reading in self.readings:
+            reading.stop()
+
+    def _work(self, reading: Reading, attempt: Attempt) -> None:
+        # On a copy: a run that was stopped may take a while to end, and the next need not wait for that.
+        transcript = copy.copy(reading.state[0])
+        try:
+            attempt.carry_out(transcript)
+        except RereadError as error:
+            attempt.error = error
+        except Exception as error:  # nothing has cleared its message of keys
+            logging.getLogger(__name__).exception("A run failed.")
+            attempt.error = PageRefusal("bug", kind=type(error).__name__)
+        else:
+            with self._lock:
+                if reading.state[1] is attempt:
+                    reading.state = transcript, None
+                    if not transcript.unsaved:
+                        self._readings.pop(reading.id, None)

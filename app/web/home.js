@@ -1,0 +1,164 @@
+// The first form, what the bookmarklet hands to it, and the library.
+
+import { ask, byId, copy, fill, formOf, remember, say, sendsOnEnter, trying, worded } from "./server.js";
+
+const [opening, library, files] = ["opening", "library", "files"].map(byId);
+const WAIT_FOR_PAGE = 2500;
+
+/** `{ address, html }` if the bookmarklet opened this. Nothing is done with it until the form is sent. */
+let handed = null;
+let listing = new AbortController();
+let more = 0;
+
+export function showHome(address, signal) {
+  handed = null;
+  for (const failure of all("#home .failure")) failure.textContent = "";
+  if (address) receive(address, signal);
+  document.body.classList.toggle("handed", Boolean(handed));
+  if (handed) return; // and no focus: a key that was meant for another site must not confirm
+  byId("text").focus({ preventScroll: true });
+  list();
+}
+
+function receive(encoded, signal) {
+  const address = URL.parse(new URLSearchParams(`a=${encoded}`).get("a"));
+  if (!/^https?:$/.test(address?.protocol)) {
+    opening.querySelector(".failure").textContent = say.not_a_page;
+    return;
+  }
+  const own = (handed = { address: address.href });
+  const tell = (label) => ([byId("handed-state").textContent, byId("begin").disabled] = [say[label], label === "awaiting"]);
+  [byId("handed-site").textContent, byId("handed-address").textContent] = [address.host, address.href];
+  tell("awaiting");
+  const timer = setTimeout(() => tell("not_arrived"), opener ? WAIT_FOR_PAGE : 0);
+  signal.addEventListener("abort", () => (clearTimeout(timer), (byId("begin").disabled = false)));
+
+  // A site may hand over a page as its own, and never as another's. It may do so once.
+  const take = ({ source, origin, data }) => {
+    if (own.html || source !== opener || origin !== address.origin || typeof data?.html !== "string") return;
+    own.html = data.html;
+    clearTimeout(timer);
+    tell("arrived");
+  };
+  addEventListener("message", take, { signal });
+  opener?.postMessage("reread is ready", address.origin);
+}
+
+async function begin(form) {
+  const { id } = await (await ask("readings", form)).json();
+  if (handed) location.replace(`#/read/${id}`);
+  else location.hash = `/read/${id}`;
+  return id;
+}
+
+const wishes = () => Object.fromEntries(all("[name]", byId("wishes")).map(({ name, value }) => [name, value]));
+
+opening.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (byId("begin").disabled) return;
+  const form = new FormData(opening);
+  if (handed) {
+    for (const name of ["text", "files"]) form.delete(name);
+    form.append("address", handed.address);
+    form.append("referrer", document.referrer);
+    if (handed.html) form.append("page", new Blob([handed.html]));
+  }
+  trying(opening, async () => {
+    const id = await begin(form);
+    if (!form.has("address")) sessionStorage.begun = id;
+  });
+});
+
+/** The form is kept until it has led to a reply, so that a request that failed can be changed. */
+export function replied(id) {
+  if (sessionStorage.begun !== id) return;
+  sessionStorage.removeItem("begun");
+  for (const field of [byId("text"), byId("theirs"), opening.elements.focus]) fill(field, "");
+  choose(new DataTransfer().files);
+}
+
+byId("example").addEventListener("click", ({ target }) => trying(opening, () => begin(formOf({ text: target.value, ...wishes() }))));
+
+function showMode() {
+  const checks = opening.elements.mode.value === "check";
+  [byId("to-check").disabled, byId("wishes").disabled] = [!checks, checks];
+  byId("begin").textContent = checks ? say.check_it : say.summarize;
+  sessionStorage.mode = opening.elements.mode.value;
+}
+
+function choose(chosen) {
+  files.files = chosen;
+  byId("chosen").textContent = [...chosen].map((file) => file.name).join(", ") || byId("chosen").dataset.hint;
+  byId("unchoose").hidden = !chosen.length;
+}
+
+opening.addEventListener("change", ({ target }) => (target === files ? choose(files.files) : showMode()));
+byId("unchoose").addEventListener("click", () => (choose(new DataTransfer().files), files.focus()));
+
+// A file may be dropped anywhere. Left to the browser, it would take the page's place.
+addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  choose(event.dataTransfer.files);
+  location.hash = "/";
+  byId("begin").focus();
+});
+
+async function list() {
+  listing.abort();
+  const { signal } = (listing = new AbortController());
+  const query = new URLSearchParams({ query: byId("query").value, more });
+  try {
+    const html = await (await ask(`library?${query}`, null, signal)).text();
+    if (html !== byId("shelf").shown) byId("shelf").innerHTML = byId("shelf").shown = html;
+  } catch (error) {
+    if (!signal.aborted) byId("shelf").textContent = byId("shelf").shown = error.message;
+  }
+  showTicked();
+  if (byId("shelf").querySelector(".running")) setTimeout(() => signal.aborted || byId("home").hidden || list(), 1000);
+}
+
+/** The field of each entry that is ticked, by its value. It outlasts a search, so posts can be gathered. */
+const ticked = new Map();
+
+function showTicked() {
+  for (const box of all("input", library)) box.checked = ticked.has(box.value);
+  byId("ticked").hidden = !ticked.size;
+  byId("ticked-count").textContent = worded("ticked", { count: ticked.size });
+  byId("digest").disabled = ticked.size < 2 || [...ticked.values()].includes("conversations");
+}
+
+function withTicked(form, action) {
+  for (const [value, name] of ticked) form.append(name, value);
+  return trying(library, async () => {
+    await action(form);
+    ticked.clear();
+    await list();
+  });
+}
+
+library.addEventListener("change", ({ target: { checked, name, value } }) => {
+  if (checked) ticked.set(value, name);
+  else ticked.delete(value);
+  showTicked();
+});
+library.addEventListener("click", ({ target }) => target.id === "more" && (more++, list()));
+library.addEventListener("submit", (event) => (event.preventDefault(), withTicked(formOf(wishes()), begin)));
+byId("delete").addEventListener("click", async () => {
+  if (!confirm(worded("confirm_delete", { count: ticked.size }))) return;
+  await withTicked(new FormData(), (form) => ask("library/remove", form));
+  if (!ticked.size) byId("query").focus();
+});
+byId("query").addEventListener("input", () => ((more = 0), list()));
+
+const bookmarklet = byId("bookmarklet");
+bookmarklet.href = `javascript:${encodeURIComponent(`void (${bookmarklet.dataset.code})(${JSON.stringify(location.origin)})`)}`;
+bookmarklet.addEventListener("click", (event) => (event.preventDefault(), alert(say.bookmarklet)));
+byId("copy-bookmarklet").addEventListener("click", ({ target }) => copy(target, bookmarklet.href));
+
+for (const field of all("textarea, #wishes [name]", opening)) remember(field);
+opening.elements.mode.value = sessionStorage.mode ?? "summarize";
+sendsOnEnter(byId("text"));
+showMode();
+choose(files.files);
