@@ -21,6 +21,7 @@ _COMMANDS = [
     "solve",
     "read",
     "library",
+    "mcp",
     "config",
     "cache",
     "doctor",

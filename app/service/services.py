@@ -44,6 +44,7 @@ class Services:
         tools: Sequence[BaseTool] = (),
         task: Any = None,
         is_request: bool = False,
+        shares_library: bool = False,
         **settings: Any,
     ) -> None:
         (name, chat_model), (critic_name, chat_critic) = _name_or_object(model), _name_or_object(critic)
@@ -54,6 +55,7 @@ class Services:
         self._tools, self._task = tools, task
         self._is_trusted = not (is_request or self.environment.served)
         self._is_stopped = False
+        self._shares_library = shares_library  # with requests, as its owner does with their own assistant
 
     def read(self, source: SourceLike, label: Label | None = None) -> Article:
         return read_source(source, self.options, self.environment, trusted=self._is_trusted, label=label)
@@ -87,7 +89,7 @@ class Services:
         )
 
     def _shelf(self) -> Store:
-        if not (self._is_trusted or self.environment.allow_local):
+        if not (self._is_trusted or self._shares_library or self.environment.allow_local):
             raise RereadError(
                 "A request may not read the server's library unless REREAD_ALLOW_LOCAL=1 is set."
             )

@@ -1,0 +1,109 @@
+"""What the tools do. Their arguments come from a model, so each call is a request, with its own services."""
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from langchain_core.documents import Document
+
+from reread.graphs.agent import agent
+from reread.graphs.checking import checking
+from reread.graphs.summarizer import summarizer
+from reread.graphs.values import Answer, Article, Event, Report, RereadError, SettingError, Summary
+from reread.mcp import compact
+from reread.mcp.results import CheckedAnswer, CheckedSummary, CheckedText, LibraryMatches, PostPage
+from reread.render.reverse import sentences_of
+from reread.service.execution import Graph, execute
+from reread.service.inputs import summary_text
+from reread.service.services import Services
+from reread.sources import Label
+from reread.sources.errors import SAVE_IT
+
+_UNNAMED = "the post"
+_UNUSED = {"review_plan": False, "on_search": False}
+"""The user's config may ask for these, but no one is there to review, and results have no background."""
+
+
+class ToolJob:
+    def __init__(self, settings: Mapping[str, Any], report: Callable[[str], None]) -> None:
+        self._services = Services(**{**settings, **_UNUSED}, is_request=True, shares_library=True)
+        self._report = report
+        self._headings = {""}
+
+    def stop(self) -> None:
+        self._services.stop()
+
+    def post(self, url: str | None, text: str | None, saved: int | None) -> Article:
+        if bool(url or text) == (saved is not None):
+            raise SettingError(
+                "Give one post: its address as `url`, its contents as `text`, or its number as `saved`."
+            )
+        if saved is not None:
+            return self._saved(saved)
+        return self._pasted(text, url) if text else self._fetched(url or "")
+
+    def read(self, article: Article, page: int) -> PostPage:
+        return compact.post_page(article, page)
+
+    def summarize(self, article: Article, url: str | None) -> CheckedSummary:
+        name = url or _UNNAMED  # the library notes which address led to the post
+        summary = Summary.model_validate(self._run(summarizer, {"url": name}, {name: article})["summary"])
+        saved = None
+        if self._services.environment.save:
+            with suppress(RereadError):  # the summary has a warning that it was not saved
+                saved = self._services.library.number_of(article, name)
+        return compact.checked_summary(summary, saved)
+
+    def check(self, summary: str, article: Article) -> CheckedText:
+        request = {"article": article, "sentences": sentences_of(summary_text(summary), article)}
+        return compact.checked_text(Report.model_validate(self._run(checking, request, {})["report"]))
+
+    def ask(self, question: str, article: Article | None) -> CheckedAnswer:
+        sources = {_UNNAMED: article} if article else {}
+        state = self._run(agent, {"question": question, "source": list(sources)}, sources)
+        return compact.checked_answer(Answer.model_validate(state["answer"]), article)
+
+    def search_library(self, query: str | None, limit: int) -> LibraryMatches:
+        library = self._services.library
+        found = library.search(query, limit + 1) if query else library.posts(limit + 1)
+        note = "There are more. Raise `limit`, or search with other words." * (len(found) > limit)
+        if not found:
+            is_empty = not library.posts(1)
+            note = "The library is empty." if is_empty else "No saved post has these words. Try others."
+        return LibraryMatches(posts=[*map(compact.library_match, found[:limit])], note=note)
+
+    def _saved(self, number: int) -> Article:
+        try:
+            return self._services.library.article(number)
+        except RereadError as error:
+            raise RereadError(str(error).replace("`reread library list`", "`search_library`")) from None
+
+    def _pasted(self, text: str, url: str | None) -> Article:
+        if re.fullmatch(r"(?:https?://\S+)?", text.strip()):
+            raise SettingError("`text` holds no post. Give its contents there, or its address as `url`.")
+        try:
+            label = Label.of(None, url or None)
+        except RereadError:
+            raise SettingError("With `text`, `url` must be the post's web address, or left out.") from None
+        return self._services.read(Document(text, metadata={"source": label.url}), label)
+
+    def _fetched(self, url: str) -> Article:
+        if url.strip() == "-" or "\n" in url.strip():  # standard input carries the protocol
+            raise SettingError("`url` is for the post's address. Give its contents as `text`.")
+        self._report("Fetching the post")
+        try:
+            return self._services.read(url)
+        except RereadError as error:
+            cause = str(error).removesuffix(SAVE_IT)
+            raise RereadError(f"{cause} If you or the user have the post, give it as `text`.") from None
+
+    def _run(self, graph: Graph, request: dict[str, Any], sources: dict[str, Article]) -> dict[str, Any]:
+        return execute(graph, request, self._services.run(sources), self._on_event)
+
+    def _on_event(self, event: Event) -> None:
+        if event.kind == "stage":
+            self._report(event.message)
+        elif event.kind == "section" and event.section.heading not in self._headings:
+            self._headings.add(event.section.heading)
+            self._report(f"Writing “{event.section.heading}”")
