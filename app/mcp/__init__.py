@@ -7,9 +7,11 @@ from importlib.metadata import version
 from typing import Any, NoReturn
 
 import psutil
+from anyio import BrokenResourceError
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult
+from pydantic import ValidationError
 
 from reread.mcp.tools import INSTRUCTIONS, add_tools
 
@@ -18,12 +20,18 @@ class _Server(MCPServer[Any]):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
-        """The SDK drops an unknown argument, so a question about a misnamed post would go to the library."""
+        # The SDK drops an unknown argument, so a question about a misnamed post would go to the library.
         for tool in await self.list_tools():
             known = tool.input_schema["properties"]
             if tool.name == name and (unknown := arguments.keys() - known):
                 raise ToolError(f"{name} has no argument {min(unknown)[:50]!r}. It takes {', '.join(known)}.")
-        return await super().call_tool(name, arguments, context)
+        try:
+            return await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            if not isinstance(invalid := error.__cause__, ValidationError):
+                raise
+            problems = (f"`{each['loc'][0]}`: {each['msg']}." for each in invalid.errors())
+            raise ToolError(f"{name} got a wrong argument. {' '.join(problems)}") from None
 
 
 def serve(settings: Mapping[str, Any]) -> NoReturn:
@@ -32,7 +40,10 @@ def serve(settings: Mapping[str, Any]) -> NoReturn:
         "reread", instructions=INSTRUCTIONS, version=version("reread"), log_level=None, subscriptions=False
     )
     add_tools(server, settings)
-    server.run()
+    try:
+        server.run()
+    except* (ConnectionError, BrokenResourceError):
+        pass  # the client left while it was being answered
     for program in psutil.Process().children(recursive=True):  # of `--model command`
         with suppress(psutil.Error):
             program.kill()

@@ -13,9 +13,10 @@ from reread.mcp.results import (
     PostFacts,
     PostPage,
 )
+from reread.render.answer import answer_closing
 from reread.render.citations import linked_spans
 from reread.render.fragments import passage_url
-from reread.render.wording import closing_line, focus_line, how_checked, labels, mark_of, unjudged_line
+from reread.render.wording import closing_line, focus_line, how_checked, labels, mark_of
 
 _PAGE_BYTES = 24_000
 """Bytes go with tokens more closely than characters do, whatever the language."""
@@ -81,7 +82,7 @@ def checked_answer(answer: Answer, article: Article | None) -> CheckedAnswer:
         post=_facts(article) if article else None,
         shortfalls=answer.shortfalls,
         warnings=answer.warnings,
-        note=_how_answered(answer),
+        note="" if answer.basis == "none" else answer_closing(answer),
         basis=answer.basis,
         sentences=[_sentence(claim, passages(claim)) for claim in answer.claims],
     )
@@ -95,13 +96,6 @@ def library_match(post: SavedPost) -> LibraryMatch:
     return LibraryMatch(
         saved=post.number, title=post.title, url=post.url, saved_on=str(post.saved), passage=passage
     )
-
-
-def _how_answered(answer: Answer) -> str:
-    say = labels(answer.language, "answer")
-    if answer.basis == "passages":
-        return say["passages_of_several" if any(source.is_block for source in answer.sources) else "details"]
-    return f"{say.get(answer.basis, '')} {unjudged_line(answer.claims, answer.language)}".strip()
 
 
 def _facts(article: Article, saved: int | None = None) -> PostFacts:
@@ -118,14 +112,10 @@ def _sentences(claims: list[Claim], article: Article) -> list[CheckedSentence]:
 
 
 def _sentence(claim: Claim, passages: list[CitedPassage]) -> CheckedSentence:
+    is_judged = claim.is_copy or not {"nli", "model"}.isdisjoint(claim.checked_by)
+    verdict = "rules_only" if claim.verdict == "supported" and not is_judged else mark_of(claim)
     return CheckedSentence.model_validate(
-        {
-            "text": claim.text,
-            "verdict": mark_of(claim),
-            "rules_only": claim.checked_by == ["rules"] and not claim.is_copy,
-            "reason": claim.reason,
-            "passages": passages,
-        }
+        {"text": claim.text, "verdict": verdict, "reason": claim.reason, "passages": passages}
     )
 
 

@@ -1,28 +1,29 @@
 """What the tools do. Their arguments come from a model, so each call is a request, with its own services."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from langchain_core.documents import Document
-
 from reread.graphs.agent import agent
-from reread.graphs.checking import checking
 from reread.graphs.summarizer import summarizer
-from reread.graphs.values import Answer, Article, Event, Report, RereadError, SettingError, Summary
+from reread.graphs.values import Answer, Article, Event, RereadError, SettingError, Summary
 from reread.mcp import compact
 from reread.mcp.results import CheckedAnswer, CheckedSummary, CheckedText, LibraryMatches, PostPage
-from reread.render.reverse import sentences_of
-from reread.service.execution import Graph, execute
+from reread.service.execution import execute
 from reread.service.inputs import summary_text
+from reread.service.reports import report_on
 from reread.service.services import Services
-from reread.sources import Label
+from reread.sources import Label, Upload
 from reread.sources.errors import SAVE_IT
 
 _UNNAMED = "the post"
 _UNUSED = {"review_plan": False, "on_search": False}
 """The user's config may ask for these, but no one is there to review, and results have no background."""
+_being_read: deque[tuple[str, Article]] = deque(maxlen=8)
+"""The latest posts whose first page was fetched, so that their other pages are of the same text."""
 
 
 class ToolJob:
@@ -43,35 +44,49 @@ class ToolJob:
             return self._saved(saved)
         return self._pasted(text, url) if text else self._fetched(url or "")
 
-    def read(self, article: Article, page: int) -> PostPage:
+    def read(self, url: str | None, text: str | None, saved: int | None, page: int) -> PostPage:
+        if not url or text or saved is not None:
+            article = self.post(url, text, saved)
+        elif page > 1 and url in (opened := dict(_being_read.copy())):
+            article = opened[url]
+        else:
+            _being_read.append((url, article := self._fetched(url)))
         return compact.post_page(article, page)
 
-    def summarize(self, article: Article, url: str | None) -> CheckedSummary:
-        name = url or _UNNAMED  # the library notes which address led to the post
-        summary = Summary.model_validate(self._run(summarizer, {"url": name}, {name: article})["summary"])
-        saved = None
-        if self._services.environment.save:
-            with suppress(RereadError):  # the summary has a warning that it was not saved
-                saved = self._services.library.number_of(article, name)
-        return compact.checked_summary(summary, saved)
+    def summarize(self, url: str | None, text: str | None, saved: int | None) -> CheckedSummary:
+        article = self.post(url, text, saved)
+        name = url if url and not text else _UNNAMED  # the library notes which address led to the post
+        run, warnings = self._services.run({name: article}), []
+        # A model's copy may be cut short or reworded, so it must not take the place of the user's.
+        if run.keep and text and (held := self._number_of(article, name)) and self._saved(held) != article:
+            run = replace(run, keep=None)
+            warnings.append(f"Not saved: the library has another copy of this post, as post {held}.")
+        summary = Summary.model_validate(execute(summarizer, {"url": name}, run, self._on_event)["summary"])
+        summary = summary.but(warnings=summary.warnings + warnings)
+        return compact.checked_summary(summary, self._number_of(article, name) if run.keep else saved)
 
     def check(self, summary: str, article: Article) -> CheckedText:
-        request = {"article": article, "sentences": sentences_of(summary_text(summary), article)}
-        return compact.checked_text(Report.model_validate(self._run(checking, request, {})["report"]))
+        return compact.checked_text(report_on(summary_text(summary), article, self._services, self._on_event))
 
     def ask(self, question: str, article: Article | None) -> CheckedAnswer:
         sources = {_UNNAMED: article} if article else {}
-        state = self._run(agent, {"question": question, "source": list(sources)}, sources)
+        request = {"question": question, "source": list(sources)}
+        state = execute(agent, request, self._services.run(sources), self._on_event)
         return compact.checked_answer(Answer.model_validate(state["answer"]), article)
 
     def search_library(self, query: str | None, limit: int) -> LibraryMatches:
         library = self._services.library
-        found = library.search(query, limit + 1) if query else library.posts(limit + 1)
+        found = library.search(query, limit + 1) if query and query.strip() else library.posts(limit + 1)
         note = "There are more. Raise `limit`, or search with other words." * (len(found) > limit)
         if not found:
             is_empty = not library.posts(1)
             note = "The library is empty." if is_empty else "No saved post has these words. Try others."
         return LibraryMatches(posts=[*map(compact.library_match, found[:limit])], note=note)
+
+    def _number_of(self, article: Article, name: str) -> int | None:
+        with suppress(RereadError):  # a library that cannot be opened costs a summary only a warning
+            return self._services.library.number_of(article, name)
+        return None
 
     def _saved(self, number: int) -> Article:
         try:
@@ -86,7 +101,7 @@ class ToolJob:
             label = Label.of(None, url or None)
         except RereadError:
             raise SettingError("With `text`, `url` must be the post's web address, or left out.") from None
-        return self._services.read(Document(text, metadata={"source": label.url}), label)
+        return self._services.read(Upload(text.encode(errors="replace"), url=label.url), label)
 
     def _fetched(self, url: str) -> Article:
         if url.strip() == "-" or "\n" in url.strip():  # standard input carries the protocol
@@ -97,9 +112,6 @@ class ToolJob:
         except RereadError as error:
             cause = str(error).removesuffix(SAVE_IT)
             raise RereadError(f"{cause} If you or the user have the post, give it as `text`.") from None
-
-    def _run(self, graph: Graph, request: dict[str, Any], sources: dict[str, Article]) -> dict[str, Any]:
-        return execute(graph, request, self._services.run(sources), self._on_event)
 
     def _on_event(self, event: Event) -> None:
         if event.kind == "stage":

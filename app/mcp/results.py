@@ -10,7 +10,8 @@ from pydantic import BaseModel
 
 from reread.graphs.text import one_line
 
-Mark = Literal["supported", "not_judged", "doubtful", "unsupported"]
+Mark = Literal["supported", "rules_only", "not_judged", "doubtful", "unsupported"]
+"""`rules_only` is a verdict of its own, since a model takes `supported` for proof whatever stands by it."""
 
 
 class PostFacts(BaseModel):
@@ -38,14 +39,12 @@ class CitedPassage(BaseModel):
 class CheckedSentence(BaseModel):
     text: str
     verdict: Mark
-    rules_only: bool = False
     reason: str
     passages: list[CitedPassage] = []
 
     def __str__(self) -> str:
-        caveat = " by rules only, meaning not judged" * (self.rules_only and self.verdict == "supported")
         label = "Passage" if self.verdict == "supported" else "Closest passage"
-        lines = [f"- [{self.verdict}{caveat}] {self.text}", self.reason]
+        lines = [f"- [{self.verdict}] {self.text}", self.reason]
         for passage in self.passages:
             is_repeated = passage.text == self.text
             lines.append(_line(not is_repeated and f"{label}: “{passage.text}”", passage.place))
@@ -119,7 +118,8 @@ class LibraryMatch(BaseModel):
 
     def __str__(self) -> str:
         passage = self.passage and f"  “{one_line(self.passage)}”"
-        return _lines(f"- {_line(f'saved: {self.saved}', self.title, self.url, self.saved_on)}", passage)
+        facts = _line(f"saved: {self.saved}", self.title, self.url, f"added {self.saved_on}")
+        return _lines(f"- {facts}", passage)
 
 
 class LibraryMatches(BaseModel):

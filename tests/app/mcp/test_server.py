@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import threading
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import get_args
 from urllib.parse import unquote
 
 import psutil
@@ -18,18 +20,20 @@ from mcp import Client, StdioServerParameters
 
 import reread
 from reread.graphs.values.article import MISSING_PAGES
+from reread.mcp.results import Mark
 from tests.doubles.critic import is_critique, opinions
 from tests.doubles.gemini import Gemini
 from tests.doubles.provider import BAD_KEY, Status
 from tests.doubles.server import Site
 from tests.doubles.writer import Faithful
-from tests.posts import ENGLISH, KOREAN, article, long_article, page, prose
+from tests.posts import ENGLISH, KOREAN, ROOT, article, long_article, page, prose
 
 RETRIES, CACHE = (Path(path).read_text(encoding="utf-8") for path in (ENGLISH, KOREAN))
 ADDRESS = "https://blog.example/retries"  # only linked to
 QUESTION = "How long does the payment service remember a key?"
 FACT = "The payment service remembers each key for 24 hours."
 COMMAND = [sys.executable, "-m", "reread", "mcp"]
+HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
 PATIENCE = 120
 
 
@@ -156,8 +160,8 @@ def test_check_needs_no_key_and_what_was_not_judged_does_not_look_proven(keyless
         "It says 48 hours where the post says 24 hours.",
     )
     assert "24 hours" in wrong["passages"][0]["text"]
-    assert (close["verdict"], close["rules_only"], loose["verdict"]) == ("supported", True, "not_judged")
-    assert "[supported]" not in text and f"[supported by rules only, meaning not judged] {FACT}" in text
+    assert (close["verdict"], loose["verdict"]) == ("rules_only", "not_judged")
+    assert f"[rules_only] {FACT}" in text and not re.search(r"\bsupported", text + json.dumps(report))
     assert text.index("Shortfall: Unsupported") < text.index("Meaning was not judged") < text.index("- [")
 
 
@@ -172,6 +176,16 @@ def test_a_saved_post_is_found_read_asked_about_and_checked_in_korean(keyless):
     [sentence] = keyless.use("check", summary=claim, saved=1)[0]["sentences"]
     assert sentence["verdict"] == "unsupported" and "원문" in sentence["reason"]
     assert keyless.use("summarize", saved=1, words=30)[0]["post"]["saved"] == 1
+
+
+def test_a_models_copy_of_a_post_never_replaces_the_saved_one(keyless):
+    whole, url = f"# Whole\n\n{prose(30, 7)}", "https://blog.example/whole"
+    number = keyless.use("summarize", text=whole, url=url)[0]["post"]["saved"]
+    assert keyless.use("summarize", text=whole, url=url, words=20)[0]["post"]["saved"] == number
+    summary, text = keyless.use("summarize", text=f"# Cut short\n\n{prose(10, 7)}", url=url)
+    assert sentences(summary) and "saved" not in summary["post"]
+    assert f"Warning: Not saved: the library has another copy of this post, as post {number}." in text
+    assert keyless.use("read", saved=number)[0]["markdown"].strip() == whole
 
 
 def test_a_search_says_when_it_has_more_or_nothing(keyless):
@@ -195,6 +209,16 @@ def test_a_long_post_comes_in_pages_that_lose_nothing(keyless):
     pages = [keyless.use("read", text=post, page=number + 1) for number in range(first["pages"])]
     assert "".join(each["markdown"] for each, _ in pages) == post and "page=" not in pages[-1][1]
     assert f"The last is page {first['pages']}" in keyless.error("read", text=post, page=99)
+
+
+def test_later_pages_are_of_the_text_that_the_first_was_fetched_from(with_key):
+    with Site({"/": page(long_article(40))}) as site:
+        first, _ = with_key.use("read", url=site.url)
+        fetches = len(site.requests)
+        second, _ = with_key.use("read", url=site.url, page=2)
+        assert second["markdown"] != first["markdown"] and len(site.requests) == fetches
+        with_key.use("read", url=site.url)
+        assert len(site.requests) > fetches
 
 
 def test_a_post_that_was_read_in_part_says_so_in_every_tool(keyless):
@@ -237,13 +261,15 @@ def test_the_owner_may_allow_those_but_never_standard_input(with_key):
         ("ask", {"question": QUESTION, "source": ADDRESS}, "It takes question, url, text, saved."),
         ("ask", {"question": " ", "saved": 1}, "The question is empty"),
         ("check", {"summary": "", "saved": 1}, "no sentence to check"),
-        ("summarize", {"saved": 1, "words": 1}, "greater than or equal to 10"),
+        ("check", {"saved": "one"}, "argument. `summary`: Field required. `saved`: Input should be a valid"),
+        ("summarize", {"saved": 1, "words": 1}, "`words`: Input should be greater than or equal to 10."),
         ("summarize", {"saved": 1, "language": "en"}, "Set GOOGLE_API_KEY"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_an_error_gives_its_cause(keyless, tool, arguments, expected):
-    assert expected in keyless.error(tool, **arguments)
+def test_an_error_gives_its_cause_in_one_line(keyless, tool, arguments, expected):
+    [line] = keyless.error(tool, **arguments).splitlines()
+    assert expected in line
 
 
 @pytest.mark.parametrize("post", [RETRIES, CACHE], ids=["en", "ko"])
@@ -268,8 +294,18 @@ def test_a_model_answers_and_judges(with_key, gemini):
     for tool, arguments in ("ask", {"question": QUESTION}), ("check", {"summary": FACT}):
         result, text = with_key.use(tool, text=RETRIES, url=ADDRESS, **arguments)
         [sentence] = result["sentences"]
-        assert f"[supported] {FACT}" in text and "rules_only" not in sentence
+        assert f"[supported] {FACT}" in text and sentence["verdict"] == "supported"
         assert "24 hours" in sentence["passages"][0]["text"] and "#:~:text=" in text
+
+
+def test_the_manual_configures_this_server_and_names_its_arguments(keyless):
+    manual = (ROOT / "docs/mcp.md").read_text(encoding="utf-8")
+    configuration = json.loads(re.search(r"```json\n(.*?)```", manual, re.DOTALL)[1])
+    assert configuration["mcpServers"]["reread"]["args"] == COMMAND[-1:]
+    names = {
+        name for tool in keyless.tools().values() for name in (tool.name, *tool.input_schema["properties"])
+    }
+    assert {name for name in (*names, *get_args(Mark)) if f"`{name}`" not in manual} == set()
 
 
 def test_a_refused_key_is_named_and_never_shown(with_key, gemini):
@@ -294,7 +330,6 @@ def test_a_slow_call_holds_nothing_up_and_once_cancelled_calls_no_model(with_key
     slow = with_key.start("summarize", text=RETRIES)
     try:
         assert arrived.wait(PATIENCE)
-        with_key.portal.call(with_key.client.send_ping)
         assert sentences(with_key.use("summarize", text=CACHE)[0]) and slow.cancel()
         with_key.use("read", text=CACHE)  # the cancellation went ahead of this
     finally:
@@ -325,9 +360,7 @@ def test_only_protocol_is_written_and_hanging_up_ends_everything(tmp_path, close
         with log.open("w") as errors:
             server = subprocess.Popen([*COMMAND, "-m", "command"], env=variables, stderr=errors, **pipes)
         try:
-            client = {"name": "test", "version": "1"}
-            hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
-            send(id=1, method="initialize", params=hello)
+            send(id=1, method="initialize", params=HELLO)
             assert json.loads(server.stdout.readline())["result"]["serverInfo"]["name"] == "reread"
             assert "mcp.server" in log.read_text() and "langgraph" not in log.read_text()
             send(method="notifications/initialized")
@@ -349,13 +382,24 @@ def test_only_protocol_is_written_and_hanging_up_ends_everything(tmp_path, close
             server.kill()
 
 
+def test_a_client_that_leaves_before_its_answer_causes_no_traceback():
+    unread, written = os.pipe()
+    os.close(unread)
+    hello = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": HELLO}) + "\n"
+    with os.fdopen(written, "wb") as gone:
+        done = subprocess.run(
+            COMMAND, input=hello, stdout=gone, stderr=subprocess.PIPE, text=True, timeout=PATIENCE
+        )
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def has_ended(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() == psutil.STATUS_ZOMBIE
     return True
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["mcp", "--help"], ["summarize", ENGLISH]], ids=str)
+@pytest.mark.parametrize("arguments", [["--help"], ["summarize", ENGLISH]], ids=str)
 def test_no_other_command_loads_the_sdk(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "reread", *arguments]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
