@@ -4,7 +4,8 @@ import re
 
 from reread.graphs.values import Article, RereadError, prose_words
 
-SAVE_IT = "Save the page from your browser and read the file, or try --via tavily."
+SAVE_THE_PAGE = "Save the page from your browser and read the file"
+SAVE_IT = f"{SAVE_THE_PAGE}, or try --via tavily."
 _ERROR_PAGE = re.compile(
     r"(?i)(?:error\W*)?(?:[45]\d\d\W*)?(?:(?:page |file )?not found|forbidden|bad gateway|service unavailable"
     r"|internal server error|error response|404"

@@ -10,7 +10,7 @@ from reread.environment import Environment
 from reread.graphs.values import Article, Block, RereadError, prose_words
 from reread.sources import markup
 from reread.sources.addresses import absolute, page_key
-from reread.sources.errors import Throttled, TurnedAway
+from reread.sources.errors import SAVE_THE_PAGE, Throttled, TurnedAway
 from reread.sources.extraction import Extraction
 from reread.sources.feeds import entries_at
 from reread.sources.fetch import DEADLINE
@@ -50,7 +50,7 @@ def feed_copy(
             extraction.warnings.append(f"{refusal.cause}, so the post was read from the site's feed.")
             return extraction.finish(url=urls[-1])
     raise RereadError(
-        f"{refusal.cause}, and {outcome}. Save the page from your browser and read the file (--url keeps "
+        f"{refusal.cause}, and {outcome}. {SAVE_THE_PAGE} (--url keeps "
         "the links), try --via tavily, or set REREAD_USER_AGENT."
     )
 

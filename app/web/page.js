@@ -2,7 +2,7 @@
 
 import { showHome } from "./home.js";
 import { showReading } from "./reading.js";
-import { ask, byId, takeToken } from "./server.js";
+import { ask, byId, say, takeToken } from "./server.js";
 
 let leaving = new AbortController();
 
@@ -39,6 +39,9 @@ byId("language").addEventListener("click", ({ target }) => {
 
 // A link out of a post opens beside the page, which may be in the middle of a run.
 document.addEventListener("click", ({ target }) => target.closest("a[href^=http]")?.setAttribute("target", "_blank"));
+
+document.body.style.setProperty("--show-picture", JSON.stringify(say.show_picture));
+document.body.style.setProperty("--no-picture", JSON.stringify(say.absent_picture));
 
 addEventListener("hashchange", route);
 addEventListener("storage", ({ key }) => key === "token" && route()); // a server has started, in another tab

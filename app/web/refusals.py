@@ -2,6 +2,7 @@
 
 from reread.graphs.values import RereadError
 from reread.render.wording import labels
+from reread.sources.errors import SAVE_THE_PAGE
 
 
 class PageRefusal(RereadError):
@@ -13,4 +14,4 @@ class PageRefusal(RereadError):
 def worded(error: RereadError, language: str) -> str:
     if isinstance(error, PageRefusal):
         return labels(language, "page")[error.label].format(**error.values)
-    return str(error)
+    return str(error).partition(SAVE_THE_PAGE)[0].strip()  # the page has the bookmarklet to offer instead

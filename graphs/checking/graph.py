@@ -13,6 +13,7 @@ from reread.graphs.checking.critic import criticized
 from reread.graphs.runtime import Facts, Run, edge, node, report_claims, report_stage
 from reread.graphs.text import detect_language
 from reread.graphs.values import Article, Claim, Report, RereadError, distinct
+from reread.graphs.values.summary import UNSUPPORTED
 
 
 class CheckInput(Facts):
@@ -56,7 +57,7 @@ def conclude(state: CheckState, run: Run) -> CheckUpdate:
         run.warn("Only a translation's figures and code were checked. Choose a --model for its meaning.")
     report_claims(claims)
     count = sum(claim.verdict == "unsupported" for claim in claims)
-    shortfalls = [f"Unsupported sentences: {count} of {len(claims)}."] if count else []
+    shortfalls = [f"{UNSUPPORTED}{count} of {len(claims)}."] if count else []
     report = Report(article=article, language=state["language"], claims=claims, warnings=article.warnings)
     return {"report": run.finish(report.but(shortfalls=shortfalls))}
 

@@ -9,6 +9,9 @@ from reread.graphs.values.claim import Claim, restore_spans
 from reread.graphs.values.records import Record, Result
 from reread.graphs.values.section import Element, Section
 
+UNSUPPORTED = "Unsupported sentences: "
+"""How the shortfall of a report that has any begins."""
+
 
 class Change(Record):
     """What reflection or the final check did to one sentence."""

@@ -89,13 +89,15 @@ class _Renderer(RendererHTML):
 
     def image(self, tokens: Sequence[Token], at: int, _: Any, env: Any) -> str:
         source, description = str(tokens[at].attrs["src"]), tokens[at].content
-        if env["defers_pictures"] and not source.startswith("data:"):
-            tag = '<button type="button" class="picture" data-src="{}">{}</button>' * bool(
-                destination(source)
-            )
-        else:
-            tag = '<img src="{}" alt="{}" loading="lazy">' * bool(_IMAGE.match(source))
-        return str(Markup(tag).format(source, description)) if tag else html.escape(description)
+        if not _IMAGE.match(source):
+            return html.escape(description)
+        if not env["defers_pictures"] or source.lower().startswith("data:"):
+            tag = '<img src="{0}" alt="{1}" loading="lazy">'
+        elif destination(source):
+            tag = '<button type="button" class="picture" data-src="{0}">{1}</button>'
+        else:  # a file beside the post's own, which the browser did not send
+            tag = '<span class="picture">{1}</span>'
+        return str(Markup(tag).format(source, description))
 
     def th_open(self, tokens: Sequence[Token], at: int, *_: Any) -> str:
         # The page's policy forbids the `style` attribute that would align a column.

@@ -11,7 +11,8 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from reread.graphs.text import destination, printable
-from reread.graphs.values import Change, Claim, Element
+from reread.graphs.values import Change, Claim, Element, Result
+from reread.graphs.values.summary import UNSUPPORTED
 from reread.render.html.markup import block_html, sentence_html
 from reread.render.html.passages import places_of
 from reread.render.wording import closing_line, focus_line, how_checked, mark_of, partial_lines
@@ -37,13 +38,28 @@ def _jinja() -> Environment:
         lstrip_blocks=True,
     )
     jinja.filters.update(block=block_html, sentence=sentence_html, difference=_difference, href=destination)
-    functions = (closing_line, focus_line, grouped, how_checked, mark_of, partial_lines, places_of, tally_of)
+    functions = (
+        closing_line,
+        focus_line,
+        grouped,
+        how_checked,
+        mark_of,
+        partial_lines,
+        places_of,
+        shortfalls_of,
+        tally_of,
+    )
     jinja.globals.update({function.__name__: function for function in functions})
     return jinja
 
 
 def tally_of(claims: Iterable[Claim]) -> Counter[str]:
     return Counter(map(mark_of, claims))
+
+
+def shortfalls_of(result: Result) -> list[str]:
+    """A check that finds unsupported sentences is not incomplete, and its tally counts them."""
+    return [shortfall for shortfall in result.shortfalls if not shortfall.startswith(UNSUPPORTED)]
 
 
 def grouped(layout: list[Element]) -> list[list[tuple[Element, list[Element]]]]:

@@ -72,7 +72,7 @@ def test_with_no_key_a_link_is_summarized_asked_about_and_found_again(server, vi
     page.get_by_role("link", name="New post and library").click()
     expect(page.locator("#text")).to_have_value("")
     page.locator("#query").fill("jitter")
-    expect(page.locator("#shelf mark").first).to_have_text(re.compile("(?i)jitter"))
+    expect(page.locator("#shelf mark").first).to_have_text(re.compile("jitter", re.I))
     look(page, "search")
     page.locator("#shelf a").click()
     replies(page, 2)
