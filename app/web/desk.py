@@ -4,6 +4,7 @@ import copy
 import logging
 import threading
 from collections.abc import Mapping
+from importlib import import_module
 from typing import Any
 
 from reread.graphs.values import Article, Event, RereadError, Section, StageEvent
@@ -69,7 +70,7 @@ class Attempt:
             transcript.send(services, message.text, message.sources, self.on_event, message.wishes)
 
 
-class Reading:
+class OpenReading:
     """A conversation, and the attempt at its next reply. The two change together."""
 
     def __init__(self, transcript: Transcript) -> None:
@@ -97,8 +98,10 @@ class Desk:
 
     def __init__(self, settings: Mapping[str, Any]) -> None:
         self._settings = {**settings, "review_plan": False}
-        self.library = self.services().library  # a wrong setting is named before anything is served
-        self._readings: dict[str, Reading] = {}
+        services = self.services()  # a wrong setting is named before anything is served
+        _load_libraries(services)
+        self.library = services.library
+        self._readings: dict[str, OpenReading] = {}
         self._lock = threading.RLock()
 
     def services(self, **options: Any) -> PageServices:
@@ -106,12 +109,12 @@ class Desk:
         return PageServices(**self._settings | options)
 
     @property
-    def readings(self) -> list[Reading]:
+    def readings(self) -> list[OpenReading]:
         """The newest first."""
         with self._lock:
             return [*self._readings.values()][::-1]
 
-    def open(self, id: str) -> Reading:
+    def open(self, id: str) -> OpenReading:
         """By a conversation's id, or by the number of a saved post."""
         if reading := self._readings.get(id):
             return reading
@@ -121,12 +124,12 @@ class Desk:
             except RereadError:
                 raise PageRefusal("gone", 404) from None
             transcript = Transcript.about(self.library, int(id))
-            return self._readings.get(transcript.id) or Reading(transcript)
+            return self._readings.get(transcript.id) or OpenReading(transcript)
         if not (stored := self.library.conversation(id)):
             raise PageRefusal("gone", 404)
-        return Reading(Transcript.opened(self.library, stored))
+        return OpenReading(Transcript.opened(self.library, stored))
 
-    def start(self, reading: Reading, message: PageMessage) -> None:
+    def start(self, reading: OpenReading, message: PageMessage) -> None:
         attempt = Attempt(message, self.services(**message.wishes.made))
         with self._lock:
             reading = self._readings.get(reading.id, reading)
@@ -160,7 +163,7 @@ class Desk:
         for reading in self.readings:
             reading.stop()
 
-    def _work(self, reading: Reading, attempt: Attempt) -> None:
+    def _work(self, reading: OpenReading, attempt: Attempt) -> None:
         # On a copy: a run that was stopped may take a while to end, and the next need not wait for that.
         transcript = copy.copy(reading.state[0])
         try:
@@ -176,3 +179,11 @@ class Desk:
                     reading.state = transcript, None
                     if not transcript.unsaved:
                         self._readings.pop(reading.id, None)
+
+
+def _load_libraries(services: Services) -> None:
+    """Those that a command loads as it needs them, so that the first summary starts as soon as the next."""
+    for reader in ("web", "page"):
+        import_module(f"reread.sources.{reader}")
+    for endpoint in services.gateway.endpoints if services.gateway else []:
+        endpoint.client(streams=True)

@@ -13,7 +13,7 @@ from reread.library.store import Store
 from reread.service.config import invalid
 from reread.service.transcript import saved_name
 from reread.sources import FeedEntry, Label, SourceLike, Upload
-from reread.sources.addresses import web_address
+from reread.sources.addresses import absolute, web_address
 from reread.sources.files import is_example
 from reread.web.refusals import PageRefusal
 
@@ -102,6 +102,8 @@ def _handed(form: FormData) -> dict[str, SourceLike]:
     """What the bookmarklet sent. Any site can send the like, so its address counts as a feed's entry."""
     if not (address := _text(form, "address")):
         return {}
+    if not absolute(address, ""):
+        raise PageRefusal("not_a_link", name=address[:200])
     url, page = Label.of(None, address).url, form.get("page")
     if isinstance(page, UploadFile):
         return {url: Upload(page.file.read(), url=url)}

@@ -16,7 +16,7 @@ from reread.render.html.templates import asset
 from reread.service.transcript import Transcript
 from reread.sources import limits
 from reread.sources.images import fetch_image
-from reread.web.desk import Desk, Reading
+from reread.web.desk import Desk, OpenReading
 from reread.web.messages import follow_up, is_number, numbers_in, opening
 from reread.web.refusals import PageRefusal, worded
 from reread.web.updates import Updates
@@ -84,7 +84,7 @@ def remove(desk: Desk, request: Request, form: FormData) -> Response:
 
 
 def begin(desk: Desk, request: Request, form: FormData) -> Response:
-    desk.start(reading := Reading(Transcript(desk.library)), opening(form, desk.library))
+    desk.start(reading := OpenReading(Transcript(desk.library)), opening(form, desk.library))
     return JSONResponse({"id": reading.id})
 
 

@@ -15,7 +15,7 @@ from reread.graphs.values import Article, Report, Result, Section, StageEvent, S
 from reread.library.names import names_for
 from reread.render.html.passages import Pane
 from reread.service.transcript import Reply
-from reread.web.desk import Attempt, Reading
+from reread.web.desk import Attempt, OpenReading
 from reread.web.refusals import worded
 from reread.web.views import page_labels, view
 
@@ -23,7 +23,7 @@ _PAUSE = 0.02  # seconds between looks; what happens in one is sent as one chang
 
 
 class Updates:
-    def __init__(self, reading: Reading, language: str) -> None:
+    def __init__(self, reading: OpenReading, language: str) -> None:
         self._reading, self._language, self._say = reading, language, page_labels(language)
         self._pane = Pane(reading.state[0].posts)
         self._posts = self._replies = 0
