@@ -7,10 +7,15 @@ import pytest
 from playwright.sync_api import expect
 
 import reread
+from reread.library.entries import StoredConversation
+from reread.library.store import Store
+from reread.service.transcript import Reply
 from tests.doubles.provider import BAD_KEY
 from tests.doubles.server import Site
 from tests.doubles.writer import Careless, changed, cite
-from tests.posts import ENGLISH, KOREAN, article, page as as_page, prose
+from tests.graphs.merge.test_comparison import TOGETHER, opening
+from tests.graphs.merge.test_merge import POSTS, digest, post
+from tests.posts import ENGLISH, KOREAN, ROOT, article, page as as_page, prose
 
 POST = Path(ENGLISH).read_text(encoding="utf-8")
 QUESTION = "How long is a key remembered?"
@@ -231,6 +236,31 @@ def test_saved_posts_make_a_digest_and_are_deleted(server, visit, look):
     expect(page.locator("#shelf a")).to_have_text([summaries[1].article.title])
     page.goto(digest)
     expect(page.locator("#closed")).to_contain_text("It was deleted")
+
+
+def test_every_kind_of_reply_is_stored_whole_and_leads_to_its_passages(server, visit, look):
+    def stored(kind):
+        return kind.model_validate_json((ROOT / f"tests/formats/{kind.__name__.lower()}-1.json").read_bytes())
+
+    compared = digest([post(title, sentences) for title, sentences in POSTS.items()], opening(TOGETHER))
+    results = [compared, *map(stored, (reread.Answer, reread.Report, reread.Summary, reread.Solution))]
+    replies_ = [Reply(result=result).model_dump_json() for result in results]
+    assert [Reply.model_validate_json(reply).result for reply in replies_] == results
+    store = Store(reread.Library().path.parent)
+    store.store_conversation(StoredConversation("all", "{}", replies_), "All", "", [], is_new=True)
+
+    page = visit(server)
+    page.get_by_role("link", name="All", exact=True).click()
+    replies(page, len(results))
+    expect(page.get_by_role("heading", name="Where they differ")).to_be_visible()
+    look(page, "written-digest")
+    for turn, result in zip(page.locator(".turn").all(), results[:-1], strict=False):
+        claims = [*getattr(result, "overview", []), *result.claims]
+        expect(turn.locator(".claim")).to_have_count(len(claims))
+        for claim in (claim for claim in claims if claim.passage):
+            turn.locator(f"[data-key={claim.id}] .text").first.click()
+            assert claim.passage[:30] in highlighted(page)
+    expect(page.locator(".turn").last).to_contain_text(results[-1].answer)
 
 
 def test_the_keyboard_alone_does_it(server, visit):
