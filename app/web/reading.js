@@ -159,12 +159,11 @@ turns.addEventListener("click", ({ target }) => {
 
 document.addEventListener("click", async ({ target: button }) => {
   if (!button.matches("button.picture")) return;
-  const alt = (button.dataset.alt ??= button.textContent);
   const page = button.closest("[data-url]")?.dataset.url ?? "";
   button.ariaBusy = "true";
   try {
     const src = await (await ask("picture", formOf({ src: button.dataset.src, page }))).text();
-    const image = Object.assign(new Image(), { src, alt, tabIndex: -1 });
+    const image = Object.assign(new Image(), { src, alt: button.dataset.alt, tabIndex: -1 });
     button.replaceWith(image);
     image.focus({ preventScroll: true });
   } catch (error) {

@@ -50,7 +50,9 @@ def block_html(block: Block, defers_pictures: bool = False) -> Markup:
 
 
 def markdown_html(markdown: str, defers_pictures: bool = False) -> Markup:
-    return Markup(_markdown().render(markdown, {"defers_pictures": defers_pictures}).strip())
+    return Markup(
+        _markdown().render(markdown, {"defers_pictures": defers_pictures, "markdown": markdown}).strip()
+    )
 
 
 def _code(text: str) -> Markup:
@@ -94,10 +96,11 @@ class _Renderer(RendererHTML):
         if not env["defers_pictures"] or source.lower().startswith("data:"):
             tag = '<img src="{0}" alt="{1}" loading="lazy">'
         elif destination(source):
-            tag = '<button type="button" class="picture" data-src="{0}">{1}</button>'
+            tag = '<button type="button" class="picture" data-src="{0}" data-alt="{1}">{2}</button>'
         else:  # a file beside the post's own, which the browser did not send
-            tag = '<span class="picture">{1}</span>'
-        return str(Markup(tag).format(source, description))
+            tag = '<span class="picture">{2}</span>'
+        is_captioned = env["markdown"].count(description) > 1
+        return str(Markup(tag).format(source, description, "" if is_captioned else description))
 
     def th_open(self, tokens: Sequence[Token], at: int, *_: Any) -> str:
         # The page's policy forbids the `style` attribute that would align a column.
