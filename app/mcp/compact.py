@@ -16,7 +16,7 @@ from reread.mcp.results import (
 from reread.render.answer import answer_closing
 from reread.render.citations import linked_spans
 from reread.render.fragments import passage_url
-from reread.render.wording import closing_line, focus_line, how_checked, labels, mark_of
+from reread.render.wording import closing_line, exact_mark_of, focus_line, how_checked, labels
 
 _PAGE_BYTES = 24_000
 """Bytes go with tokens more closely than characters do, whatever the language."""
@@ -112,10 +112,8 @@ def _sentences(claims: list[Claim], article: Article) -> list[CheckedSentence]:
 
 
 def _sentence(claim: Claim, passages: list[CitedPassage]) -> CheckedSentence:
-    is_judged = claim.is_copy or not {"nli", "model"}.isdisjoint(claim.checked_by)
-    verdict = "rules_only" if claim.verdict == "supported" and not is_judged else mark_of(claim)
     return CheckedSentence.model_validate(
-        {"text": claim.text, "verdict": verdict, "reason": claim.reason, "passages": passages}
+        {"text": claim.text, "verdict": exact_mark_of(claim), "reason": claim.reason, "passages": passages}
     )
 
 

@@ -57,10 +57,9 @@ class ToolJob:
         article = self.post(url, text, saved)
         name = url if url and not text else _UNNAMED  # the library notes which address led to the post
         run, warnings = self._services.run({name: article}), []
-        # A model's copy may be cut short or reworded, so it must not take the place of the user's.
-        if run.keep and text and (held := self._number_of(article, name)) and self._saved(held) != article:
+        if run.keep and text and article.url:  # it would stand in for the page, and count as read
             run = replace(run, keep=None)
-            warnings.append(f"Not saved: the library has another copy of this post, as post {held}.")
+            warnings.append("Not saved: the library keeps under an address only what was read from there.")
         summary = Summary.model_validate(execute(summarizer, {"url": name}, run, self._on_event)["summary"])
         summary = summary.but(warnings=summary.warnings + warnings)
         return compact.checked_summary(summary, self._number_of(article, name) if run.keep else saved)

@@ -50,6 +50,12 @@ def mark_of(claim: Claim) -> str:
     return "not_judged" if claim.is_unjudged else claim.verdict
 
 
+def exact_mark_of(claim: Claim) -> str:
+    """Where each sentence has a sign, one that only the rules passed must not get that of a judged one."""
+    is_judged = claim.is_copy or not {"nli", "model"}.isdisjoint(claim.checked_by)
+    return "rules_only" if claim.verdict == "supported" and not is_judged else mark_of(claim)
+
+
 def partial_lines(warnings: Sequence[str], language: str) -> dict[str, str]:
     """The warnings that only part of a post was read, each with its wording in `language`."""
     say, lines = labels(language), {}

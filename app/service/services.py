@@ -54,7 +54,9 @@ class Services:
         self.library = Store(self.environment.data_dir)
         self._tools, self._task = tools, task
         self._is_trusted = not (is_request or self.environment.served)
-        self._is_stopped = False
+        self.is_cancelled = False
+        self._decided = threading.Lock()
+        """Taken, for good, by `cancel` or by `commit`."""
         self._shares_library = shares_library  # with requests, as its owner does with their own assistant
 
     def read(self, source: SourceLike, label: Label | None = None) -> Article:
@@ -99,14 +101,20 @@ class Services:
 
     def stop(self) -> None:
         """No further model call starts."""
-        self._is_stopped = True
         if gateway := self.gateway or self.critic:  # they share one limiter
             gateway.stop()
 
-    def raise_if_stopped(self) -> None:
-        """A run that needed no further call has gone on to its end."""
-        if self._is_stopped:
-            raise RereadError("The run was stopped. Run it again to continue.")
+    def cancel(self) -> bool:
+        """Stop the run so that it saves nothing, unless it has begun to. Says whether it is cancelled."""
+        if self._decided.acquire(blocking=False):
+            self.is_cancelled = True
+            self.stop()
+        return self.is_cancelled
+
+    def commit(self) -> None:
+        """The run is about to save, and from here on cannot be cancelled."""
+        if not self._decided.acquire(blocking=False):
+            raise RereadError("The run was stopped.")
 
     @contextmanager
     def stopping(self) -> Iterator[None]:

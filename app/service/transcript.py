@@ -45,7 +45,7 @@ class Transcript:
 
     def __init__(self, store: Store) -> None:
         self.id, self.thread, self.replies = uuid4().hex, Thread(), list[Reply]()
-        self.unsaved: list[Reply] = []
+        self._unsaved: list[Reply] = []
         self._store, self._is_new = store, True
         self._drawn_on = frozenset[str]()
         """The library's keys for every post that a turn may quote. The thread forgets its oldest posts."""
@@ -65,15 +65,21 @@ class Transcript:
     def about(cls, store: Store, post: int) -> Self:
         """The latest conversation about a saved post, or a new one. Either has the post's best summary."""
         best = store.summaries(post)[0]
-        if stored := store.conversation_about(post):
-            transcript = cls.opened(store, stored)
-            if all(reply.result.markdown != best.markdown for reply in transcript.replies):
-                transcript.replies.insert(0, Reply(result=best))
-            return transcript
-        transcript, name = cls(store), saved_name(best.article, post)
-        turn = turn_of("", Request(mode="summarize", sources=[name]), best)
-        transcript._add(Reply(result=best), Thread(posts={name: best.article}, turns=[turn]))
+        stored = store.conversation_about(post)
+        transcript = cls.opened(store, stored) if stored else cls(store)
+        if all(reply.result.markdown != best.markdown for reply in transcript.replies):
+            posts, article = transcript.thread.posts, best.article
+            name = next((name for name in posts if posts[name] == article), saved_name(article, post))
+            turn = turn_of("", Request(mode="summarize", sources=[name]), best)
+            transcript._add(
+                Reply(result=best), transcript.thread.but(posts={**posts, name: article}).after(turn)
+            )
         return transcript
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether the library has all of it."""
+        return not (self._is_new or self._unsaved)
 
     @property
     def posts(self) -> list[Article]:
@@ -97,11 +103,11 @@ class Transcript:
         held, waiting = holding_back(run)
         with services.stopping():
             output = execute(parent, {**memory, "text": text, "sources": [*sources]}, held, on_event)
-            services.raise_if_stopped()
+        services.commit()
         state = typed(ParentState, output)
         if not (result := result_of(state)):
             self._add(Reply(said=text, result=(hint := Result(markdown=state["final_doc"]))), self.thread)
-            return hint
+            return self._saved(services) if self.thread.posts or self.thread.turns else hint
         thread = thread_of(state)
         if wishes:
             request = state["request"].but(**wishes.made | state["request"].wishes.made)
@@ -115,7 +121,7 @@ class Transcript:
         """Someone else's summary of a post, which later messages may ask about."""
         with services.stopping():
             report = report_on(text, post, services, on_event)
-            services.raise_if_stopped()
+        services.commit()
         self._add(Reply(result=report), self.thread.but(posts={**self.thread.posts, name: post}))
         return self._saved(services)
 
@@ -126,19 +132,19 @@ class Transcript:
         if isinstance(answer := reply.result, Answer):
             self._drawn_on |= {source.post for source in answer.sources if source.post.startswith("lib")}
             self._drawn_on |= {page_id(source.url) for source in answer.sources if source.url}
-        self.thread, self.replies, self.unsaved = thread, [*self.replies, reply], [*self.unsaved, reply]
+        self.thread, self.replies, self._unsaved = thread, [*self.replies, reply], [*self._unsaved, reply]
 
     def _saved(self, services: Services, warning: str = "") -> Result:
         """The last result, with a warning of whatever the library did not take."""
         warnings, reply = [warning] if warning else [], self.replies[-1]
         if services.environment.save:
-            replies = [each.model_dump_json() for each in self.unsaved]
+            replies = [each.model_dump_json() for each in self._unsaved]
             stored = StoredConversation(self.id, self.thread.model_dump_json(), replies)
             first = next(each.result for each in self.replies if type(each.result) is not Result)
             about = text_id(first.article) if isinstance(first, Summary) else ""
             try:
                 self._store.store_conversation(stored, self.title, about, self._drawn_on, is_new=self._is_new)
-                self._is_new, self.unsaved = False, []
+                self._is_new, self._unsaved = False, []
             except RereadError as error:
                 warnings.append(f"The conversation was not saved. {error}")
         if warnings:

@@ -12,7 +12,9 @@ from reread.service.inputs import summary_text
 from reread.service.services import Services
 from reread.service.transcript import Transcript
 from reread.sources import FeedEntry, Label, SourceLike
-from reread.web.messages import PageMessage, is_number, is_reachable
+from reread.sources.addresses import web_address
+from reread.sources.files import is_example
+from reread.web.messages import PageMessage, is_number
 from reread.web.refusals import PageRefusal
 
 MOST_RUNS = 32
@@ -23,8 +25,11 @@ class PageServices(Services):
     failed_to_fetch = False
 
     def read(self, source: SourceLike, label: Label | None = None) -> Article:
-        if not is_reachable(source):
-            raise PageRefusal("not_a_link", name=str(source)[:200])
+        """The page has no need of this machine's files: the browser sends them."""
+        if isinstance(source, str) and not is_example(source):
+            if not (address := web_address(source)):
+                raise PageRefusal("not_a_link", name=source[:200])
+            source = address  # `notes.org` could be a file's name too
         try:
             return super().read(source, label)
         except RereadError:
@@ -41,14 +46,19 @@ class Attempt:
         self.article: Article | None = None
         self.sections: dict[tuple[int, int], Section] = {}
         self.error: RereadError | None = None
-        self.is_stopped = False
+        self.ended = threading.Event()
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.services.is_cancelled
 
     @property
     def is_running(self) -> bool:
         return not (self.error or self.is_stopped)
 
     def on_event(self, event: Event) -> None:
-        self.services.raise_if_stopped()  # ends a run that has no model call to break off
+        if self.is_stopped:  # ends a run that has no model call to break off
+            raise RereadError("The run was stopped.")
         if event.kind == "stage":
             self.stage = event
         elif event.kind == "article":
@@ -57,8 +67,9 @@ class Attempt:
             self.sections = {**self.sections, (event.number, event.piece): event.section}
 
     def stop(self) -> None:
-        self.is_stopped = self.is_running or self.is_stopped
-        self.services.stop()
+        """One that is already saving its reply is waited for."""
+        if self.is_running and not self.services.cancel():
+            self.ended.wait()
 
     def carry_out(self, transcript: Transcript) -> None:
         message, services = self.message, self.services
@@ -74,8 +85,16 @@ class OpenReading:
     """A conversation, and the attempt at its next reply. The two change together."""
 
     def __init__(self, transcript: Transcript) -> None:
-        self.id = transcript.id
         self.state: tuple[Transcript, Attempt | None] = transcript, None
+
+    @property
+    def id(self) -> str:
+        return self.state[0].id
+
+    @property
+    def posts(self) -> list[object]:
+        transcript, attempt = self.state
+        return [*transcript.posts, *([attempt.article, *attempt.message.sources.values()] if attempt else [])]
 
     @property
     def title(self) -> str:
@@ -116,48 +135,44 @@ class Desk:
 
     def open(self, id: str) -> OpenReading:
         """By a conversation's id, or by the number of a saved post."""
-        if reading := self._readings.get(id):
-            return reading
         if is_number(id):
             try:
                 self.library.post(int(id))
             except RereadError:
                 raise PageRefusal("gone", 404) from None
             transcript = Transcript.about(self.library, int(id))
-            return self._readings.get(transcript.id) or OpenReading(transcript)
-        if not (stored := self.library.conversation(id)):
-            raise PageRefusal("gone", 404)
-        return OpenReading(Transcript.opened(self.library, stored))
+            return self.open(transcript.id) if transcript.id in self._readings else OpenReading(transcript)
+        with self._lock:
+            held = self._readings.get(id)
+            if held and (held.is_running or not held.state[0].is_stored):
+                return held
+            # The library's is the true one: a command may have added to it, or removed it.
+            if not (stored := self.library.conversation(id)):
+                self._readings.pop(id, None)
+                raise PageRefusal("gone", 404)
+            reading = held or OpenReading(Transcript(self.library))
+            reading.state = Transcript.opened(self.library, stored), reading.state[1]
+            return reading
 
     def start(self, reading: OpenReading, message: PageMessage) -> None:
         attempt = Attempt(message, self.services(**message.wishes.made))
         with self._lock:
-            reading = self._readings.get(reading.id, reading)
-            if reading.is_running:
+            if self._readings.get(reading.id, reading).is_running:
                 raise PageRefusal("busy", 409)
             if sum(each.is_running for each in self.readings) >= MOST_RUNS:
                 raise PageRefusal("too_many_runs", 429, most=MOST_RUNS)
-            for old in [each for each in self.readings if not each.is_running][_MOST_KEPT:]:
+            self._readings.pop(reading.id, None)
+            for old in [each for each in self.readings if not each.is_running][_MOST_KEPT - 1 :]:
                 del self._readings[old.id]
             self._readings[reading.id], reading.state = reading, (reading.state[0], attempt)
         threading.Thread(target=self._work, args=[reading, attempt], daemon=True).start()
 
-    def remove(self, posts: list[int], conversations: list[str]) -> None:
-        """Also from here, with whatever is here about those posts."""
-        articles = [self.library.article(number) for number in posts]
-        with self._lock:
-            for reading in self.readings:
-                transcript, attempt = reading.state
-                held = [
-                    *transcript.posts,
-                    *([attempt.article, *attempt.message.sources.values()] if attempt else []),
-                ]
-                if reading.id in conversations or any(article in held for article in articles):
-                    self._readings.pop(reading.id).stop()
-        if posts:
-            self.library.remove(posts)
-        for id in filter(self.library.conversation, conversations):
-            self.library.remove_conversation(id)
+    def dismiss(self, ids: list[str], posts: list[Article]) -> None:
+        """Stop and forget those, and any that is about one of the posts. What is in the library stays."""
+        for reading in self.readings:
+            if reading.id in ids or any(post in reading.posts for post in posts):
+                reading.stop()
+                self._readings.pop(reading.id, None)
 
     def stop_all(self) -> None:
         for reading in self.readings:
@@ -177,8 +192,10 @@ class Desk:
             with self._lock:
                 if reading.state[1] is attempt:
                     reading.state = transcript, None
-                    if not transcript.unsaved:
+                    if transcript.is_stored:
                         self._readings.pop(reading.id, None)
+        finally:
+            attempt.ended.set()
 
 
 def _load_libraries(services: Services) -> None:

@@ -10,10 +10,11 @@ let handed = null;
 let listing = new AbortController();
 let more = 0;
 
-export function showHome(address, signal) {
+export function showHome(address, signal, isFirstView) {
   handed = null;
   for (const failure of all("#home .failure")) failure.textContent = "";
-  if (address) receive(address, signal);
+  // Only as the page opens: the site that opened it could change the address under the button.
+  if (address && isFirstView) receive(address, signal);
   document.body.classList.toggle("handed", Boolean(handed));
   if (handed) return; // and no focus: a key that was meant for another site must not confirm
   byId("text").focus({ preventScroll: true });
@@ -46,6 +47,7 @@ function receive(encoded, signal) {
 
 async function begin(form) {
   const { id } = await (await ask("readings", form)).json();
+  window.opener = null;
   if (handed) location.replace(`#/read/${id}`);
   else location.hash = `/read/${id}`;
   return id;
@@ -119,18 +121,22 @@ async function list() {
   if (byId("shelf").querySelector(".running")) setTimeout(() => signal.aborted || byId("home").hidden || list(), 1000);
 }
 
-/** The field of each entry that is ticked, by its value. It outlasts a search, so posts can be gathered. */
-const ticked = new Map();
+/** What is ticked, as `field=value`. A post stays so through a search, so that posts can be gathered. */
+const ticked = new Set();
+const entryOf = ({ name, value }) => `${name}=${value}`;
 
 function showTicked() {
-  for (const box of all("input", library)) box.checked = ticked.has(box.value);
+  const boxes = all("input", library);
+  for (const box of boxes) box.checked = ticked.has(entryOf(box));
+  const others = [...ticked].filter((entry) => !entry.startsWith("posts="));
+  for (const entry of others) if (!boxes.some((box) => entryOf(box) === entry)) ticked.delete(entry);
   byId("ticked").hidden = !ticked.size;
   byId("ticked-count").textContent = worded("ticked", { count: ticked.size });
-  byId("digest").disabled = ticked.size < 2 || [...ticked.values()].includes("conversations");
+  byId("digest").disabled = ticked.size < 2 || others.some((entry) => ticked.has(entry));
 }
 
 function withTicked(form, action) {
-  for (const [value, name] of ticked) form.append(name, value);
+  for (const entry of ticked) form.append(...entry.split("="));
   return trying(library, async () => {
     await action(form);
     ticked.clear();
@@ -138,11 +144,12 @@ function withTicked(form, action) {
   });
 }
 
-library.addEventListener("change", ({ target: { checked, name, value } }) => {
-  if (checked) ticked.set(value, name);
-  else ticked.delete(value);
+library.addEventListener("change", ({ target }) => {
+  if (target.checked) ticked.add(entryOf(target));
+  else ticked.delete(entryOf(target));
   showTicked();
 });
+byId("untick").addEventListener("click", () => (ticked.clear(), showTicked(), byId("query").focus()));
 library.addEventListener("click", ({ target }) => target.id === "more" && (more++, list()));
 library.addEventListener("submit", (event) => (event.preventDefault(), withTicked(formOf(wishes()), begin)));
 byId("delete").addEventListener("click", async () => {

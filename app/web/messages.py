@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pydantic import ValidationError
 from starlette.datastructures import FormData, UploadFile
 
-from reread.graphs.parent.mentions import split_sources
+from reread.graphs.parent.mentions import QUESTION, split_sources
 from reread.graphs.runtime import Wishes
 from reread.graphs.text import count_words, one_line
 from reread.graphs.values import Article
@@ -13,12 +13,12 @@ from reread.library.store import Store
 from reread.service.config import invalid
 from reread.service.transcript import saved_name
 from reread.sources import FeedEntry, Label, SourceLike, Upload
-from reread.sources.addresses import absolute, web_address
-from reread.sources.files import is_example
+from reread.sources.addresses import absolute
 from reread.web.refusals import PageRefusal
 
 MOST_POSTS = 30
 _LONGEST_REQUEST = 30  # words beside a link; any more are a post that has a link in it
+_LONGEST_QUESTION = 200
 _FEWEST_WORDS = 15
 _PASTED = "the pasted text"
 
@@ -42,10 +42,7 @@ def opening(form: FormData, library: Store) -> PageMessage:
     sources = _handed(form) | _files(form) | _saved(form, library)
     text = _text(form, "text")
     named, rest = split_sources(text[:20_000])
-    is_post = count_words(rest) > _LONGEST_REQUEST or (
-        count_words(rest) >= _FEWEST_WORDS and not (named or sources)
-    )
-    if is_post or text[20_000:]:
+    if text[20_000:] or _is_post(text, rest, has_source=bool(named or sources)):
         named, rest, sources = [], "", sources | {_PASTED: Upload(text.encode())}
     if not (sources := sources | {name: name for name in named}):
         raise PageRefusal("no_post")
@@ -69,9 +66,12 @@ def follow_up(form: FormData, posts: dict[str, SourceLike]) -> PageMessage:
     return PageMessage(text)
 
 
-def is_reachable(source: SourceLike) -> bool:
-    """A name must be a web address. The page has no need of this machine's files: the browser sends them."""
-    return not isinstance(source, str) or is_example(source) or bool(web_address(source))
+def _is_post(text: str, rest: str, has_source: bool) -> bool:
+    """Or else `rest`, which is the text without its links, says what to do with the sources."""
+    if not has_source:
+        return count_words(rest) >= _FEWEST_WORDS
+    is_question = QUESTION.search(rest) and text.count("\n") < 3
+    return count_words(rest) > (_LONGEST_QUESTION if is_question else _LONGEST_REQUEST)
 
 
 def _title(name: str, source: SourceLike) -> str:

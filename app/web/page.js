@@ -11,7 +11,7 @@ function show(view) {
   document.body.dataset.view = view;
 }
 
-async function route() {
+async function route(event) {
   leaving.abort();
   const { signal } = (leaving = new AbortController());
   const [, view, name] = location.hash.match(/^#\/(read|receive)\/(.+)/) ?? [];
@@ -23,7 +23,7 @@ async function route() {
     } else {
       byId("status").innerHTML = await (await ask("status", null, signal)).text();
       show("home");
-      showHome(name, signal);
+      showHome(name, signal, event?.type !== "hashchange");
     }
   } catch (error) {
     if (signal.aborted) return;

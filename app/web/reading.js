@@ -10,38 +10,51 @@ const [turns, box, message, source] = ["turns", "box", "message", "source"].map(
 let shown = null;
 
 export async function showReading(id, signal, reveal) {
-  const response = await ask(`readings/${id}`, null, signal);
   shown = { id, signal, replies: [], posts: new Map() };
-  for (const element of all("#turns > *, #tabs > *, #source article")) element.remove();
-  box.querySelector(".failure").textContent = "";
-  remember(message, `message ${id}`);
-  reveal();
-  byId("summary").focus();
-  byId("summary").scrollTo(0, 0);
-  scrollTo(0, 0);
-  await follow(response, true);
+  await follow(() => {
+    for (const element of all("#turns > *, #tabs > *, #source article")) element.remove();
+    remember(message, `message ${id}`);
+    reveal();
+    byId("summary").focus();
+    byId("summary").scrollTo(0, 0);
+    scrollTo(0, 0);
+  });
 }
 
-async function follow(response, isOpening = false) {
+/** Shows all that there is, and then each change until no run is going on. */
+async function follow(onOpen = () => {}) {
   const own = shown;
+  own.following?.abort();
+  const following = (own.following = new AbortController());
+  const signal = AbortSignal.any([own.signal, following.signal]);
   let state = null;
   try {
+    const response = await ask(`readings/${own.id}`, null, signal);
+    box.querySelector(".failure").textContent = "";
+    onOpen();
     for await (const [name, data] of eventsOf(response)) {
-      if (own !== shown) return;
+      if (signal.aborted) return;
       if (name === "post") addPost(data);
       else if (name === "turn") showTurn(data);
-      else if (name === "state") {
-        if (!state && (!isOpening || data.id)) lastTurnIntoView();
-        showState((state = data));
-      }
+      else showState((state = data));
+      if (state && document.hidden) following.abort();
     }
   } catch (error) {
-    if (!(error instanceof TypeError || own.signal.aborted)) throw error;
+    if (!(error instanceof TypeError || signal.aborted)) throw error;
   }
-  if (own.signal.aborted || state?.running === false) return;
+  if (signal.aborted || state?.running === false) return;
   showState({ ...state, running: false, stage: "" });
   box.querySelector(".failure").textContent = say.cut_off;
 }
+
+const followInBox = () => follow().catch((error) => (box.querySelector(".failure").textContent = error.message));
+
+// A browser has six connections to a server, for all its tabs. Those that are out of sight give theirs up.
+document.addEventListener("visibilitychange", () => {
+  if (!shown?.state || shown.signal.aborted) return;
+  if (document.hidden) shown.following.abort();
+  else if (shown.state.running || shown.hasSent) followInBox();
+});
 
 function addPost({ key, title, html }) {
   if (shown.posts.has(key)) return;
@@ -78,10 +91,14 @@ function showTurn(turn) {
 
   // A new summary is of the post that should be beside it.
   const first = !selected && all(".claim", old ?? fresh).flatMap(evidenceOf)[0]?.closest("article");
-  if (first?.hidden && !all(".claim.selected").length) showPost(first);
+  if (first?.hidden && (shown.state || !turn.number) && !all(".claim.selected").length) showPost(first);
 }
 
-function showState({ id, title, running, stage }) {
+function showState(state) {
+  const { id, title, running, stage } = state;
+  const isNew = shown.hasSent || (!shown.state && id);
+  if (isNew && turns.children.length > 1) turns.lastElementChild.scrollIntoView({ block: "start" });
+  [shown.state, shown.hasSent] = [state, false];
   if (id && id !== shown.id) takeId(id);
   document.title = title ? `${title} · reread` : "reread";
   byId("untitled").hidden = Boolean(turns.querySelector("h1"));
@@ -102,8 +119,6 @@ function takeId(id) {
   fill(message, typed);
 }
 
-const lastTurnIntoView = () => turns.children.length > 1 && turns.lastElementChild.scrollIntoView({ block: "start" });
-
 /** The keyboard can only scroll what it can focus. */
 function makeScrollable(root) {
   for (const element of all("pre, table, .formula.display", root)) {
@@ -113,18 +128,16 @@ function makeScrollable(root) {
 
 async function send(fields, onSent = () => {}) {
   const own = shown;
-  let response = null;
   await trying(box, async () => {
     const { id } = await (await ask(`readings/${own.id}`, formOf(fields))).json();
-    if (own !== shown) return;
+    if (own.signal.aborted) return;
     onSent();
     takeId(id);
-    response = await ask(`readings/${id}`, null, own.signal);
+    clear();
+    own.hasSent = true;
+    followInBox();
   });
   box.hidden = false;
-  if (!response) return;
-  clear();
-  await follow(response);
 }
 
 box.addEventListener("submit", (event) => {

@@ -70,16 +70,20 @@ def library(desk: Desk, request: Request, form: FormData) -> Response:
     values = {
         "posts": posts[:limit],
         "readings": readings,
-        "stored": [(id, title) for id, title in stored.items() if all(id != each.id for each in readings)][
-            :limit
-        ],
+        "stored": [*stored.items()][:limit],
         "has_more": max(len(posts), len(stored)) > limit,
     }
     return HTMLResponse(view("library.html", language_of(request), query=query, **values))
 
 
 def remove(desk: Desk, request: Request, form: FormData) -> Response:
-    desk.remove(numbers_in(form), [*map(str, form.getlist("conversations"))])
+    posts = numbers_in(form)
+    readings, conversations = ([*map(str, form.getlist(name))] for name in ("readings", "conversations"))
+    desk.dismiss(readings + conversations, [*map(desk.library.article, posts)])
+    if posts:
+        desk.library.remove(posts)
+    for id in filter(desk.library.conversation, conversations):
+        desk.library.remove_conversation(id)
     return Response(status_code=204)
 
 

@@ -45,6 +45,7 @@ class Updates:
             await anyio.sleep(_PAUSE)
 
     def _changes(self, replies: list[Reply], attempt: Attempt | None, is_running: bool) -> str:
+        stage = self._stage(attempt.stage) if attempt and is_running else ""  # never ahead of the turn
         turns = [*self._turns(replies, attempt, is_running)]  # first, as they add the posts that they cite
         posts = [self._post(post) for post in self._pane.posts[self._posts :]]
         self._posts, self._replies = len(self._pane.posts), len(replies)
@@ -52,7 +53,7 @@ class Updates:
             "id": self._reading.id if attempt else None,
             "title": self._reading.title,
             "running": is_running,
-            "stage": self._stage(attempt.stage) if attempt and is_running else "",
+            "stage": stage,
         }
         events = [*(("post", post) for post in posts), *(("turn", turn) for turn in turns), ("state", state)]
         return "".join(f"event: {name}\ndata: {json.dumps(data)}\n\n" for name, data in events)

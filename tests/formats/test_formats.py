@@ -22,6 +22,7 @@ from reread.cli import cli
 from reread.library import index
 from reread.library.store import Store
 from reread.service.settings import load_settings
+from reread.service.transcript import Transcript
 from tests.doubles.gemini import Gemini
 from tests.doubles.scripted import Scripted
 from tests.doubles.writer import APPROVAL, Faithful
@@ -207,11 +208,14 @@ def test_a_library_opens_whole_is_searched_and_takes_changes():
 def test_a_conversation_goes_on_without_its_file_and_goes_with_its_post():
     shutil.copy(HERE / "conversation-1.sqlite3", "library.sqlite3")
     Path("post.md").unlink()
-    document = Store(Path()).latest_conversation().thread
-    old, conversation = json.loads(document), reread.Conversation.latest(data_dir=".", save=True)
+    kept = Store(Path()).latest_conversation()
+    old, conversation = json.loads(kept.thread), reread.Conversation.latest(data_dir=".", save=True)
     assert old["format_version"] == 1
     assert holds([turn.model_dump(mode="json") for turn in conversation.turns], old["turns"])
     assert holds([post.model_dump(mode="json") for post in conversation.posts], [*old["posts"].values()])
+    opened = Transcript.opened(Store(Path()), kept).replies
+    assert [type(reply.result) for reply in opened] == [reread.Summary, reread.Answer]
+    assert holds([reply.model_dump(mode="json") for reply in opened], [*map(json.loads, kept.replies)])
     shorter = conversation.send("shorter")
     assert 0 < sum(len(claim.text.split()) for claim in shorter.claims) < len(old["turns"][0]["text"].split())
     assert "60 seconds" in conversation.send("How long does the cache hold the list?").text

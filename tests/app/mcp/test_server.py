@@ -147,8 +147,6 @@ def test_a_summary_has_proof_for_each_sentence_and_not_the_post(keyless):
         assert all(part in text for part in (sentence["text"], sentence["reason"], passage["link"]))
     assert "picked without a model" in summary["note"] and summary["note"] in text
     assert "idempotency" in RETRIES and "idempotency" not in json.dumps(summary)
-    saved = reread.Library(data_dir=keyless.home).post(ADDRESS)
-    assert summary["post"]["saved"] == saved.number
 
 
 def test_check_needs_no_key_and_what_was_not_judged_does_not_look_proven(keyless):
@@ -178,14 +176,11 @@ def test_a_saved_post_is_found_read_asked_about_and_checked_in_korean(keyless):
     assert keyless.use("summarize", saved=1, words=30)[0]["post"]["saved"] == 1
 
 
-def test_a_models_copy_of_a_post_never_replaces_the_saved_one(keyless):
-    whole, url = f"# Whole\n\n{prose(30, 7)}", "https://blog.example/whole"
-    number = keyless.use("summarize", text=whole, url=url)[0]["post"]["saved"]
-    assert keyless.use("summarize", text=whole, url=url, words=20)[0]["post"]["saved"] == number
+def test_a_models_copy_of_a_page_is_not_saved_as_that_page(keyless):
+    url = "https://blog.example/whole"
     summary, text = keyless.use("summarize", text=f"# Cut short\n\n{prose(10, 7)}", url=url)
-    assert sentences(summary) and "saved" not in summary["post"]
-    assert f"Warning: Not saved: the library has another copy of this post, as post {number}." in text
-    assert keyless.use("read", saved=number)[0]["markdown"].strip() == whole
+    assert sentences(summary) and "saved" not in summary["post"] and "Warning: Not saved" in text
+    assert url not in [post.url for post in reread.Library(data_dir=keyless.home).posts()]
 
 
 def test_a_search_says_when_it_has_more_or_nothing(keyless):

@@ -112,13 +112,31 @@ def test_a_draft_streams_in_outlasts_a_reload_and_settles_in_place(gemini, serve
     look(page, "settled")
 
 
+def test_tabs_that_are_out_of_sight_leave_the_browsers_connections_free(gemini, server, visit):
+    hide = """hidden => {
+        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    gemini.may_judge.clear()
+    first = visit(server)
+    summarize(first)
+    for tab in [first, *(first.context.new_page() for _ in range(6))]:
+        if tab is not first:
+            tab.goto(first.url)
+        expect(tab.locator("#stop")).to_be_visible()
+        tab.evaluate(hide, True)
+    gemini.may_judge.set()
+    first.evaluate(hide, False)
+    replies(first, 1)
+
+
 def test_a_sentence_that_the_rules_refuse_is_never_shown(gemini, server, visit):
     gemini.writer = Careless()
     gemini.may_judge.clear()
     page = visit(server)
     summarize(page)
     expect(page.locator("#stage")).to_have_text("Checking the draft")
-    assert page.locator(".claim").count() > 3
+    expect(page.locator(".claim").nth(3)).to_be_visible()
     assert "98,765" not in page.locator("#turns").inner_text()
 
 
@@ -197,11 +215,12 @@ def test_someone_elses_summary_is_checked(server, visit, look):
     page = visit(server)
     page.get_by_label("Check someone’s summary").check()
     true = reread.summarize(ENGLISH).claims[0].text
-    page.get_by_label("The summary to check").fill(f"{true} The team saved 4,321 dollars a day.")
+    turned = "The shape of the backoff turned out to matter far more than a retry budget."
+    page.get_by_label("The summary to check").fill(f"{true} The team saved 4,321 dollars a day. {turned}")
     look(page, "check-form")
     summarize(page)
     replies(page, 1)
-    expect(page.locator(".sentences .verdict")).to_have_text(["✓ Supported", "✕ Unsupported"])
+    expect(page.locator(".sentences .sign")).to_have_text(["✓", "✕", "≈"])
     expect(page.locator(".claim.unsupported .reason")).to_contain_text("4,321")
     look(page, "check")
     page.get_by_label("This is someone’s summary").check()

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import httpx
@@ -14,7 +15,9 @@ import pytest
 from hypothesis import given, strategies as st
 
 import reread
+from reread.library.store import Store
 from reread.render.wording import labels
+from reread.service.services import Services
 from reread.web import PageServer, desk
 from reread.web.routes import application
 from reread.web.views import excerpt
@@ -130,6 +133,58 @@ def test_no_file_of_the_server_is_opened_by_name(client, name):
     assert "is not a web address" in text_of(client.turns(client.begin(text=name))[0])
     turns = client.send_to(first_reply(client), text="add ./post.md")
     assert "is not a web address" in text_of(turns[1])
+
+
+def test_a_name_that_is_both_an_address_and_a_file_is_the_address(client):
+    with Site({"/post": page(reread.read(KOREAN))}) as site:
+        name = Path(site.url.removeprefix("http://"), "post")
+        name.parent.mkdir()
+        name.write_text(POST, encoding="utf-8")
+        first_reply(client, text=str(name))
+    assert reread.Library().article(1).language == "ko"
+
+
+def test_a_long_question_beside_a_link_is_a_question(client):
+    question = f"How long is a key remembered, {'if the service remembers a key, ' * 6}in hours?"
+    (turn,) = client.turns(client.begin(text=f"examples/retries.md {question}"))
+    assert turn["file"].endswith("answer.md")
+
+
+def test_a_failed_follow_up_hides_nothing_that_a_command_did_and_is_dismissed_alone(client):
+    id = first_reply(client)
+    client.send_to(id, text="thanks")
+    assert len(client.listed()) == 1
+    assert "Failed" in text_of(client.send_to(id, text="in Korean")[2])
+    reread.Conversation.latest(save=True).send("shorter")
+    assert ["markdown" in turn for turn in client.turns(id)] == [True, True, True, False]
+    client.post("/api/library/remove", data={"readings": id})
+    assert len(client.turns(id)) == 3
+    client.send_to(id, text="in Korean")
+    reread.Library().remove(1)
+    assert client.get(f"/api/readings/{id}").status_code == 404
+
+
+def test_a_summary_that_a_command_made_since_joins_the_conversation(client):
+    id = first_reply(client)
+    later = reread.summarize(ENGLISH, words=60, save=True)
+    client.send_to(1, text="shorter")
+    assert [turn["markdown"] == later.markdown for turn in client.turns(id)] == [False, True, False]
+
+
+def test_a_stop_that_comes_while_the_reply_is_saved_is_too_late(client, monkeypatch):
+    saving, stopping, save, cancel = threading.Event(), threading.Event(), Store.save, Services.cancel
+
+    def slow_save(*arguments, **keywords):
+        saving.set()
+        stopping.wait()
+        return save(*arguments, **keywords)
+
+    monkeypatch.setattr(Store, "save", slow_save)
+    monkeypatch.setattr(Services, "cancel", lambda services: (cancel(services), stopping.set())[0])
+    id = client.begin(text=POST)
+    assert saving.wait(120)
+    client.post(f"/api/readings/{id}/stop")
+    assert (len(reread.Library().posts()), "markdown" in client.turns(id)[0]) == (1, True)
 
 
 def test_an_upload_is_not_taken_for_the_servers_file_of_that_name(client):
