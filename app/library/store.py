@@ -14,6 +14,7 @@ from platformdirs import user_data_path
 from reread.graphs.runtime import Purpose
 from reread.graphs.text import storable
 from reread.graphs.values import Article, Block, RereadError, Summary
+from reread.graphs.values.article import PREVIEW
 from reread.library import index
 from reread.library.database import Database, LibraryError
 from reread.library.entries import Hit, Removed, SavedPost, StoredConversation
@@ -63,7 +64,9 @@ class Store:
                 [version, *_identity_and_standing(summary, purpose), _packed(document)],
             )
             _put_addresses(db, post, sources)
-            index.put(db, post, terms)
+            if not (PREVIEW in summary.article.warnings and _is_held_whole(db, post)):
+                db.execute("UPDATE posts SET version = ? WHERE number = ?", [version, post])
+                index.put(db, post, terms)
         return post
 
     def add_address(self, post: int, address: str) -> None:
@@ -212,9 +215,13 @@ def _put_version(db: sqlite3.Connection, post: int, article: Article) -> int | N
     checksum = digest(document := article.model_dump_json())
     values = [post, checksum, text_id(article), _packed(document)]
     db.execute("INSERT OR IGNORE INTO versions VALUES (NULL, ?, ?, ?, ?)", values)
-    version = _first(db, "SELECT id FROM versions WHERE post = ? AND checksum = ?", post, checksum)
-    db.execute("UPDATE posts SET version = ? WHERE number = ?", [version, post])
-    return version
+    return _first(db, "SELECT id FROM versions WHERE post = ? AND checksum = ?", post, checksum)
+
+
+def _is_held_whole(db: sqlite3.Connection, post: int) -> bool:
+    """As a member's copy is, which a paywall's preview must not displace."""
+    is_held = _first(db, "SELECT version FROM posts WHERE number = ?", post)
+    return bool(is_held) and PREVIEW not in _article(db, post).warnings
 
 
 def _put_addresses(db: sqlite3.Connection, post: int, sources: Sequence[str]) -> None:
@@ -228,6 +235,8 @@ def _identity_and_standing(summary: Summary, purpose: Purpose) -> tuple[str, int
     standing = 4 * (writer != "offline") + 2 * (purpose != "digest") + (writer == "model")
     if purpose == "variant" or summary.focus:
         standing -= 8  # below every summary of the whole post
+    if PREVIEW in summary.article.warnings:
+        standing -= 16
     return digest(f"{standing}\n{summary.markdown}"), standing
 
 

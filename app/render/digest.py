@@ -145,7 +145,7 @@ class _DigestPage(Citations):
 def short_names(articles: list[Article]) -> list[str]:
     """What the posts are called in passing: by the start of the title, or by as much as tells them apart."""
     titles = [one_line(article.title).strip() for article in articles]
-    short = [_shortened(_SUBTITLE.sub("", title)) for title in titles]
+    short = [shortened(_SUBTITLE.sub("", title)) for title in titles]
     return [
         name if name and short.count(name) == 1
         else title if title and titles.count(title) == 1
@@ -154,5 +154,5 @@ def short_names(articles: list[Article]) -> list[str]:
     ]  # fmt: skip
 
 
-def _shortened(title: str) -> str:
+def shortened(title: str) -> str:
     return title if len(title) <= _LONGEST_NAME else f"{title[: _LONGEST_NAME - 10].rsplit(' ', 1)[0]}…"

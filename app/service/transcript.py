@@ -12,6 +12,7 @@ from reread.graphs.parent.request import Request
 from reread.graphs.parent.state import ParentState
 from reread.graphs.parent.thread import Thread
 from reread.graphs.runtime import Wishes, plain, typed
+from reread.graphs.text import one_line
 from reread.graphs.values import (
     Answer,
     Article,
@@ -110,8 +111,9 @@ class Transcript:
             return self._saved(services) if self.thread.posts or self.thread.turns else hint
         thread = thread_of(state)
         if wishes:
-            request = state["request"].but(**wishes.made | state["request"].wishes.made)
-            thread = thread.but(turns=[*thread.turns[:-1], thread.turns[-1].but(request=request)])
+            *earlier, last = thread.turns
+            request = last.request.but(**wishes.made | last.request.wishes.made)
+            thread = thread.but(turns=[*earlier, last.but(request=request)])
         self._add(Reply(said=text, result=result), thread)
         return self._saved(services, run.keep_all(waiting))
 
@@ -134,6 +136,12 @@ class Transcript:
             self._drawn_on |= {page_id(source.url) for source in answer.sources if source.url}
         self.thread, self.replies, self._unsaved = thread, [*self.replies, reply], [*self._unsaved, reply]
 
+    def _caption(self) -> str:
+        """Its title and, on a second line, enough of its last reply to tell it from others of that title."""
+        last = self.replies[-1]
+        words = last.said or " ".join(claim.text for claim in getattr(last.result, "claims", [])[:2])
+        return f"{one_line(self.title)}\n{one_line(words)[:200]}"
+
     def _saved(self, services: Services, warning: str = "") -> Result:
         """The last result, with a warning of whatever the library did not take."""
         warnings, reply = [warning] if warning else [], self.replies[-1]
@@ -143,7 +151,9 @@ class Transcript:
             first = next(each.result for each in self.replies if type(each.result) is not Result)
             about = text_id(first.article) if isinstance(first, Summary) else ""
             try:
-                self._store.store_conversation(stored, self.title, about, self._drawn_on, is_new=self._is_new)
+                self._store.store_conversation(
+                    stored, self._caption(), about, self._drawn_on, is_new=self._is_new
+                )
                 self._is_new, self._unsaved = False, []
             except RereadError as error:
                 warnings.append(f"The conversation was not saved. {error}")

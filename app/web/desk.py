@@ -7,11 +7,13 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
 
+from reread.graphs.text import one_line
 from reread.graphs.values import Article, Event, RereadError, Section, StageEvent
+from reread.render.digest import shortened
 from reread.service.inputs import summary_text
 from reread.service.services import Services
 from reread.service.transcript import Transcript
-from reread.sources import FeedEntry, Label, SourceLike
+from reread.sources import FeedEntry, Label, SourceLike, Upload
 from reread.sources.addresses import web_address
 from reread.sources.files import is_example
 from reread.web.messages import PageMessage, is_number
@@ -31,10 +33,14 @@ class PageServices(Services):
                 raise PageRefusal("not_a_link", name=source[:200])
             source = address  # `notes.org` could be a file's name too
         try:
-            return super().read(source, label)
+            article = super().read(source, label)
         except RereadError:
             self.failed_to_fetch |= isinstance(source, str | FeedEntry)
             raise
+        # Or the library would be a list of those.
+        if isinstance(source, Upload) and article.title == "Untitled":
+            return article.but(title=shortened(one_line(article.blocks[0].text)) or article.title)
+        return article
 
 
 class Attempt:

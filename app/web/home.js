@@ -1,6 +1,6 @@
 // The first form, what the bookmarklet hands to it, and the library.
 
-import { ask, byId, copy, fill, formOf, remember, say, sendsOnEnter, trying, worded } from "./server.js";
+import { ask, byId, copy, fill, formOf, keep, remember, say, sendsOnEnter, trying, worded } from "./server.js";
 
 const [opening, library, files] = ["opening", "library", "files"].map(byId);
 const WAIT_FOR_PAGE = 2500;
@@ -67,16 +67,26 @@ opening.addEventListener("submit", (event) => {
   }
   trying(opening, async () => {
     const id = await begin(form);
-    if (!form.has("address")) sessionStorage.begun = id;
+    if (!form.has("address")) empty(id);
   });
 });
 
-/** The form is kept until it has led to a reply, so that a request that failed can be changed. */
-export function replied(id) {
-  if (sessionStorage.begun !== id) return;
-  sessionStorage.removeItem("begun");
-  for (const field of [byId("text"), byId("theirs"), opening.elements.focus]) fill(field, "");
-  choose(new DataTransfer().files);
+const typed = () => [byId("text"), byId("theirs"), opening.elements.focus];
+let sentFiles = [];
+
+function empty(id) {
+  keep("sent", JSON.stringify({ id, values: typed().map((field) => field.value) }));
+  sentFiles = [...files.files];
+  for (const field of typed()) fill(field, "");
+  choose([]);
+}
+
+/** Brings back the request that began a conversation, so that it can be changed. */
+export function refill(id) {
+  const sent = JSON.parse(sessionStorage.sent ?? "{}");
+  if (sent.id !== id) return;
+  typed().forEach((field, at) => fill(field, sent.values[at]));
+  choose(sentFiles);
 }
 
 byId("example").addEventListener("click", ({ target }) => trying(opening, () => begin(formOf({ text: target.value, ...wishes() }))));
@@ -89,13 +99,15 @@ function showMode() {
 }
 
 function choose(chosen) {
-  files.files = chosen;
-  byId("chosen").textContent = [...chosen].map((file) => file.name).join(", ") || byId("chosen").dataset.hint;
-  byId("unchoose").hidden = !chosen.length;
+  const list = new DataTransfer();
+  for (const file of chosen) list.items.add(file);
+  files.files = list.files;
+  byId("chosen").textContent = [...files.files].map((file) => file.name).join(", ") || byId("chosen").dataset.hint;
+  byId("unchoose").hidden = !files.files.length;
 }
 
 opening.addEventListener("change", ({ target }) => (target === files ? choose(files.files) : showMode()));
-byId("unchoose").addEventListener("click", () => (choose(new DataTransfer().files), files.focus()));
+byId("unchoose").addEventListener("click", () => (choose([]), files.focus()));
 
 // A file may be dropped anywhere. Left to the browser, it would take the page's place.
 addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
@@ -157,7 +169,11 @@ byId("delete").addEventListener("click", async () => {
   await withTicked(new FormData(), (form) => ask("library/remove", form));
   if (!ticked.size) byId("query").focus();
 });
-byId("query").addEventListener("input", () => ((more = 0), list()));
+byId("query").addEventListener("input", async () => {
+  more = 0;
+  await list();
+  byId("library-title").scrollIntoView({ block: "start" });
+});
 
 const bookmarklet = byId("bookmarklet");
 bookmarklet.href = `javascript:${encodeURIComponent(`void (${bookmarklet.dataset.code})(${JSON.stringify(location.origin)})`)}`;

@@ -6,9 +6,11 @@ from pydantic import ValidationError
 from starlette.datastructures import FormData, UploadFile
 
 from reread.graphs.parent.mentions import QUESTION, split_sources
+from reread.graphs.parent.phrases import read_phrases
 from reread.graphs.runtime import Wishes
 from reread.graphs.text import count_words, one_line
 from reread.graphs.values import Article
+from reread.library.seal import digest
 from reread.library.store import Store
 from reread.service.config import invalid
 from reread.service.transcript import saved_name
@@ -17,10 +19,9 @@ from reread.sources.addresses import absolute
 from reread.web.refusals import PageRefusal
 
 MOST_POSTS = 30
-_LONGEST_REQUEST = 30  # words beside a link; any more are a post that has a link in it
-_LONGEST_QUESTION = 200
-_FEWEST_WORDS = 15
-_PASTED = "the pasted text"
+_LONGEST_READ = 20_000  # characters that are searched for links
+# Words of a pasted text that make it a post.
+_FEWEST_WORDS, _FEWEST_BESIDE_LINK, _FEWEST_IN_CONVERSATION = 15, 60, 200
 
 
 @dataclass(frozen=True)
@@ -41,15 +42,18 @@ def opening(form: FormData, library: Store) -> PageMessage:
     """The first message of a conversation. It names a post, so no text is ever sent to be looked up."""
     sources = _handed(form) | _files(form) | _saved(form, library)
     text = _text(form, "text")
-    named, rest = split_sources(text[:20_000])
-    if text[20_000:] or _is_post(text, rest, has_source=bool(named or sources)):
-        named, rest, sources = [], "", sources | {_PASTED: Upload(text.encode())}
+    named, words = split_sources(text[:_LONGEST_READ])
+    request = _request(text, named)
+    if count_words(words) >= (_FEWEST_BESIDE_LINK if named else _FEWEST_WORDS) and not (
+        request and (named or sources)
+    ):
+        named, request, sources = [], "", sources | {"the pasted text": Upload(text.encode())}
     if not (sources := sources | {name: name for name in named}):
         raise PageRefusal("no_post")
     if len(sources) > MOST_POSTS:
         raise PageRefusal("too_many_posts", most=MOST_POSTS)
     if "summary" not in form:
-        return PageMessage(rest, sources, wishes=_wishes(form))
+        return PageMessage(request, sources, wishes=_wishes(form))
     if len(sources) > 1:
         raise PageRefusal("one_post")
     return PageMessage(sources=sources, summary=_summary(form))
@@ -63,15 +67,18 @@ def follow_up(form: FormData, posts: dict[str, SourceLike]) -> PageMessage:
         return PageMessage(sources=posts, summary=_summary(form))
     if not (text := _text(form, "text")):
         raise PageRefusal("no_message")
+    if count_words(text) >= _FEWEST_IN_CONVERSATION:
+        return PageMessage(sources={f"pasted text {digest(text)[:6]}": Upload(text.encode())})
     return PageMessage(text)
 
 
-def _is_post(text: str, rest: str, has_source: bool) -> bool:
-    """Or else `rest`, which is the text without its links, says what to do with the sources."""
-    if not has_source:
-        return count_words(rest) >= _FEWEST_WORDS
-    is_question = QUESTION.search(rest) and text.count("\n") < 3
-    return count_words(rest) > (_LONGEST_QUESTION if is_question else _LONGEST_REQUEST)
+def _request(text: str, links: list[str]) -> str:
+    """A question or a wish after the last link. Before a link, a share button puts the post's title."""
+    after = (text.rpartition(links[-1])[2] if links else text).lstrip(")>”’\"'.,: \n")
+    if "\n" in after or count_words(after) >= _FEWEST_IN_CONVERSATION:
+        return ""
+    intent, unread = read_phrases(after)
+    return after if QUESTION.search(after) or (intent.asks_for_text and not unread) else ""
 
 
 def _title(name: str, source: SourceLike) -> str:

@@ -1,6 +1,6 @@
 // A conversation beside its posts.
 
-import { replied } from "./home.js";
+import { refill } from "./home.js";
 import { morph, parsed } from "./morph.js";
 import { ask, byId, copy, eventsOf, fill, formOf, remember, say, sendsOnEnter, trying } from "./server.js";
 
@@ -81,7 +81,6 @@ function showTurn(turn) {
   if (old) morph(old, fresh);
   else turns.append(fresh);
   shown.replies[turn.number] = turn;
-  if (turn.markdown) replied(shown.id);
 
   if (hadFocus && !hadFocus.isConnected) (again(hadFocus) ?? byId("summary")).focus({ preventScroll: true });
   if (selected) again(selected) ? mark(again(selected)) : clear();
@@ -98,6 +97,7 @@ function showState(state) {
   const { id, title, running, stage } = state;
   const isNew = shown.hasSent || (!shown.state && id);
   if (isNew && turns.children.length > 1) turns.lastElementChild.scrollIntoView({ block: "start" });
+  if (shown.state?.running && !running) box.querySelector(".failure").textContent = "";
   [shown.state, shown.hasSent] = [state, false];
   if (id && id !== shown.id) takeId(id);
   document.title = title ? `${title} · reread` : "reread";
@@ -135,6 +135,7 @@ async function send(fields, onSent = () => {}) {
     takeId(id);
     clear();
     own.hasSent = true;
+    byId("stage").textContent = say.stage_read;
     followInBox();
   });
   box.hidden = false;
@@ -142,12 +143,16 @@ async function send(fields, onSent = () => {}) {
 
 box.addEventListener("submit", (event) => {
   event.preventDefault();
+  if (!message.value.trim()) return message.focus();
   send({ [byId("is-summary").checked ? "summary" : "text"]: message.value }, () => {
     fill(message, "");
     byId("is-summary").checked = false;
   });
 });
-byId("stop").addEventListener("click", () => trying(box, () => ask(`readings/${shown.id}/stop`, new FormData())));
+byId("stop").addEventListener("click", ({ detail: clicks }) => {
+  // It takes the place of Send, and so gets the second half of a double click.
+  if (clicks < 2) trying(box, () => ask(`readings/${shown.id}/stop`, new FormData()));
+});
 byId("skip").addEventListener("click", () => message.focus());
 sendsOnEnter(message);
 
@@ -160,7 +165,10 @@ const actions = {
   },
   again: () => send({ again: "" }),
   change(button, { number }) {
-    if (!number) return location.assign("#/");
+    if (!number) {
+      refill(shown.id);
+      return location.assign("#/");
+    }
     fill(message, button.dataset.said);
     message.focus();
   },

@@ -32,7 +32,7 @@ _ASSETS = {
     ),
 }
 _TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
-_LISTED = 50
+_LISTED, _FAILURES_LISTED = 50, 3
 
 
 def page(desk: Desk, request: Request, form: FormData) -> Response:
@@ -66,7 +66,9 @@ def library(desk: Desk, request: Request, form: FormData) -> Response:
     limit = _LISTED * (1 + int(more) if is_number(more) and len(more) < 5 else 1)
     posts = desk.library.search(query, limit + 1) if query else desk.library.posts(limit + 1)
     stored = {} if query else desk.library.other_conversations(limit + 1)
-    readings = [] if query else desk.readings
+    held = [] if query else desk.readings
+    failed = [each for each in held if not (each.is_running or each.state[0].replies)]
+    readings = [each for each in held if each not in failed[_FAILURES_LISTED:]]
     values = {
         "posts": posts[:limit],
         "readings": readings,

@@ -62,16 +62,19 @@ export async function trying(form, action) {
   }
 }
 
+/** Until the tab is closed. */
+export function keep(key, value) {
+  try {
+    sessionStorage.setItem(key, value);
+  } catch {
+    sessionStorage.removeItem(key); // more than a browser will keep
+  }
+}
+
 /** What was typed outlasts a reload. */
 export function remember(field, key = field.id || field.name) {
-  field.value = sessionStorage.getItem(key) ?? (field.options ? field.value : "");
-  field.oninput = () => {
-    try {
-      sessionStorage.setItem(key, field.value);
-    } catch {
-      sessionStorage.removeItem(key); // more than a browser will keep
-    }
-  };
+  field.value = sessionStorage.getItem(key) ?? "";
+  field.oninput = () => keep(key, field.value);
 }
 
 export function fill(field, value) {

@@ -14,7 +14,7 @@ from starlette.concurrency import run_in_threadpool
 from reread.graphs.values import Article, Report, Result, Section, StageEvent, Summary, Usage
 from reread.library.names import names_for
 from reread.render.html.passages import Pane
-from reread.service.transcript import Reply
+from reread.service.transcript import Reply, Transcript
 from reread.web.desk import Attempt, OpenReading
 from reread.web.refusals import worded
 from reread.web.views import page_labels, view
@@ -25,7 +25,7 @@ _PAUSE = 0.02  # seconds between looks; what happens in one is sent as one chang
 class Updates:
     def __init__(self, reading: OpenReading, language: str) -> None:
         self._reading, self._language, self._say = reading, language, page_labels(language)
-        self._pane = Pane(reading.state[0].posts)
+        self._pane = Pane()
         self._posts = self._replies = 0
         """How many of each were sent."""
         self._drawn: object = None
@@ -39,12 +39,15 @@ class Updates:
             now = (is_running, attempt and (attempt.stage, id(attempt.article), attempt.sections))
             if now != seen:
                 seen = now
-                yield await run_in_threadpool(self._changes, transcript.replies, attempt, is_running)
+                yield await run_in_threadpool(self._changes, transcript, attempt, is_running)
             if not is_running:
                 return
             await anyio.sleep(_PAUSE)
 
-    def _changes(self, replies: list[Reply], attempt: Attempt | None, is_running: bool) -> str:
+    def _changes(self, transcript: Transcript, attempt: Attempt | None, is_running: bool) -> str:
+        replies = transcript.replies
+        for post in transcript.posts:
+            self._pane.key_of(post)
         stage = self._stage(attempt.stage) if attempt and is_running else ""  # never ahead of the turn
         turns = [*self._turns(replies, attempt, is_running)]  # first, as they add the posts that they cite
         posts = [self._post(post) for post in self._pane.posts[self._posts :]]
@@ -116,7 +119,11 @@ class Updates:
 
 
 def _draft(attempt: Attempt) -> Summary | None:
-    if not (article := attempt.article) or attempt.message.summary:
+    if (
+        not (article := attempt.article)
+        or attempt.message.summary
+        or not (attempt.is_running or attempt.sections)
+    ):
         return None
     sections = sorted(attempt.sections.items())
     body: list[Section] = [section for (number, _), section in sections if number and section.claims]

@@ -47,7 +47,8 @@ def reply(state: ParentState, run: Run) -> ParentState:
     if result := result_of(state):
         if isinstance(result, Summary) and not thread.posts:  # resumed from an earlier release
             thread = Thread(posts={request.sources[0]: result.article})
-        turn = turn_of(said, request, result)
+        # A source that could not be read was left out, and is no part of what a follow-up changes.
+        turn = turn_of(said, request.but(sources=[s for s in request.sources if s in thread.posts]), result)
         update = _noted(result) if thread.turns and _changes_nothing(thread.turns[-1], turn) else {}
         thread = thread.after(turn)
         update |= {"posts": thread.posts, "turns": thread.turns, "final_doc": result.markdown}

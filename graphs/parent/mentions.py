@@ -13,6 +13,7 @@ _ALONE = re.compile(r"-|(?=.*[^\W\d])(?:[^\s?/\\]*[/\\]\S*|[^?]*[^\s.]\.[A-Za-z]
 _WORD = re.compile(
     rf"""(?:"[^"\n]{{1,300}}(?i:{_SUFFIX})"|'[^'\n]{{1,300}}(?i:{_SUFFIX})'|(?:\\ |\S))(?:\\ |\S)*"""
 )
+_GLUED = re.compile(r"(?<=[“‘「:,\]가-힣])(?=https?://)")
 _PARTICLE = re.compile(r"(?<=[A-Za-z0-9])(?:[을를은는이가의와과]|에서|이?랑)$")
 _SUMMARIZE = re.compile(r"(?i)\b(?:summar(?:y|ies|i[sz]e)|sum (?:\w+ )?up|digest|tl;?dr)\b|요약|정리해")
 ASKS = re.compile(r"(?i)\b(?:wh(?:o|om|at|en|ere|y|ich)|how)\b|왜|무엇|어떻게|어떤")
@@ -35,8 +36,8 @@ def split_sources(text: str) -> tuple[list[str], str]:
         return [text.strip()], ""
     sources, rest = [], []
     is_name = _IN_QUESTION if QUESTION.search(text.strip()) and not summarizes(text) else _IN_TEXT
-    for word in _WORD.findall(re.sub(r"\[[^\]]*\]\((https?://\S+)\)", r" \1 ", text)):
-        name = word.replace("\\ ", " ").lstrip("<(\"'").rstrip(">\"',.?!:;")
+    for word in _WORD.findall(re.sub(r"\[[^\]]*\]\((https?://\S+)\)", r" \1 ", _GLUED.sub(" ", text))):
+        name = word.replace("\\ ", " ").lstrip("<(\"'").rstrip(">\"'”’」,.?!:;")
         name = name.removesuffix(")") if name.count(")") > name.count("(") else name
         if len(name) < 4096 and is_name.fullmatch((name := _PARTICLE.sub("", name)).replace(" ", "_")):
             sources.append(name)

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -49,6 +49,7 @@ def block_html(block: Block, defers_pictures: bool = False) -> Markup:
     return markdown_html(block.markdown, defers_pictures)
 
 
+@lru_cache(4096)  # the page draws a post again for each message
 def markdown_html(markdown: str, defers_pictures: bool = False) -> Markup:
     return Markup(
         _markdown().render(markdown, {"defers_pictures": defers_pictures, "markdown": markdown}).strip()

@@ -10,6 +10,7 @@ from hypothesis import given, strategies as st
 
 import reread
 from reread.graphs.values import Claim, Summary, Usage
+from reread.graphs.values.article import PREVIEW
 from reread.library import database, index
 from reread.library.entries import StoredConversation
 from reread.library.names import keys_of
@@ -179,6 +180,16 @@ def test_nothing_is_removed_if_one_post_is_unknown(library, name):
     with pytest.raises(reread.RereadError, match="has no post"):
         library.remove([1, name])
     assert len(library.posts()) == 1
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_preview_does_not_displace_the_whole_post(library, order):
+    whole = summary_of("It opens. The paid part is on zebras.", url="https://blog.example/paid")
+    preview = summary_of("It opens.", url="https://blog.example/paid")
+    preview = preview.but(article=preview.article.but(warnings=[PREVIEW]))
+    assert [library.save(summary) for summary in [whole, preview][::order]] == [1, 1]
+    assert [summary.article for summary in library.summaries(1)] == [library.article(1), preview.article]
+    assert [hit.number for hit in library.search("zebras", 5)] == [1]
 
 
 def test_removing_a_post_removes_the_conversations_that_hold_it(library):

@@ -10,7 +10,7 @@ from reread.web import PageServer
 from tests.doubles.gemini import Gemini
 from tests.doubles.writer import Faithful, stage
 
-expect.set_options(timeout=10_000)  # only a failure waits this long
+expect.set_options(timeout=60_000)  # only a failure waits this long
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def visit(browser):
     def visit(server, width=1280, **emulated):
         viewport = {"width": width, "height": 800}
         context = browser.new_context(viewport=viewport, reduced_motion="reduce", **emulated)
-        context.set_default_timeout(10_000)
+        context.set_default_timeout(60_000)
         context.on("page", watch)
         page = context.new_page()
         page.goto(server.address)

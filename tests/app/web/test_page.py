@@ -70,6 +70,7 @@ def test_with_no_key_a_link_is_summarized_asked_about_and_found_again(server, vi
     look(page, "summary")
     say(page, QUESTION)
     replies(page, 2)
+    expect(page.locator("[data-does=copy]").last).to_be_in_viewport()
     page.locator(".answer .claim .text", has_text="24 hours").click()
     assert "24 hours" in highlighted(page)
     look(page, "answer")

@@ -23,7 +23,7 @@ from reread.web.routes import application
 from reread.web.views import excerpt
 from tests.doubles.provider import Status
 from tests.doubles.server import Site
-from tests.posts import ENGLISH, KOREAN, page
+from tests.posts import ENGLISH, KOREAN, page, prose
 
 POST = Path(ENGLISH).read_text(encoding="utf-8")
 
@@ -144,6 +144,35 @@ def test_a_name_that_is_both_an_address_and_a_file_is_the_address(client):
     assert reread.Library().article(1).language == "ko"
 
 
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "What are retries? | A Blog\n{}",
+        "재시도 : 네이버 블로그 {}",
+        "“{}”",
+        "링크:{}",
+        "- {} via a friend",
+        "{}\n\nHave you seen this? " + "It is well worth the time. " * 6,
+    ],
+)
+def test_a_link_as_people_share_it_is_summarized(client, pasted):
+    with Site({"/post": page(reread.read(ENGLISH))}) as site:
+        (turn,) = client.turns(client.begin(text=pasted.format(f"{site.url}/post")))
+        assert turn["markdown"] == reread.summarize(f"{site.url}/post").markdown
+
+
+def test_a_text_with_no_title_is_named_by_its_opening_also_in_a_conversation(client):
+    texts = [prose(25, seed) for seed in (1, 2)]
+    client.send_to(first_reply(client, text=texts[0]), text=texts[1])
+    assert [post.title[:30] for post in reread.Library().posts()] == [text[:30] for text in texts[::-1]]
+
+
+def test_an_answer_has_its_whole_post_beside_it(client):
+    id = client.begin(text="examples/retries.md How long is a key remembered?")
+    events = client.get(f"/api/readings/{id}").text
+    assert (events.count("event: post"), "What we would do again" in events) == (1, True)
+
+
 def test_a_long_question_beside_a_link_is_a_question(client):
     question = f"How long is a key remembered, {'if the service remembers a key, ' * 6}in hours?"
     (turn,) = client.turns(client.begin(text=f"examples/retries.md {question}"))
@@ -200,7 +229,8 @@ def test_links_are_read_and_a_text_that_has_one_is_not_followed(client):
         assert "24 hours" in text_of(
             client.turns(client.begin(text=f"{site.url}/a How long is a key remembered?"))[0]
         )
-        (digest,) = client.turns(client.begin(text=f"{site.url}/a\r\n{site.url}/b\r\n{site.url}/gone"))
+        (digest,) = client.turns(id := client.begin(text=f"{site.url}/a,{site.url}/b\r\n{site.url}/gone"))
+        assert client.send_to(id, text="without the second post")[1]["markdown"].startswith("# How retries")
     assert digest["markdown"].startswith("# Digest of 2 posts")
     assert f"Incomplete Left out {site.url}/gone" in text_of(digest)
 
