@@ -19,7 +19,7 @@ from reread.cli.summarize import summarize
 @flags.notes
 @flags.saving
 @flags.writing
-@flags.switch("--web", "web", "Let a question be searched on the web, with Tavily.")
+@flags.web
 @flags.source
 @flags.model
 def command(inputs: tuple[str, ...], output: Output, **settings: Any) -> None:

@@ -32,8 +32,8 @@ _QUIT = ("/quit", "/exit", "quit", "exit", "bye", "종료")
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress or usage.")
 @flags.saving
 @flags.writing
-@flags.switch("--web", "web", "Let a question be searched on the web, with Tavily.")
-@flags.switch("--library", "library", "Let a question be searched in your saved posts.")
+@flags.web
+@flags.library
 @flags.source
 @flags.model
 def command(sources: tuple[str, ...], resumes: bool, quiet: bool, **settings: Any) -> None:

@@ -111,13 +111,18 @@ critic = click.option(
 citations = switch("--no-citations", "citations", "Leave out the links to passages.", value=False)
 
 focus = click.option("--focus", metavar="TEXT", help='What to summarize, such as "the benchmarks".')
+depth = choice(
+    "--depth", "quick standard deep", "quick: one call, no critic. deep: search over outlines first."
+)
+web = switch("--web", "web", "Let a question be searched on the web, with Tavily.")
+library = switch("--library", "library", "Let a question be searched in your saved posts.")
 
 writing = together(
     choice("--style", "notes brief prose", "notes (default): sections and lists. brief: a few points."),
     focus,
     number("--words", "The most words. Default: about a sixth of the post."),
     click.option("--language", metavar="CODE", help="Write in this language, such as ko."),
-    choice("--depth", "quick standard deep", "quick: one call, no critic. deep: search over outlines first."),
+    depth,
     number("--max-revision", "The most revisions of a draft. Default: 1."),
     citations,
     judge,

@@ -18,13 +18,11 @@ from reread.cli.failures import Command
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @flags.saving
-@flags.choice(
-    "--depth", "quick standard deep", "quick: one call, no critic. deep: search over outlines first."
-)
+@flags.depth
 @flags.judge
 @flags.critic
-@flags.switch("--web", "web", "Let a question be searched on the web, with Tavily.")
-@flags.switch("--library", "library", "Let a question be searched in your saved posts.")
+@flags.web
+@flags.library
 @flags.source
 @flags.model
 def command(port: int | None, no_browser: bool, **settings: Any) -> None:

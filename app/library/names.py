@@ -6,12 +6,11 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path, PurePath
-from urllib.parse import urlsplit
 
 from reread.graphs.text import storable
 from reread.graphs.values import Article, RereadError
 from reread.library.seal import digest
-from reread.sources.addresses import page_key, route_of, web_address
+from reread.sources.addresses import page_key, route_of, site_of, web_address
 
 _TITLE_BYTES = 120
 _SITE_BYTES = 60
@@ -65,7 +64,7 @@ def path_of(source: str, *, must_exist: bool = True) -> str:
 def names_for(article: Article) -> Iterator[str]:
     """Without a suffix, and the best first."""
     title = _fit(article.title, _TITLE_BYTES) or "Untitled"
-    site = _fit((urlsplit(article.url).hostname or "").removeprefix("www."), _SITE_BYTES) or "summary"
+    site = _fit(site_of(article.url), _SITE_BYTES) or "summary"
     if " " in title or not title.isascii():  # a page must not get to write README.md or index.html
         yield title
     yield f"{title} ({site})"

@@ -1,6 +1,6 @@
 """From reread's own values, which hold whole articles, to the tools' results."""
 
-from reread.graphs.values import Answer, Article, Block, Claim, Report, SettingError, Source, Span, Summary
+from reread.graphs.values import Answer, Article, Claim, Report, SettingError, Source, Span, Summary
 from reread.library.entries import Hit, SavedPost
 from reread.mcp.results import (
     CheckedAnswer,
@@ -13,7 +13,7 @@ from reread.mcp.results import (
     PostFacts,
     PostPage,
 )
-from reread.render.answer import answer_closing
+from reread.render.answer import answer_closing, as_article
 from reread.render.citations import linked_spans
 from reread.render.fragments import passage_url
 from reread.render.wording import closing_line, exact_mark_of, focus_line, how_checked, labels
@@ -128,8 +128,7 @@ def _passage(article: Article, span: Span) -> CitedPassage:
 def _from_source(source: Source, span: Span, asked_about: Article | None) -> CitedPassage:
     if asked_about and source.id in asked_about.by_id:
         return _passage(asked_about, span)
-    block = Block(id=source.id, kind="paragraph", text=source.text, markdown="", page=source.page)
-    passage = _passage(Article(title=source.title, url=source.url, blocks=[block]), span)
+    passage = _passage(as_article(source), span)
     passage.post = PostFacts(title=source.title, saved=int(source.post.removeprefix("lib") or 0) or None)
     return passage
 

@@ -27,9 +27,7 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
         best = {span.block: span for span in reversed(claim.spans)}
         by_post: dict[str, dict[str, None]] = {}
         for source in (sources[id_] for id_ in _cited(claim)):
-            by_post.setdefault(source.post, {})[cited.cite(claim, _as_article(source), best[source.id])] = (
-                None
-            )
+            by_post.setdefault(source.post, {})[cited.cite(claim, as_article(source), best[source.id])] = None
         unnamed = "".join(by_post.pop("", ()))
         named = ", ".join(_name(post, say) + "".join(marks) for post, marks in by_post.items())
         return f"{unnamed} ({named})" if named else unnamed
@@ -96,7 +94,7 @@ def _entry(source: Source, answer: Answer) -> str:
     return " · ".join([f"- {name}: {title}", *partial_notices(own, answer.language)])
 
 
-def _as_article(source: Source) -> Article:
+def as_article(source: Source) -> Article:
     """All that an answer knows of the page."""
     block = Block(id=source.id, kind="paragraph", text=source.text, markdown="", page=source.page)
     return Article(title=source.title, url=source.url, blocks=[block])

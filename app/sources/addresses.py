@@ -86,6 +86,10 @@ def sounds_public(host: str) -> bool:
         return False
 
 
+def site_of(url: str) -> str:
+    return (urlsplit(url).hostname or "").removeprefix("www.")
+
+
 def page_key(url: str) -> str:
     """The same for every way of linking to one page. It is no address."""
     parts = urlsplit(url)

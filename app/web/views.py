@@ -1,7 +1,5 @@
 """The page's templates, in the reader's language."""
 
-from urllib.parse import urlsplit
-
 from markupsafe import Markup
 from starlette.requests import Request
 
@@ -10,6 +8,7 @@ from reread.render.digest import arranged, digest_closing, short_names
 from reread.render.html.markup import markdown_html
 from reread.render.html.templates import fill
 from reread.render.wording import LANGUAGES, labels
+from reread.sources.addresses import site_of
 
 _AROUND = 80  # characters before a search's first match, and twice as many after it
 
@@ -34,15 +33,11 @@ def view(template: str, language: str, **values: object) -> str:
         labels,
         markdown_html,
         short_names,
-        site,
+        site_of,
         why_not_found,
     )
     given = {function.__name__: function for function in functions} | values
     return fill(f"web/{template}", **{"say": page_labels(language), "is_served": True, **given})
-
-
-def site(url: str) -> str:
-    return (urlsplit(url).hostname or "").removeprefix("www.")
 
 
 def excerpt(passage: str, marks: list[tuple[int, int]]) -> Markup:

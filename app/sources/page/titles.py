@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
-from reread.sources.addresses import absolute
+from reread.sources.addresses import absolute, site_of
 from reread.sources.markup.trees import names
 from reread.sources.page.declarations import Declarations
 
@@ -169,7 +169,7 @@ def _is_home(link: str, url: str) -> bool:
 
 
 def _site_names(page: HtmlElement, declared: Declarations, url: str) -> set[str]:
-    host = (urlsplit(absolute(url, "")).hostname or "").removeprefix("www.")
+    host = site_of(absolute(url, ""))
     notices = [
         name
         for footer in islice(page.iter("footer"), 5)
