@@ -180,9 +180,9 @@ class Store:
     def conversation_about(self, post: int) -> StoredConversation | None:
         return self._latest_conversation("text_key IN (SELECT text_key FROM versions WHERE post = ?)", post)
 
-    def remove_conversation(self, id: str) -> None:
+    def remove_conversations(self, ids: Sequence[str]) -> None:
         with self._database.writing() as db:
-            db.execute("DELETE FROM conversations WHERE id = ?", [id])
+            db.executemany("DELETE FROM conversations WHERE id = ?", [(id,) for id in ids])
         self._compact()
 
     def _latest_conversation(self, condition: str, *values: object) -> StoredConversation | None:

@@ -129,8 +129,7 @@ def _files(form: FormData) -> dict[str, SourceLike]:
 
 
 def _saved(form: FormData, library: Store) -> dict[str, SourceLike]:
-    posts = [library.post(number) for number in numbers_in(form)[: MOST_POSTS + 1]]
-    articles = {post.number: library.article(post.number) for post in posts}
+    articles = {number: library.article(number) for number in numbers_in(form)[: MOST_POSTS + 1]}
     return {saved_name(article, number): article for number, article in articles.items()}
 
 

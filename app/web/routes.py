@@ -84,8 +84,8 @@ def remove(desk: Desk, request: Request, form: FormData) -> Response:
     desk.dismiss(readings + conversations, [*map(desk.library.article, posts)])
     if posts:
         desk.library.remove(posts)
-    for id in filter(desk.library.conversation, conversations):
-        desk.library.remove_conversation(id)
+    if stored := [*filter(desk.library.conversation, conversations)]:
+        desk.library.remove_conversations(stored)
     return Response(status_code=204)
 
 

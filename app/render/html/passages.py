@@ -1,7 +1,6 @@
 """Where on a page the passages are that a sentence rests on."""
 
 import hashlib
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from reread.graphs.values import (
@@ -33,12 +32,10 @@ class ShownPassage(NamedTuple):
 class Pane:
     """The posts beside the results. Where there can be several, a post's key starts the ids of its blocks."""
 
-    def __init__(self, posts: Iterable[Article] = (), *, has_keys: bool = True) -> None:
+    def __init__(self, *, has_keys: bool = True) -> None:
         self.posts: list[Article] = []
         self.keys: list[str] = []
         self._has_keys = has_keys
-        for post in posts:
-            self.key_of(post)
 
     def key_of(self, post: Article) -> str:
         """By its content, so that it holds as other posts come and go. An unknown post is added."""

@@ -291,6 +291,12 @@ def test_an_earlier_conversation_about_a_post_stays_within_reach(client):
     assert (len(client.listed()), client.get(f"/api/readings/{earlier}").status_code) == (1, 404)
 
 
+def test_several_conversations_are_deleted_at_once(client):
+    ids = [first_reply(client, words=words) for words in (60, 80, 100)]
+    client.post("/api/library/remove", data={"conversations": [*ids[:2], "unknown"]}).raise_for_status()
+    assert [client.get(f"/api/readings/{id}").status_code for id in ids] == [404, 404, 200]
+
+
 def test_with_no_save_a_conversation_goes_on_and_nothing_is_written(serve):
     with Client(serve(save=False)) as client:
         assert len(client.send_to(first_reply(client), text="shorter")) == 2
