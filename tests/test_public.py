@@ -7,9 +7,12 @@ import subprocess
 import sys
 import tomllib
 from collections import Counter
+from importlib.metadata import metadata
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 
 import reread
 from reread import workflows
@@ -55,6 +58,10 @@ def surface():
     }
 
 
+def admits(package, python):
+    return python in SpecifierSet(metadata(package).get("Requires-Python", ""))
+
+
 def test_the_public_surface_is_as_released():
     assert surface() == json.loads((FORMATS / "surface.json").read_text())
 
@@ -77,6 +84,15 @@ def test_every_package_is_in_the_wheel():
         if module.suffix in (".py", ".jinja")
     }
     assert found == set(setup["packages"])
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.15"])
+def test_every_dependency_installs_on_the_oldest_and_newest_python(python):
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    refusing = [
+        each for each in map(Requirement, listed) if not each.marker and not admits(each.name, f"{python}.9")
+    ]
+    assert refusing == []
 
 
 def test_one_name_means_one_thing():
