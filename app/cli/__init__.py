@@ -12,21 +12,12 @@ import click
 
 from reread.cli.stdout import guard_stdout
 
-_COMMANDS = [
-    "summarize",
-    "serve",
-    "chat",
-    "check",
-    "ask",
-    "digest",
-    "solve",
-    "read",
-    "library",
-    "mcp",
-    "config",
-    "cache",
-    "doctor",
-]
+_SECTIONS = {
+    "Commands": ["summarize", "serve", "chat", "ask", "check", "digest", "library"],
+    "More commands": ["read", "solve", "mcp"],
+    "Setting up": ["config", "doctor", "cache"],
+}
+_COMMANDS = [name for names in _SECTIONS.values() for name in names]
 _MEANT = {name: name for name in _COMMANDS} | {
     "summary": "summarize",
     "help": "--help",
@@ -43,6 +34,13 @@ class _Commands(click.Group):
             return None
         command: click.Command = import_module(f"reread.cli.{name}").command
         return command
+
+    def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in _SECTIONS.items():
+            commands = filter(None, (self.get_command(context, name) for name in names))
+            with formatter.section(heading):
+                formatter.write_dl([(f"{each.name:9}", each.get_short_help_str(66)) for each in commands])
+        click.Command.format_options(self, context, formatter)
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         """Anything but a command goes to the parent graph, unless it looks like a mistyped one."""
@@ -62,22 +60,24 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="`reread COMMAND --help` has each command's flags. "
+    "Exit status: 0 done, 1 failed, 2 wrong usage, 3 done with a shortfall that the output names.",
 )
 @click.version_option(package_name="reread", prog_name="reread")
 def cli() -> None:
     """Summaries in which every sentence is checked against the post and linked to its passage.
 
     \b
-    Without a command, the input decides:
-      reread URL                       a summary
-      reread URL URL ...               a digest
-      reread URL URL -o notes/         a note of each
-      reread URL "a question?"         an answer from that post
-      reread "a question?"             an answer from Wikipedia
-      reread 4 9 10 13                 a solution to the puzzle
+      reread URL                          a summary; a file works too
+      reread URL --language ko -o notes/  in Korean, saved as a note
+      reread URL "a question?"            an answer from that post
+      reread URL URL ...                  a digest of several
+      reread serve                        all of it in the browser
+      reread config set google_api_key    let Gemini write
 
-    Exit status: 0 done, 1 failed, 2 wrong usage, 3 done with a shortfall that the output names.
+    With no key or --model, a summary is the post's own sentences.
     """
 
 

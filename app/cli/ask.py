@@ -42,7 +42,7 @@ from reread.cli.output import Output
 @flags.source
 @flags.model
 def command(question: tuple[str, ...], sources: tuple[str, ...], output: Output, **settings: Any) -> None:
-    """Answer a question from posts, from your library or from Wikipedia.
+    """Answer a question from posts, your library or Wikipedia.
 
     With --source or --library and without --web, no tool leaves this machine. Exits with 3 if no answer is
     found or a sentence of it is unsupported.

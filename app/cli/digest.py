@@ -40,7 +40,7 @@ def command(
     output: Output,
     **settings: Any,
 ) -> None:
-    """Compare several posts: an overview, where they agree and differ, and what each adds.
+    """Compare posts: where they agree and differ, and what each adds.
 
     A SOURCE is a URL, a file, or - for standard input. A post that fails is named and left out, with exit 3.
     """

@@ -20,7 +20,7 @@ from reread.cli.failures import Command
 @flags.critic
 @flags.model
 def command(live: bool, download: bool, format: str | None, quiet: bool, **settings: Any) -> None:
-    """Show which writer, critic, judge, keys, settings, extras and cache are in effect.
+    """Show which models, keys, settings and extras are in effect.
 
     No key is printed, and without --live or --download nothing is sent anywhere. Exits with 1 if something
     is wrong.

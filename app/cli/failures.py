@@ -1,4 +1,4 @@
-"""Turning a failure or a misplaced flag into one line."""
+"""What every command shares: help in sections, and one line for a failure or a misplaced flag."""
 
 from typing import Any
 
@@ -6,6 +6,14 @@ import click
 
 import reread
 from reread.cli.console import say
+
+_LATER = {
+    "Saving": "force template title url save save_images",
+    "Writing and checking": "depth max_revision citations judge critic parallel on_search review_plan",
+    "Fetching": "via loader",
+    "The model's calls": "base_url thinking context_tokens concurrency rpm max_calls max_tokens cache",
+}
+"""Flags that few people need, by the heading under which the help puts them after the others."""
 
 
 class _Context(click.Context):
@@ -18,6 +26,17 @@ class Command(click.Command):
     """A command whose failures end in one line and exit 1, or exit 2 if a setting was wrong."""
 
     context_class = _Context
+
+    def format_options(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        headings = {name: heading for heading, names in _LATER.items() for name in names.split()}
+        sections: dict[str, list[tuple[str, str]]] = {heading: [] for heading in ["Options", *_LATER]}
+        for parameter in self.get_params(context):
+            if isinstance(parameter, click.Option) and (row := parameter.get_help_record(context)):
+                sections[headings.get(parameter.name, "Options")].append(row)
+        for heading, rows in sections.items():
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
 
     def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
         try:

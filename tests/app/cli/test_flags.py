@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from click.testing import CliRunner
 
@@ -31,3 +33,17 @@ def test_a_review_set_by_variable_is_refused_before_reading_standard_input(monke
 def test_a_dry_run_names_a_missing_key_once():
     done = run("summarize", ENGLISH, KOREAN, "--dry-run", "--model", "gemini")
     assert (done.exit_code, done.stderr.count("needs a key"), ENGLISH in done.stderr) == (1, 1, False)
+
+
+def test_help_puts_the_common_flags_first_and_leaves_none_out():
+    printed = run("summarize", "--help").stdout
+    first = printed.partition("\nSaving:")[0]
+    assert ("--language" in first, "--model" in first, "--rpm" in first) == (True, True, False)
+    flags = [parameter.opts[-1] for parameter in cli.get_command(None, "summarize").params[1:]]
+    assert [flag for flag in flags if not re.search(rf"(?m)^  (-\w, )?{flag} ", printed)] == []
+
+
+def test_help_names_every_command_with_a_whole_sentence():
+    lines = re.findall(r"(?m)^  ([a-z]+)  +(.*)", run("--help").stdout)
+    assert [name for name, _ in lines] == cli.list_commands(None)
+    assert [name for name, sentence in lines if sentence.endswith("...")] == []
