@@ -28,6 +28,8 @@ def command(summary: str, source: str, output: Output, **settings: Any) -> None:
     """
     if summary == source == "-":
         raise click.UsageError("Standard input can be the summary or the source, not both.")
+    if summary.lower().startswith(("http://", "https://")):
+        raise click.UsageError("The summary is a file or -. The post's address goes after --source.")
     output.prepare(summary, source)
     text = contents(summary)
     with progress_shown(output.quiet) as on_event:

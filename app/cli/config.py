@@ -53,6 +53,8 @@ def get(name: str | None) -> None:
     config = reread.Config()
     values = config.get()
     if name is None:
+        if not values:
+            say("Nothing is stored. `reread doctor` shows what is in effect.")
         for setting, value in values.items():
             click.echo(f"{setting} = {shown(value)}")
     elif (setting := config.setting(name)) in values:

@@ -29,7 +29,10 @@ def sources_of(
     if new and all(isinstance(getattr(source, "outcome", None), reread.RereadError) for source in sources):
         for source in sources:
             say(f"Shortfall: Left out {source}: {source.outcome}", "red")
-        say(f"Nothing new: the library has every {'other ' * bool(sources)}post of the list.")
+        say(
+            f"Nothing new: the library has every {'other ' * bool(sources)}post of the list. "
+            "`reread library export FOLDER` writes their notes."
+        )
         raise SystemExit(SHORTFALL if sources else 0)
     return sources
 

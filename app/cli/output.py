@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -95,26 +95,29 @@ class Output:
         else:
             click.echo(markdown, nl=False)
 
+    def _print_result(self, result: Result | reread.Article) -> None:
+        screen = replace(self, path=None)
+        if screen.is_read and not isinstance(result, reread.Article | reread.Report):
+            screen.print(result.markdown)
+        else:
+            click.echo(reread.dumps(result, self.format or "md"), nl=False)
+
     def deliver(self, result: Result | reread.Article, about: str = "", **saving: Any) -> None:
         """The result, then its warnings, shortfalls, and cost or `about`."""
         if self.thoughts:
             result = result.but(markdown=f"{result.markdown}\n{reread.dumps(result, 'tree')}")
         format, warnings, facts = self.format or "md", result.warnings, []
-        if self.is_read and isinstance(
-            result, reread.Summary | reread.Answer | reread.Digest | reread.Solution
-        ):
-            self.print(result.markdown)
-        elif self.path is None:
-            click.echo(reread.dumps(result, format), nl=False)
+        if self.path is None:
+            self._print_result(result)
         else:
             try:
                 saved = reread.save(result, self.path, format, **saving)
             except reread.RereadError as error:
-                click.echo(reread.dumps(result, format), nl=False)
+                click.echo(reread.dumps(result, format), nl=False)  # as it is, so that it can be copied
                 raise reread.RereadError(f"{error} The result was printed instead.") from None
             warnings = warnings + saved.warnings
             if saved.kept:
-                click.echo(reread.dumps(result, format), nl=False)
+                self._print_result(result)
             facts = ["Printed, not saved" if saved.kept else f"Saved {saved.path}"]
         for warning in warnings:
             say(f"Warning: {warning}", "yellow")

@@ -26,6 +26,11 @@ def written(text, encoding="utf-8"):
     return path
 
 
+def test_an_empty_config_says_so_and_prints_no_setting():
+    result = run("config", "get")
+    assert (result.exit_code, result.stdout, result.stderr[:17]) == (0, "", "Nothing is stored")
+
+
 def test_a_key_that_is_set_once_works_in_any_folder_and_is_never_printed(monkeypatch):
     results = [run("config", "set", "GEMINI_API_KEY", input=f"{KEY}\r\n")]
     Path("elsewhere").mkdir()

@@ -81,6 +81,7 @@ def test_a_bad_source_gives_one_line_and_no_model_call(path, cause):
         (["summarize", ENGLISH, "--wrods", "5"], "--words"),
         (["summarize", ENGLISH, "--language", "xx"], "'xx' is not one of"),
         (["summarize"], "Give a URL"),
+        (["check", "http://127.0.0.1/post", "--source", ENGLISH], "address goes after --source"),
         (["sumary", ENGLISH], "Did you mean 'summarize'"),
         (["help"], "Did you mean '--help'"),
         (["--quiet", "digest", ENGLISH], "Flags go after the command"),
@@ -95,6 +96,31 @@ def test_wrong_usage_exits_with_2(arguments, hint):
     result = run(*arguments)
     assert result.exit_code == 2
     assert hint in result.stderr
+
+
+def on_a_terminal(*arguments):
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "reread", *arguments]
+    variables = {**os.environ, "TERM": "xterm"}
+    subprocess.run(
+        command, stdout=terminal, stderr=subprocess.DEVNULL, env=variables, check=True, timeout=120
+    )
+    os.write(terminal, b"END")
+    shown = b""
+    while not shown.endswith(b"END"):
+        shown += os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    return shown
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_the_summary_that_an_edited_note_kept_out_is_typeset():
+    run("summarize", ENGLISH, "-o", "notes/")
+    (note,) = Path("notes").iterdir()
+    note.write_text(note.read_text() + "Mine.")
+    shown = on_a_terminal("summarize", ENGLISH, "-o", "notes/", "--words=30")
+    assert (b"TL;DR" in shown, b"**" in shown) == (True, False)
 
 
 def test_a_dry_run_calls_nothing_and_brackets_the_real_cost():
@@ -205,15 +231,7 @@ class TestManyPosts:
 
     @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
     def test_a_terminal_gets_the_summaries_instead_of_json(self):
-        screen, terminal = os.openpty()
-        command = [sys.executable, "-m", "reread", "summarize", ENGLISH, KOREAN, "--words=30"]
-        subprocess.run(command, stdout=terminal, stderr=subprocess.DEVNULL, check=True, timeout=120)
-        os.write(terminal, b"END")
-        shown = b""
-        while not shown.endswith(b"END"):
-            shown += os.read(screen, 4096)
-        os.close(screen)
-        os.close(terminal)
+        shown = on_a_terminal("summarize", ENGLISH, KOREAN, "--words=30")
         assert b"How retries" in shown.splitlines()[0]
         assert ("캐시가".encode() in shown, b"format_version" in shown) == (True, False)
 
