@@ -99,7 +99,7 @@ def test_so_is_one_that_only_its_name_gives_away(format):
     assert (saved.path, saved.kept, old.read_text()) == (old, True, "Rewritten from top to bottom.")
 
 
-@pytest.mark.parametrize("format", ["md", "json"])
+@pytest.mark.parametrize("format", ["md", "html", "json"])
 def test_a_sealed_note_is_still_known_to_be_its_posts_and_unedited(format):
     old = Path(shutil.copy(HERE / f"sealed-note.{format}", "."))
     saved = reread.save(reread.Summary.model_validate_json(stored("summary-1.json")), ".", format)
