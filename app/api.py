@@ -23,7 +23,6 @@ from reread.graphs.parent.state import ParentOutput
 from reread.graphs.runtime import Options, typed
 from reread.graphs.search import search
 from reread.graphs.search.tasks import Preset, Step, Task
-from reread.graphs.summarizer import summarizer
 from reread.graphs.values import (
     Answer,
     Article,
@@ -49,7 +48,7 @@ from reread.service.config import Config
 from reread.service.conversation import Conversation
 from reread.service.delivery import Deliver, delivered
 from reread.service.estimates import Estimate, estimate_for
-from reread.service.execution import Graph, Reviewer, execute
+from reread.service.execution import Graph, Reviewer, execute, summary_of
 from reread.service.health import CacheFacts, HealthCheck, examine
 from reread.service.inputs import foreseen, named, sources_and_text, sources_in, summary_text
 from reread.service.library import Library
@@ -90,8 +89,8 @@ def summarize(
     With `review_plan`, `on_review` gets the outline, and answers "accept" or the edited sections.
     """
     [name] = sources = named([source])
-    state = _execute(summarizer, {"url": name}, Services(**settings), sources, on_event, on_review)
-    return Summary.model_validate(state["summary"])
+    with (services := Services(**settings)).stopping():
+        return summary_of(name, services.run(sources), on_event, on_review)
 
 
 def stream(source: SourceLike, *, on_review: Reviewer | None = None, **settings: Any) -> Iterator[Event]:
@@ -201,9 +200,10 @@ def summarize_all(
     **settings: Any,
 ) -> Iterator[Outcome]:
     """An outcome for each distinct source, in order. With `folder`, each summary is saved there."""
+    deliver = settings.pop("_deliver", None)  # the command's own, which prints each outcome
     saver = Saver(Services(**settings), format, save_images, force, template)
     batch = Batch(saver, Path(folder) if folder else None)
-    return batch.outcomes(_several("summarize_all", sources))
+    return batch.outcomes(_several("summarize_all", sources), deliver)
 
 
 def estimate(source: SourceLike, **settings: Any) -> Estimate:
@@ -281,7 +281,6 @@ def _execute(
     services: Services,
     sources: Mapping[str, SourceLike],
     on_event: Listener | None,
-    on_review: Reviewer | None = None,
 ) -> dict[str, Any]:
     with services.stopping():
-        return execute(graph, request, services.run(sources), on_event, on_review)
+        return execute(graph, request, services.run(sources), on_event)

@@ -27,19 +27,22 @@ def show_batch(posts: Sequence[Any], output: Output, **settings: Any) -> None:
         )
     if not folder and format in ("md", "html"):
         raise click.UsageError(f"Several sources as {format} need a folder: add -o DIR.")
-    coming, outcomes = reread.summarize_all(posts, folder, format=format or "md", **settings), []
+    is_hidden, is_terminal = quiet or not sys.stderr.isatty(), sys.stdout.isatty()
+
+    def deliver(outcome: reread.Outcome) -> None:
+        if format == "json" or not is_terminal:
+            print(reread.dumps(outcome, "jsonl"), end="", flush=True)
+        elif outcome.summary:
+            print(_page(outcome.summary.markdown), flush=True)
+
+    coming = reread.summarize_all(posts, folder, format=format or "md", _deliver=deliver, **settings)
     console = Console(stderr=True, soft_wrap=True)  # a broken line would break its links
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    is_hidden, is_terminal = quiet or not sys.stderr.isatty(), sys.stdout.isatty()
     with Progress(
         *columns, console=console, disable=is_hidden, transient=True, redirect_stdout=is_terminal
     ) as bar:
-        for outcome in bar.track(coming, total=len(posts), description="Summarizing"):
-            if format == "json" or not is_terminal:
-                print(reread.dumps(outcome, "jsonl"), end="", flush=True)
-            elif outcome.summary:
-                print(_page(outcome.summary.markdown), flush=True)
-            outcomes.append(outcome.but(summary=None))
+        tracked = bar.track(coming, total=len(posts), description="Summarizing")
+        outcomes = [outcome.but(summary=None) for outcome in tracked]
 
     counts = Counter(map(_status, outcomes))
     if quiet:

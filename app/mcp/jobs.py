@@ -8,11 +8,10 @@ from dataclasses import replace
 from typing import Any
 
 from reread.graphs.agent import agent
-from reread.graphs.summarizer import summarizer
-from reread.graphs.values import Answer, Article, Event, RereadError, SettingError, Summary
+from reread.graphs.values import Answer, Article, Event, RereadError, SettingError
 from reread.mcp import compact
 from reread.mcp.results import CheckedAnswer, CheckedSummary, CheckedText, LibraryMatches, PostPage
-from reread.service.execution import execute
+from reread.service.execution import execute, summary_of
 from reread.service.inputs import summary_text
 from reread.service.reports import report_on
 from reread.service.services import Services
@@ -60,7 +59,7 @@ class ToolJob:
         if run.keep and text and article.url:  # it would stand in for the page, and count as read
             run = replace(run, keep=None)
             warnings.append("Not saved: the library keeps under an address only what was read from there.")
-        summary = Summary.model_validate(execute(summarizer, {"url": name}, run, self._on_event)["summary"])
+        summary = summary_of(name, run, self._on_event)
         summary = summary.but(warnings=summary.warnings + warnings)
         return compact.checked_summary(summary, self._number_of(article, name) if run.keep else saved)
 

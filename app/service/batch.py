@@ -3,17 +3,18 @@
 import re
 import threading
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from reread.graphs.summarizer import summarizer
 from reread.graphs.values import Article, Record, RereadError, SettingError, Summary, Usage
 from reread.library.names import post_id
 from reread.library.notes import Folder
 from reread.models.faults import ModelUnavailable
-from reread.service.execution import execute
+from reread.service.delivery import holding_back
+from reread.service.execution import summary_of
 from reread.service.saving import Saver, check_note_format
 from reread.sources import SourceLike
 
@@ -51,19 +52,33 @@ class Batch:
         self._halted = ""
         self._turns: dict[str, threading.Lock] = {}
         self._saved: dict[str, Outcome] = {}
+        self._undelivered: dict[str, Callable[[], str]] = {}
+        """By source, what puts a summary that has no note in the library."""
 
-    def outcomes(self, sources: Mapping[str, SourceLike]) -> Iterator[Outcome]:
-        """In the order given, with only a few posts in memory at a time."""
+    def outcomes(
+        self, sources: Mapping[str, SourceLike], deliver: Callable[[Outcome], object] | None = None
+    ) -> Iterator[Outcome]:
+        """In the order given, with only a few posts in memory at a time.
+
+        A post goes into the library once its note is written or, with no folder, once `deliver` has had its
+        outcome. So one whose summary was lost is still new.
+        """
         pool, waiting = ThreadPoolExecutor(_POSTS_AT_ONCE), deque[Future[Outcome]]()
         try:
             for name in sources:
                 waiting.append(pool.submit(self._outcome, name, sources))
                 if len(waiting) >= 2 * _POSTS_AT_ONCE:
-                    yield waiting.popleft().result()
-            yield from (future.result() for future in waiting)
+                    yield self._delivered(waiting.popleft().result(), deliver)
+            yield from (self._delivered(future.result(), deliver) for future in waiting)
         finally:
             self._services.stop()  # a caller who leaves early pays for no more
             pool.shutdown(cancel_futures=True)
+
+    def _delivered(self, outcome: Outcome, deliver: Callable[[Outcome], object] | None) -> Outcome:
+        if deliver:
+            deliver(outcome)
+        keep = self._undelivered.pop(outcome.source, None)
+        return _noting(outcome, keep()) if keep else outcome
 
     def _outcome(self, name: str, sources: Mapping[str, SourceLike]) -> Outcome:
         if self._halted:
@@ -93,10 +108,10 @@ class Batch:
         return Outcome(source=name, status="failed", problem=problem, usage=usage)
 
     def _summarized(self, name: str, article: Article) -> Outcome:
-        run = self._services.run({name: article})
+        held, waiting = holding_back(run := self._services.run({name: article}))
         with run.journal.recording():
             try:
-                summary = Summary.model_validate(execute(summarizer, {"url": name}, run)["summary"])
+                summary = summary_of(name, held)
             except Exception as error:
                 return self._failed(name, error, run.journal.account().usage)
 
@@ -104,12 +119,18 @@ class Batch:
         status: Status = "shortfall" if summary.shortfalls else "done"
         outcome = Outcome(source=name, status=status, problem=_problem(notes), usage=summary.usage)
         if not self._folder:
+            self._undelivered[name] = partial(run.keep_all, waiting)
             return outcome.but(summary=summary)
         try:
             saved = self._saver.into(self._folder, summary, name)
         except RereadError as error:
             return outcome.but(status="failed", problem=str(error), summary=summary)
-        return outcome.but(file=str(saved.path), kept=saved.kept, problem=_problem(notes + saved.warnings))
+        outcome = outcome.but(file=str(saved.path), kept=saved.kept)
+        return _noting(outcome, *saved.warnings, run.keep_all(waiting))
+
+
+def _noting(outcome: Outcome, *warnings: str) -> Outcome:
+    return outcome.but(problem=_problem([*filter(None, [outcome.problem, *warnings])]))
 
 
 def _problem(notes: list[str]) -> str | None:

@@ -1,4 +1,4 @@
-"""A digest whose posts are saved only once it has reached its reader, so that a lost one leaves them new."""
+"""Posts are saved only once their result has reached its reader, so that a lost one leaves them new."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace

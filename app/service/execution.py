@@ -10,7 +10,8 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
 
 from reread.graphs.runtime import Run
-from reread.graphs.values import Event, Listener, SettingError
+from reread.graphs.summarizer import summarizer
+from reread.graphs.values import Event, Listener, SettingError, Summary
 
 Graph = CompiledStateGraph[Any, Any, Any, Any]
 Reviewer = Callable[[dict[str, Any]], object]
@@ -40,6 +41,12 @@ def execute(
     # Called from someone's node or tool, it would otherwise become a subgraph of theirs.
     with set_config_context({}) as apart:
         return apart.run(_stream, graph, request, config, run, on_event, on_review)
+
+
+def summary_of(
+    source: str, run: Run, on_event: Listener | None = None, on_review: Reviewer | None = None
+) -> Summary:
+    return Summary.model_validate(execute(summarizer, {"url": source}, run, on_event, on_review)["summary"])
 
 
 def _stream(

@@ -7,9 +7,8 @@ from contextvars import copy_context
 from queue import SimpleQueue
 from threading import Thread
 
-from reread.graphs.summarizer import summarizer
-from reread.graphs.values import Event, ResultEvent, Summary
-from reread.service.execution import Reviewer, execute
+from reread.graphs.values import Event, ResultEvent
+from reread.service.execution import Reviewer, summary_of
 from reread.service.inputs import named
 from reread.service.services import Services
 from reread.sources import SourceLike
@@ -53,8 +52,7 @@ def _start(
     def work() -> None:
         try:
             [name] = sources = named([source])
-            state = execute(summarizer, {"url": name}, services.run(sources), put, on_review)
-            put(ResultEvent(result=Summary.model_validate(state["summary"])))
+            put(ResultEvent(result=summary_of(name, services.run(sources), put, on_review)))
         except BaseException as error:
             put(error)
 

@@ -109,6 +109,7 @@ def test_a_library_that_cannot_be_written_costs_a_warning(spoiled):
     assert result.stderr.startswith("Warning: Not saved in the library. The library ")
     assert run("digest", ENGLISH, KOREAN).stderr.count("Not saved") == 1
     assert run("summarize", ENGLISH, KOREAN, "-o", "notes/").stdout.count("Not saved") == 2
+    assert run("summarize", ENGLISH, KOREAN).stderr.count("Not saved") == 2
 
 
 def test_a_batch_waits_for_a_locked_library_once(monkeypatch):
@@ -338,6 +339,15 @@ def test_so_does_one_that_could_not_be_written_to_its_file(blog):
     assert blog.digested() == ["Post 2", "Post 1"]
 
 
+def test_so_does_a_batch_whose_notes_could_not_be_written(blog):
+    blog.links = ["/2", "/1"]
+    Path("file").touch()
+    run("summarize", "--from", f"{blog.url}/feed", "--new", "-o", "file/notes", code=1)
+    assert titles() == []
+    run("summarize", "--from", f"{blog.url}/feed", "--new", "-o", "notes")
+    assert (titles(), len([*Path("notes").iterdir()])) == (["Post 1", "Post 2"], 2)
+
+
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="Linux only")
 @pytest.mark.parametrize(
     ("command", "redirection"),
@@ -345,7 +355,8 @@ def test_so_does_one_that_could_not_be_written_to_its_file(blog):
         ("digest --from list.txt --new", ">/dev/full"),
         ("digest --from list.txt --new", ""),
         ("digest --from list.txt --new", ">&-"),
-        ("summarize --from list.txt --no-save", ">/dev/full"),
+        ("summarize --from list.txt --new", ">/dev/full"),
+        ("summarize --from list.txt --new", ""),
         ("config path", ""),
         ("--help", ">/dev/full"),
     ],
