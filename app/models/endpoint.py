@@ -1,12 +1,13 @@
 """One model at one address, and how it wants a request put."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from langchain_core.messages import AIMessage, AIMessageChunk, HumanMessage
 from langchain_core.runnables import RunnableConfig
+from langchain_core.tools import BaseTool
 from pydantic import SecretStr
 
 from reread.graphs.text import estimate_tokens
@@ -134,7 +135,7 @@ class Endpoint:
         if streams:
             extras.add(Cause.STREAM)
         try:
-            model = client.bind_tools(request.tools) if request.tools else client
+            model = client.bind_tools(self._declared(request.tools)) if request.tools else client
             # The tag keeps drafts and JSON out of a caller's `stream_mode="messages"`.
             config: RunnableConfig = {"tags": ["nostream"]}
             chunks = []
@@ -173,6 +174,13 @@ class Endpoint:
             self.overthinks = True
         if has_tools and cause in TOOL_FAULTS and times >= TOOL_FAULTS[cause]:
             self.fumbles_tools = True
+
+    def _declared(self, tools: Sequence[BaseTool]) -> Sequence[Any]:
+        if self.provider != "gemini":
+            return tools
+        from reread.models.gemini import declaration
+
+        return [*map(declaration, tools)]
 
     def _takes_level(self, request: ModelRequest) -> bool:
         if self.thinking == "default" or Cause.THINKING in self.refused or self.is_local:

@@ -49,7 +49,6 @@ class Wikipedia:
         self.find = cache(self._find)
 
     def tools(self, language: str, steps: Sequence[AgentStep], suffix: str) -> list[BaseTool]:
-        # Gemini's client describes a `title` by its raw schema, unless it has a description.
         @tool(f"Search{suffix}")
         def search(title: Annotated[str, "The name of one person, place or thing."]) -> Observation:
             """Give the opening of the Wikipedia page with this title, or else similar titles."""

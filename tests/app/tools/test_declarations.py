@@ -1,6 +1,10 @@
-"""What each provider's client really sends of the built-in tools."""
+"""What each provider's client really sends of the tools."""
 
 import pytest
+from langchain_core.messages import AIMessage
+from langchain_core.tools import tool as as_tool
+from langchain_google_genai import ChatGoogleGenerativeAI
+from pydantic import BaseModel
 
 import reread
 from reread.graphs.agent.posts import keyed
@@ -49,3 +53,28 @@ def test_the_text_form_gives_each_tool_one_whole_line(offered):
     assert [
         tool for tool in tools if f"{tool.name}[{''.join(tool.args)}]: {tool.description}" not in lines
     ] == []
+
+
+class Book(BaseModel):
+    title: str
+
+
+@pytest.mark.parametrize("is_own", [False, True], ids=["by name", "the caller's client"])
+def test_gemini_is_told_of_an_argument_called_title_in_words(is_own):
+    @as_tool
+    def shelve(title: str, beside: Book, among: list[Book], shelf: int = 1) -> str:
+        """Put a book on a shelf."""
+        return f"{title} is on shelf {shelf}."
+
+    arguments = {"title": "Emma", "beside": {"title": "Kim"}, "among": []}
+    call = AIMessage("", tool_calls=[{"name": "shelve", "args": arguments, "id": "1"}])
+    with Gemini([call, "Finish[NOT FOUND]"]) as gemini:
+        own = {"model": "gemini-3.5-flash-lite", "base_url": gemini.url, "api_key": "test-key"}
+        settings = {"model": ChatGoogleGenerativeAI(**own)} if is_own else gemini.settings
+        answer = reread.ask("Where is Emma?", ENGLISH, tools=[shelve], protocol="native", **settings)
+    sent = gemini.bodies[0]["tools"][0]["functionDeclarations"][-1]["parameters"]
+    fields = sent["properties"]
+    titles = [each["properties"]["title"] for each in (sent, fields["beside"], fields["among"]["items"])]
+    assert titles == [{"type": "STRING", "description": "The title."}] * 3
+    assert sent["required"] == ["title", "beside", "among"]
+    assert answer.steps[0].observation == "Emma is on shelf 1."
