@@ -10,6 +10,7 @@ from reread.graphs.values import Answer, Article, Block, Claim, Source
 from reread.render.citations import Citations
 from reread.render.summary import partial_notices
 from reread.render.text import escape, link
+from reread.render.titles import short_names
 from reread.render.wording import labels, unjudged_line
 
 _NOT_FOUND = "Not found. "
@@ -22,6 +23,7 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
         return "\n\n".join([*map(escape, why_not_found(answer)), *notices]) + "\n"
     cited = Citations(answer.language, citations)
     sources = {source.id: source for source in answer.sources}
+    names = _names(answer.sources, say)
 
     def mark(claim: Claim) -> str:
         best = {span.block: span for span in reversed(claim.spans)}
@@ -29,7 +31,7 @@ def render_answer(answer: Answer, citations: bool = True) -> str:
         for source in (sources[id_] for id_ in _cited(claim)):
             by_post.setdefault(source.post, {})[cited.cite(claim, as_article(source), best[source.id])] = None
         unnamed = "".join(by_post.pop("", ()))
-        named = ", ".join(_name(post, say) + "".join(marks) for post, marks in by_post.items())
+        named = ", ".join(names[post] + "".join(marks) for post, marks in by_post.items())
         return f"{unnamed} ({named})" if named else unnamed
 
     def sentence(claim: Claim) -> str:
@@ -79,7 +81,14 @@ def _fenced(code: str) -> str:
     return f"{fence}\n{dedent(printable(code))}\n{fence}"
 
 
-def _name(post: str, say: dict[str, str]) -> str:
+def _names(sources: list[Source], say: dict[str, str]) -> dict[str, str]:
+    """Of several posts, by their keys."""
+    posts = {source.post: source for source in sources if source.post}
+    names = short_names([*posts.values()], [_number(post, say) for post in posts])
+    return {post: f"*{escape(name)}*" for post, name in zip(posts, names, strict=True)}
+
+
+def _number(post: str, say: dict[str, str]) -> str:
     """`p2` as "post 2"."""
     kind = post.rstrip(digits)
     return say[kind].format(number=post.removeprefix(kind))
@@ -90,7 +99,7 @@ def _entry(source: Source, answer: Answer) -> str:
     if not source.post:
         return f"- {title}"
     own = [warning.removeprefix(f"{source.title}: ") for warning in answer.warnings]
-    name = _name(source.post, labels(answer.language, "answer")).capitalize()
+    name = _number(source.post, labels(answer.language, "answer")).capitalize()
     return " · ".join([f"- {name}: {title}", *partial_notices(own, answer.language)])
 
 

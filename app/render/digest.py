@@ -1,20 +1,16 @@
 """A digest as Markdown: the overview, where the posts agree and differ, and then each post's own points."""
 
-import re
 from collections import defaultdict
 
-from reread.graphs.text import one_line
 from reread.graphs.values import Article, Claim, Digest, DigestClaim, Span
 from reread.render.citations import Citations
 from reread.render.summary import byline, partial_notices
 from reread.render.text import escape, heading
+from reread.render.titles import short_names
 from reread.render.wording import how_checked, labels
 
 Compared = tuple[str, list[DigestClaim]]
 """What a point is about, and its sentence or the sentence of each side."""
-
-_LONGEST_NAME = 50  # characters
-_SUBTITLE = re.compile(r"(?<=.{8})(?:: | [-–—|] ).*")
 
 
 def render_digest(digest: Digest, citations: bool = True) -> str:
@@ -140,19 +136,3 @@ class _DigestPage(Citations):
     def _byline(self, article: Article) -> str:
         notices = partial_notices(article.warnings, self.digest.language)
         return " · ".join(filter(None, [byline(article), *notices]))
-
-
-def short_names(articles: list[Article]) -> list[str]:
-    """What the posts are called in passing: by the start of the title, or by as much as tells them apart."""
-    titles = [one_line(article.title).strip() for article in articles]
-    short = [shortened(_SUBTITLE.sub("", title)) for title in titles]
-    return [
-        name if name and short.count(name) == 1
-        else title if title and titles.count(title) == 1
-        else f"{name} ({number})".strip()
-        for number, (name, title) in enumerate(zip(short, titles, strict=True), 1)
-    ]  # fmt: skip
-
-
-def shortened(title: str) -> str:
-    return title if len(title) <= _LONGEST_NAME else f"{title[: _LONGEST_NAME - 10].rsplit(' ', 1)[0]}…"

@@ -9,7 +9,7 @@ from typing import Any
 
 from reread.graphs.text import one_line
 from reread.graphs.values import Article, Event, RereadError, Section, StageEvent
-from reread.render.digest import shortened
+from reread.render.titles import shortened
 from reread.service.inputs import summary_text
 from reread.service.services import Services
 from reread.service.transcript import Transcript

@@ -4,9 +4,10 @@ from markupsafe import Markup
 from starlette.requests import Request
 
 from reread.render.answer import answer_closing, why_not_found
-from reread.render.digest import arranged, digest_closing, short_names
+from reread.render.digest import arranged, digest_closing
 from reread.render.html.markup import markdown_html
 from reread.render.html.templates import fill
+from reread.render.titles import short_names
 from reread.render.wording import LANGUAGES, labels
 from reread.sources.addresses import site_of
 

@@ -1,3 +1,6 @@
+import re
+
+import pytest
 from markdown_it import MarkdownIt
 
 from reread.graphs.values import Answer, Claim, Source
@@ -55,3 +58,17 @@ def test_the_reasons_that_are_translated_are_the_agents_own_words():
     assert english.keys() == labels("ko", "not_found").keys()
     for key in english.keys() - labels("en").keys():
         assert all(piece in source for piece in english[key].split("{}")), key
+
+
+@pytest.mark.parametrize(
+    ("titles", "names"),
+    [
+        (["The Danube: a long river", "*Rhine*"], ["The Danube", "*Rhine*"]),
+        (["Rivers", "Rivers"], ["Rivers (post 2)", "Rivers (saved post 31)"]),
+    ],
+)
+def test_a_sentence_about_several_posts_names_its_own(titles, names):
+    sources = [PAGE.but(id=id_, title=title) for id_, title in zip(["p2b1", "lib31b1"], titles, strict=True)]
+    claims = [answer("supported", source=source).claims[0] for source in sources]
+    markdown = render_answer(answer().but(claims=claims, sources=sources), citations=False)
+    assert re.findall(r"It is long\. \(<em>(.*?)</em>\)", MarkdownIt().render(markdown)) == names

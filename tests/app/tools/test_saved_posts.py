@@ -37,7 +37,7 @@ def test_two_hops_take_three_calls_and_reach_nothing_else(saved):
     with Wikipedia({}) as wiki:
         answer = reread.ask("When?", library=True, model=model, critic="offline", wikipedia_url=wiki.api)
     assert [claim.evidence for claim in answer.claims] == [["lib1b1"], ["lib2b1"]]
-    assert "1987. (saved post 2 [↗](https://example.org/9#:~:text=The%20Halden" in answer.markdown
+    assert "1987. (*Shipyards* [↗](https://example.org/9#:~:text=The%20Halden" in answer.markdown
     assert (answer.usage.calls, answer.shortfalls, wiki.requests) == (3, [], [])
     assert "Wikipedia" not in model.prompts[0]
 

@@ -63,8 +63,8 @@ def test_each_sentence_names_its_post_and_links_to_its_passage(post):
     text = "Bicycles travel free on the ferry. [p1b2] Bicycles cost 9 euros on the train. Dogs cost 31 euros."
     answer, _ = asked(["Search[bicycles]", f"Finish[{text}]"], [post, TRAIN])
     assert [claim.verdict for claim in answer.claims] == ["supported", "supported", "unsupported"]
-    assert "ferry. (post 1 [↗](https://example.org/ferry#:~:text=Bicycles" in answer.markdown
-    assert "on the train. (post 2[^1])" in answer.markdown
+    assert "ferry. (*The island ferry* [↗](https://example.org/ferry#:~:text=Bicycles" in answer.markdown
+    assert "on the train. (*The night train*[^1])" in answer.markdown
     assert (
         "- Post 1: [The island ferry](https://example.org/ferry)\n- Post 2: The night train"
         in answer.markdown
@@ -113,7 +113,8 @@ def test_the_critic_is_told_whose_each_passage_is_and_its_citation_is_kept(post)
 
 def test_a_post_that_cannot_be_read_is_a_shortfall_and_keeps_its_number(post):
     answer = reread.ask("What do bicycles cost?", [post, "missing.md", TRAIN])
-    assert "Bicycles cost 9 euros on the train. (post 3" in answer.markdown
+    assert "Bicycles cost 9 euros on the train. (*The night train*" in answer.markdown
+    assert "- Post 3: The night train" in answer.markdown
     assert [line[:19] for line in answer.shortfalls] == ["Left out missing.md"]
 
 
@@ -146,7 +147,8 @@ def test_a_follow_up_keeps_the_posts(post, tmp_path):
     chat.invoke({"question": "Where must dogs stay?", "source": [*map(str, files)]}, thread)
     files[1].unlink()
     assert (
-        "9 euros on the train. (post 2" in chat.invoke({"question": "Cost of bicycles?"}, thread)["final_doc"]
+        "9 euros on the train. (*The night train*"
+        in chat.invoke({"question": "Cost of bicycles?"}, thread)["final_doc"]
     )
     alone = chat.invoke({"question": "Where must dogs stay?", "source": str(files[0])}, thread)
     assert alone["answer"]["claims"][0]["evidence"] == ["b2"]
