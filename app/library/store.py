@@ -15,6 +15,7 @@ from reread.graphs.runtime import Purpose
 from reread.graphs.text import storable
 from reread.graphs.values import Article, Block, RereadError, Summary
 from reread.graphs.values.article import PREVIEW
+from reread.graphs.values.errors import Remediable
 from reread.library import index
 from reread.library.database import Database, LibraryError
 from reread.library.entries import Hit, Removed, SavedPost, StoredConversation
@@ -266,9 +267,9 @@ def _post(db: sqlite3.Connection, reference: Reference) -> SavedPost:
     return _as_post(row)
 
 
-def _unknown(reference: Reference) -> RereadError:
+def _unknown(reference: Reference) -> Remediable:
     name = str(reference)[:200]
-    return RereadError(f"The library has no post {name!r}. `reread library list` shows their numbers.")
+    return Remediable(f"The library has no post {name!r}", "`reread library list` shows their numbers.")
 
 
 def _as_post(row: tuple[object, ...]) -> SavedPost:

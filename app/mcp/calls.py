@@ -15,6 +15,7 @@ from pydantic import BaseModel
 
 from reread.graphs.text import one_line
 from reread.graphs.values import RereadError
+from reread.graphs.values.errors import without_remedy
 
 if TYPE_CHECKING:
     from reread.mcp.jobs import ToolJob
@@ -52,7 +53,7 @@ async def _on_a_thread(function: Callable[[], T]) -> T:
         # The SDK reads and writes on the default limiter's threads, which slow calls must not use up.
         return await to_thread.run_sync(function, abandon_on_cancel=True, limiter=CapacityLimiter(1))
     except RereadError as error:
-        raise ToolError(one_line(str(error))) from None
+        raise ToolError(one_line(without_remedy(error))) from None
     except Exception as error:  # nothing has cleared its message of keys
         logging.getLogger(__name__).exception("A tool failed.")
         raise ToolError(

@@ -9,6 +9,7 @@ from typing import Any
 
 from reread.graphs.agent import agent
 from reread.graphs.values import Answer, Article, Event, RereadError, SettingError
+from reread.graphs.values.errors import Remediable, without_remedy
 from reread.mcp import compact
 from reread.mcp.results import CheckedAnswer, CheckedSummary, CheckedText, LibraryMatches, PostPage
 from reread.service.execution import execute, summary_of
@@ -16,7 +17,7 @@ from reread.service.inputs import summary_text
 from reread.service.reports import report_on
 from reread.service.services import Services
 from reread.sources import Label, Upload
-from reread.sources.errors import SAVE_IT
+from reread.sources.errors import SAVE_THE_PAGE, PrivateAddress
 
 _UNNAMED = "the post"
 _UNUSED = {"review_plan": False, "on_search": False}
@@ -89,8 +90,8 @@ class ToolJob:
     def _saved(self, number: int) -> Article:
         try:
             return self._services.library.article(number)
-        except RereadError as error:
-            raise RereadError(str(error).replace("`reread library list`", "`search_library`")) from None
+        except Remediable as error:
+            raise RereadError(f"{error.cause}. `search_library` shows their numbers.") from None
 
     def _pasted(self, text: str, url: str | None) -> Article:
         if re.fullmatch(r"(?:https?://\S+)?", text.strip()):
@@ -108,8 +109,11 @@ class ToolJob:
         try:
             return self._services.read(url)
         except RereadError as error:
-            cause = str(error).removesuffix(SAVE_IT)
-            raise RereadError(f"{cause} If you or the user have the post, give it as `text`.") from None
+            cause = without_remedy(error).partition(SAVE_THE_PAGE)[0]
+            allow = "The user can allow it with REREAD_ALLOW_LOCAL=1." * isinstance(error, PrivateAddress)
+            raise RereadError(
+                f"{cause} {allow} If you or the user have the post, give it as `text`."
+            ) from None
 
     def _on_event(self, event: Event) -> None:
         if event.kind == "stage":

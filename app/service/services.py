@@ -13,6 +13,7 @@ from langgraph.config import get_stream_writer
 
 from reread.graphs.runtime import Journal, Purpose, Run
 from reread.graphs.values import Article, Event, Listener, RereadError, Summary
+from reread.graphs.values.errors import Remediable
 from reread.library.names import source_id, text_id
 from reread.library.store import Store
 from reread.models import open_critic, open_gateway
@@ -96,7 +97,7 @@ class Services:
                 "A request may not read the server's library unless REREAD_ALLOW_LOCAL=1 is set."
             )
         if not self.library.posts(1):
-            raise RereadError("The library is empty. `reread summarize SOURCE` saves a post in it.")
+            raise Remediable("The library is empty", "`reread summarize SOURCE` saves a post in it.")
         return self.library
 
     def stop(self) -> None:

@@ -1,8 +1,9 @@
-"""Sources that were read, and turn out not to be a post."""
+"""Why a source gives no post."""
 
 import re
 
 from reread.graphs.values import Article, RereadError, prose_words
+from reread.graphs.values.errors import Remediable
 
 SAVE_THE_PAGE = "Save the page from your browser and read the file"
 SAVE_IT = f"{SAVE_THE_PAGE}, or try --via tavily."
@@ -13,23 +14,27 @@ _ERROR_PAGE = re.compile(
 )
 
 
-class Throttled(RereadError):
+class Throttled(Remediable):
     """The site asks for fewer requests."""
 
 
-class IsFeed(RereadError):
+class PrivateAddress(Remediable):
+    """The address rule keeps whoever named the address from it."""
+
+
+class IsFeed(Remediable):
     """The source lists posts rather than being one."""
 
     def __init__(self) -> None:
-        super().__init__("This is a feed, not a post. Pass it to --from to take its posts.")
+        super().__init__("This is a feed, not a post", "Pass it to --from to take its posts.")
 
 
-class TurnedAway(RereadError):
+class TurnedAway(Remediable):
     """The site refuses this client the page at `url`, which a browser may well get."""
 
     def __init__(self, cause: str, url: str = "") -> None:
-        super().__init__(f"{cause}. {SAVE_IT}")
-        self.cause, self.url = cause, url
+        super().__init__(cause, SAVE_IT)
+        self.url = url
 
 
 class IsShell(RereadError):

@@ -19,9 +19,10 @@ import httpx
 
 from reread.environment import Environment
 from reread.graphs.values import RereadError
+from reread.graphs.values.errors import Remediable
 from reread.sources import limits
 from reread.sources.addresses import is_public, sounds_public
-from reread.sources.errors import SAVE_IT, Throttled, TurnedAway
+from reread.sources.errors import SAVE_IT, PrivateAddress, Throttled, TurnedAway
 from reread.trust import ADD_ROOT, CHECK_PROXY, is_untrusted, system_trust
 
 DEADLINE = 30.0
@@ -99,12 +100,12 @@ def _follow(client: httpx.Client, request: httpx.Request, guard: "_Guard") -> Fe
                     data = _body(response)
                     guard.seconds_left()  # a body with no declared length ends quietly when it is cut off
                     return Fetched(_shown(request.url), response.headers.get("Content-Type", ""), data)
-                failure = _refusal(request.url, response.status_code)
+                failure: RereadError = _refusal(request.url, response.status_code)
                 if response.status_code not in _RETRIED:
                     raise failure
                 wait = max(wait, _retry_after(response.headers.get("Retry-After", "")))
         except (httpx.ReadError, httpx.RemoteProtocolError, zlib.error):
-            failure = RereadError(f"{host} sent a broken or incomplete reply. {SAVE_IT}")
+            failure = Remediable(f"{host} sent a broken or incomplete reply", SAVE_IT)
         except httpx.TimeoutException:
             raise _TooSlow from None
         except httpx.TransportError as error:
@@ -116,7 +117,7 @@ def _follow(client: httpx.Client, request: httpx.Request, guard: "_Guard") -> Fe
         if wait >= guard.seconds_left() or attempts == _ATTEMPTS:
             raise failure
         time.sleep(wait)
-    raise RereadError(f"{request.url.host} redirects without end. {SAVE_IT}")
+    raise Remediable(f"{request.url.host} redirects without end", SAVE_IT)
 
 
 def _refusal(url: httpx.URL, status: int) -> RereadError:
@@ -126,8 +127,8 @@ def _refusal(url: httpx.URL, status: int) -> RereadError:
     if status == 407:
         return RereadError(f"The proxy wants a login (HTTP 407). {CHECK_PROXY}")
     if status == 429 or 500 <= status < 600:
-        kind, cause = (Throttled, "is limiting requests") if status == 429 else (RereadError, "is failing")
-        return kind(f"{host} {cause} (HTTP {status}). Try again later, or try --via tavily.")
+        kind, cause = (Throttled, "is limiting requests") if status == 429 else (Remediable, "is failing")
+        return kind(f"{host} {cause} (HTTP {status})", "Try again later, or try --via tavily.")
     cause = "wants a login or turns programs away" if status in (401, 402, 403) else "refused the request"
     return TurnedAway(f"{host} {cause} (HTTP {status})", _shown(url))
 
@@ -151,7 +152,7 @@ def _body(response: httpx.Response) -> bytes:
     # httpx would decompress without a bound, and a few kilobytes can hold gigabytes.
     for coding in reversed(response.headers.get_list("Content-Encoding", split_commas=True)[:3]):
         if coding.lower() in ("br", "zstd"):
-            raise RereadError(f"The server sent {coding} compression that was not asked for. {SAVE_IT}")
+            raise Remediable(f"The server sent {coding} compression that was not asked for", SAVE_IT)
         if coding.lower() in ("gzip", "x-gzip", "deflate"):
             has_header = data.startswith(b"\x1f\x8b") or int.from_bytes(data[:2]) % 31 == 0
             stream = zlib.decompressobj(wbits=47 if has_header else -15)
@@ -192,15 +193,16 @@ class _Guard(httpx.BaseTransport):
         if not (addresses or proxy):
             raise RereadError(f"Cannot find the host {url.host}. Check the address and the network.")
         if not (all(map(is_public, addresses)) and (addresses or sounds_public(url.host))):
-            raise RereadError(
-                f"{url.host} is a private address, which a page, a model or a request may not lead to. "
-                "Name it yourself, or set REREAD_ALLOW_LOCAL=1."
+            raise PrivateAddress(
+                f"{url.host} is a private address, which a page, a model or a request may not lead to",
+                "Name it yourself, or set REREAD_ALLOW_LOCAL=1.",
             )
         # A name proves less than an address. That will do where the page goes only to the user who asked.
         if not (addresses or self._origin.host):
-            raise RereadError(
+            raise PrivateAddress(
                 f"Only the proxy can look up {url.host}, so it may be private, and a model or a request "
-                "named it. Name it yourself, try --via tavily, or set REREAD_ALLOW_LOCAL=1."
+                "named it",
+                "Name it yourself, try --via tavily, or set REREAD_ALLOW_LOCAL=1.",
             )
         if proxy:
             return self._send(request, url, proxy)

@@ -9,12 +9,14 @@ from typing import Any
 
 from reread.graphs.text import one_line
 from reread.graphs.values import Article, Event, RereadError, Section, StageEvent
+from reread.graphs.values.errors import without_remedy
 from reread.render.titles import shortened
 from reread.service.inputs import summary_text
 from reread.service.services import Services
 from reread.service.transcript import Transcript
 from reread.sources import FeedEntry, Label, SourceLike, Upload
 from reread.sources.addresses import web_address
+from reread.sources.errors import SAVE_THE_PAGE
 from reread.sources.files import is_example
 from reread.web.messages import PageMessage, is_number
 from reread.web.refusals import PageRefusal
@@ -34,10 +36,11 @@ class PageServices(Services):
             source = address  # `notes.org` could be a file's name too
         try:
             article = super().read(source, label)
-        except RereadError:
+        except RereadError as error:
             self.failed_to_fetch |= isinstance(source, str | FeedEntry)
-            raise
-        # Or the library would be a list of those.
+            # The page offers its bookmarklet instead. A digest would quote the remedy among its shortfalls.
+            raise RereadError(without_remedy(error).partition(SAVE_THE_PAGE)[0].strip()) from None
+        # Or the library would be a list of "Untitled".
         if isinstance(source, Upload) and article.title == "Untitled":
             return article.but(title=shortened(one_line(article.blocks[0].text)) or article.title)
         return article

@@ -1,8 +1,8 @@
 """What the page itself refuses. Unlike the failures of a run, these are worded in the reader's language."""
 
 from reread.graphs.values import RereadError
+from reread.graphs.values.errors import without_remedy
 from reread.render.wording import labels
-from reread.sources.errors import SAVE_THE_PAGE
 
 
 class PageRefusal(RereadError):
@@ -14,4 +14,4 @@ class PageRefusal(RereadError):
 def worded(error: RereadError, language: str) -> str:
     if isinstance(error, PageRefusal):
         return labels(language, "page")[error.label].format(**error.values)
-    return str(error).partition(SAVE_THE_PAGE)[0].strip()  # the page has the bookmarklet to offer instead
+    return without_remedy(error)

@@ -12,6 +12,7 @@ from starlette.routing import Route
 
 from reread.graphs.text import NAMES
 from reread.graphs.values import RereadError
+from reread.graphs.values.errors import without_remedy
 from reread.render.html.templates import asset
 from reread.service.transcript import Transcript
 from reread.sources import limits
@@ -121,7 +122,7 @@ def picture(desk: Desk, request: Request, form: FormData) -> Response:
             str(form.get("src")), str(form.get("page", "")), desk.services().environment
         )
     except RereadError as error:
-        raise PageRefusal("no_picture", cause=error) from None
+        raise PageRefusal("no_picture", cause=without_remedy(error)) from None
     kind = _TYPES.get(suffix, f"image/{suffix}")
     return PlainTextResponse(f"data:{kind};base64,{base64.b64encode(data).decode()}")
 

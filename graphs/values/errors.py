@@ -8,6 +8,22 @@ class RereadError(RuntimeError):
     """
 
 
+class Remediable(RereadError):
+    """Its remedy is for the command's user. It is kept apart, so that another front end can give its own."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause, remedy)
+        self.cause, self.remedy = cause, remedy
+
+    def __str__(self) -> str:
+        return f"{self.cause}. {self.remedy}"
+
+
+def without_remedy(error: RereadError) -> str:
+    """What holds in any front end."""
+    return f"{error.cause}." if isinstance(error, Remediable) else str(error)
+
+
 class SettingError(RereadError, ValueError):
     """An option or argument is unknown or out of range."""
 

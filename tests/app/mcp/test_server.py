@@ -21,6 +21,7 @@ from mcp import Client, StdioServerParameters
 import reread
 from reread.graphs.values.article import MISSING_PAGES
 from reread.mcp.results import Mark
+from tests.app.unreadable import FEED, UNREADABLE
 from tests.doubles.critic import is_critique, opinions
 from tests.doubles.gemini import Gemini
 from tests.doubles.provider import BAD_KEY, Status
@@ -231,9 +232,16 @@ def test_a_model_reaches_no_file_and_no_private_address(keyless):
         for tool, arguments in asked.items():
             for url in (site.url, ENGLISH, Path(ENGLISH).as_uri()):
                 error = keyless.error(tool, url=url, **arguments)
-                assert "REREAD_ALLOW_LOCAL" in error and "`text`" in error
+                assert "REREAD_ALLOW_LOCAL" in error and "`text`" in error and "Name it yourself" not in error
         assert "24 hours" not in keyless.use("read", text=ENGLISH)[1]
         assert site.requests == []
+
+
+@pytest.mark.parametrize(("reply", "cause"), UNREADABLE.values(), ids=UNREADABLE)
+def test_an_assistant_is_advised_no_flag(with_key, reply, cause):
+    with Site({"/post": reply}) as site:
+        error = with_key.error("read", url=f"{site.url}/post")
+    assert cause in error and "`text`" in error and "--" not in error and "Save the page" not in error
 
 
 def test_the_owner_may_allow_those_but_never_standard_input(with_key):
@@ -251,6 +259,7 @@ def test_the_owner_may_allow_those_but_never_standard_input(with_key):
         ("read", {"saved": 404}, "no post '404'. `search_library`"),
         ("read", {"url": RETRIES}, "Give its contents as `text`"),
         ("read", {"text": ADDRESS}, "its address as `url`"),
+        ("read", {"text": FEED}, "This is a feed, not a post."),
         ("read", {"text": " "}, "holds no post"),
         ("read", {"text": RETRIES, "url": "notes.md"}, "must be the post's web address"),
         ("ask", {"question": QUESTION, "source": ADDRESS}, "It takes question, url, text, saved."),
@@ -264,7 +273,7 @@ def test_the_owner_may_allow_those_but_never_standard_input(with_key):
 )
 def test_an_error_gives_its_cause_in_one_line(keyless, tool, arguments, expected):
     [line] = keyless.error(tool, **arguments).splitlines()
-    assert expected in line
+    assert expected in line and "--from" not in line
 
 
 @pytest.mark.parametrize("post", [RETRIES, CACHE], ids=["en", "ko"])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -21,6 +22,7 @@ from reread.service.services import Services
 from reread.web import PageServer, desk
 from reread.web.routes import application
 from reread.web.views import excerpt
+from tests.app.unreadable import UNREADABLE
 from tests.doubles.provider import Status
 from tests.doubles.server import Site
 from tests.posts import ENGLISH, KOREAN, page, prose
@@ -133,6 +135,14 @@ def test_no_file_of_the_server_is_opened_by_name(client, name):
     assert "is not a web address" in text_of(client.turns(client.begin(text=name))[0])
     turns = client.send_to(first_reply(client), text="add ./post.md")
     assert "is not a web address" in text_of(turns[1])
+
+
+@pytest.mark.parametrize("beside", ["", "examples/retries.md"], ids=["alone", "in a digest"])
+@pytest.mark.parametrize(("reply", "cause"), UNREADABLE.values(), ids=UNREADABLE)
+def test_a_post_that_cannot_be_read_is_advised_no_flag(client, reply, cause, beside):
+    with Site({"/post": reply}) as site:
+        shown = text_of(client.turns(client.begin(text=f"{beside} {site.url}/post"))[0])
+    assert cause in shown and not re.search("--(?:via|from|url)|Save the page", shown)
 
 
 def test_a_name_that_is_both_an_address_and_a_file_is_the_address(client):
