@@ -6,7 +6,6 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import click
 
@@ -16,8 +15,6 @@ from reread.cli.console import say, shown
 from reread.cli.failures import Command
 from reread.cli.output import Output
 
-_EXCERPT, _LEAD = 240, 60
-"""Characters of a passage, and how many of them come before the first match."""
 _as_lines = flags.choice("--format", "md json", "json gives a line for each post.")
 
 
@@ -52,7 +49,7 @@ def list_(limit: int | None, format: str | None) -> None:
     else:
         width = len(str(posts[-1].number))
         for post in posts:
-            place = (urlsplit(post.url).hostname or "").removeprefix("www.") or Path(post.file).name
+            place = post.site or Path(post.file).name
             line = f"{post.number:>{width}}  {_dim(str(post.saved))}  {_line(post.title)}"
             click.echo(f"{line}  {_dim(_line(place))}" if place else line)
 
@@ -146,23 +143,13 @@ def _show_hits(hits: Sequence[Any]) -> None:
     for hit in hits:
         click.echo(f"{hit.number:>{width}}  {click.style(_line(hit.title), bold=True)}")
         click.echo(indent + _dim(" · ".join(filter(None, [_line(hit.url or hit.file), str(hit.saved)]))))
-        excerpt = Text(_excerpt(hit.passage, hit.marks[0][0] if hit.marks else 0))
+        excerpt = Text(" · ".join(filter(None, map(_line, hit.excerpt().passage.splitlines()))))
         excerpt.highlight_words({_line(hit.passage[start:end]) for start, end in hit.marks}, "bold yellow")
         for line in excerpt.wrap(terminal, max(20, terminal.width - len(indent))):
             line.rstrip()
             terminal.print(Text(indent) + line)
         if hit is not hits[-1]:
             click.echo()
-
-
-def _excerpt(passage: str, first_match: int) -> str:
-    """A few lines around the first match, cut between words where there are spaces."""
-    start = max(0, min(first_match - _LEAD, len(passage) - _EXCERPT))
-    start = max(start, passage.find(" ", start, first_match) + 1) if start else 0
-    text = passage[start : start + _EXCERPT]
-    if start + _EXCERPT < len(passage):
-        text = (text.rpartition(" ")[0] if " " in text[-_LEAD:] else text) + " …"
-    return "… " * bool(start) + " · ".join(filter(None, map(_line, text.splitlines())))
 
 
 def _echo_lines(records: Sequence[Any]) -> None:

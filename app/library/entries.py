@@ -1,9 +1,13 @@
 """What the library says of its posts."""
 
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
+from reread.graphs.text.addresses import site_of
 from reread.graphs.values import Record
+
+_EXCERPT, _LEAD = 240, 60
+"""Characters of a passage, and how many of them come before the first match."""
 
 
 class SavedPost(Record):
@@ -18,6 +22,10 @@ class SavedPost(Record):
     """The day that it was first saved."""
     summaries: int
 
+    @property
+    def site(self) -> str:
+        return site_of(self.url)
+
 
 class Hit(SavedPost):
     """A post that a search found."""
@@ -27,6 +35,19 @@ class Hit(SavedPost):
     """The text of that block, which is the post's best match."""
     marks: list[tuple[int, int]]
     """Where the query's words start and end in `passage`. None do if only its title or heading has them."""
+
+    def excerpt(self) -> Self:
+        """With only a few lines around the first match, cut between words where there are spaces."""
+        text, (first, last) = self.passage, self.marks[0] if self.marks else (0, 0)
+        if start := max(0, min(first - _LEAD, len(text) - _EXCERPT)):
+            start = max(start, text.find(" ", start, first) + 1)
+        end = max(start + _EXCERPT, last)
+        if end < len(text) and (space := text.rfind(" ", max(last, end - _LEAD), end)) > 0:
+            end = space
+        opening = "…" * bool(start)
+        shift = len(opening) - start
+        marks = [(left + shift, right + shift) for left, right in self.marks if right <= end]
+        return self.but(passage=opening + text[start:end] + "…" * (end < len(text)), marks=marks)
 
 
 class Removed(Record):

@@ -21,7 +21,6 @@ from reread.render.wording import closing_line, exact_mark_of, focus_line, how_c
 _PAGE_BYTES = 24_000
 """Bytes go with tokens more closely than characters do, whatever the language."""
 _PASSAGE_CHARACTERS = 1000
-_MATCH_CHARACTERS = 300
 
 
 def post_page(article: Article, page: int) -> PostPage:
@@ -89,10 +88,7 @@ def checked_answer(answer: Answer, article: Article | None) -> CheckedAnswer:
 
 
 def library_match(post: SavedPost) -> LibraryMatch:
-    passage = ""
-    if isinstance(post, Hit):
-        first_word = post.marks[0][0] if post.marks else 0
-        passage = _excerpt(post.passage, _MATCH_CHARACTERS, around=first_word)
+    passage = post.excerpt().passage if isinstance(post, Hit) else ""
     return LibraryMatch(
         saved=post.number, title=post.title, url=post.url, saved_on=str(post.saved), passage=passage
     )
@@ -118,8 +114,9 @@ def _sentence(claim: Claim, passages: list[CitedPassage]) -> CheckedSentence:
 
 
 def _passage(article: Article, span: Span) -> CitedPassage:
+    text = article.text_of(span)
     return CitedPassage(
-        text=_excerpt(article.text_of(span), _PASSAGE_CHARACTERS),
+        text=text[:_PASSAGE_CHARACTERS] + "…" * (len(text) > _PASSAGE_CHARACTERS),
         link=passage_url(article, span),
         page=article.by_id[span.block].page,
     )
@@ -131,8 +128,3 @@ def _from_source(source: Source, span: Span, asked_about: Article | None) -> Cit
     passage = _passage(as_article(source), span)
     passage.post = PostFacts(title=source.title, saved=int(source.post.removeprefix("lib") or 0) or None)
     return passage
-
-
-def _excerpt(text: str, most: int, around: int = 0) -> str:
-    start = max(0, min(around - most // 3, len(text) - most))
-    return "…" * (start > 0) + text[start : start + most] + "…" * (start + most < len(text))

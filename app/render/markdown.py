@@ -32,9 +32,10 @@ _RULES = {"text-align:left": ":--", "text-align:center": ":-:", "text-align:righ
 def harmless(text: str) -> str:
     """`text` with its lists, tables, emphasis, code and formulas, and no link, image, tag or control code."""
     text = printable(re.sub(f"[{_OPEN}{_CLOSE}]", "", text)).strip()
-    markdown = _blocks(SyntaxTreeNode([*map(_flattened, _READER.parse(text))]))
+    markdown = _blocks(SyntaxTreeNode([*map(_flattened, _reader().parse(text))]))
     # Viewers differ on where a formula ends, and so on whether what follows is code.
-    tokens = [token for viewer in _VIEWERS for token in viewer.parse(markdown)]
+    viewers = [MarkdownIt().enable("table"), MarkdownIt().enable("table").use(dollarmath_plugin)]
+    tokens = [token for viewer in viewers for token in viewer.parse(markdown)]
     kinds = {part.type for token in tokens for part in [token, *(token.children or [])]}
     return _fenced(text) if kinds & {"html_block", "html_inline", "link_open", "image"} else markdown
 
@@ -154,11 +155,11 @@ def _read_emphasis(state: StateInline, silent: bool) -> bool:
     return True
 
 
-_READER = MarkdownIt("commonmark", {"html": False}).enable("table")
-_READER.disable(["link", "image", "autolink", "reference", "lheading"])
-_READER.block.ruler.at("list", _read_list, {"alt": ["paragraph", "blockquote"]})
-_READER.inline.ruler.before("escape", "formula", _read_formula)
-_READER.inline.ruler.at("emphasis", _read_emphasis)
-_VIEWERS = [MarkdownIt().enable("table"), MarkdownIt().enable("table").use(dollarmath_plugin)]
-for _parser in (_READER, *_VIEWERS):
-    _parser.parse("[a](b)")  # each builds its tables on first use, which threads must not share
+def _reader() -> MarkdownIt:
+    """A new one each time: it builds its tables on first use, which threads must not share."""
+    reader = MarkdownIt("commonmark", {"html": False}).enable("table")
+    reader.disable(["link", "image", "autolink", "reference", "lheading"])
+    reader.block.ruler.at("list", _read_list, {"alt": ["paragraph", "blockquote"]})
+    reader.inline.ruler.before("escape", "formula", _read_formula)
+    reader.inline.ruler.at("emphasis", _read_emphasis)
+    return reader

@@ -13,6 +13,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from reread.graphs.checking.lexicon.chatter import is_chatter
 from reread.graphs.text import split_sentences
+from reread.graphs.text.addresses import site_of
 from reread.graphs.values import Article, image_of, row_text
 from reread.render.wording import LANGUAGES, labels
 
@@ -125,10 +126,10 @@ def _page(address: str) -> str:
 
 
 def _is_byline(line: str, article: Article) -> bool:
-    site = article.url.partition("://")[2].partition("/")[0].removeprefix("www.")
     parts = line.replace("`", "").split(" · ")
-    known = {site, article.file, article.author, article.date, article.title}
-    return set(parts[1:]) <= known and (parts[0] in known or (len(parts) > 1 and " " not in parts[0]))
+    known = {site_of(article.url), article.file, article.author, article.date, article.title}
+    is_known = parts[0] in known or re.sub(r":\d+$", "", parts[0]) in known  # older notes give a port
+    return set(parts[1:]) <= known and (is_known or (len(parts) > 1 and " " not in parts[0]))
 
 
 def _unquoted(sentence: str) -> str:

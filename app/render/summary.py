@@ -2,6 +2,7 @@
 
 import re
 
+from reread.graphs.text.addresses import site_of
 from reread.graphs.values import Article, Claim, Element, Section, Summary
 from reread.render.citations import Citations
 from reread.render.text import escape, heading, link
@@ -73,6 +74,5 @@ def partial_notices(warnings: list[str], language: str) -> list[str]:
 
 
 def byline(article: Article) -> str:
-    site = article.url.partition("://")[2].partition("/")[0].rpartition("@")[2].removeprefix("www.")
-    source = link(site, article.url) if article.url else escape(article.file)
+    source = link(site_of(article.url), article.url) if article.url else escape(article.file)
     return " · ".join(filter(None, [source, escape(article.author), escape(article.date)]))

@@ -113,6 +113,7 @@ class _Renderer(RendererHTML):
 
 @cache
 def _markdown() -> MarkdownIt:
+    """Shared, since building one takes longer than rendering a block."""
     parser = MarkdownIt("js-default", renderer_cls=_Renderer)
     parser.use(
         dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True

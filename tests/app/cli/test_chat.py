@@ -47,10 +47,10 @@ def test_an_error_costs_one_message_and_shows_in_the_status():
     assert said() == [ENGLISH, "shorter"]
 
 
-@pytest.mark.parametrize("typed", ["my post.md", "'my post.md' ", r"my\ post.md"])
+@pytest.mark.parametrize("typed", ["my post (1).md", "'my post (1).md' ", r"my\ post\ \(1\).md"])
 def test_a_file_may_be_dropped_on_it(typed):
-    shutil.copy(KOREAN, "my post.md")
-    assert "(my post.md)" in chat(says=[typed, "/posts"]).stderr
+    shutil.copy(KOREAN, "my post (1).md")
+    assert "(my post (1).md)" in chat(says=[typed, "/posts"]).stderr
 
 
 def test_with_no_save_there_is_nothing_to_continue():

@@ -88,3 +88,9 @@ def test_a_claim_cannot_hide_in_small_talk(claim):
 def test_background_is_not_held_against_the_post(heading):
     summary = f"It works.\n\n## {heading}\n\n- [Tiling](https://web.example/t): Tiles fit caches.\n"
     assert sentences_of(summary, article("It works.")) == ["It works."]
+
+
+@pytest.mark.parametrize("site", ["blog.example", "blog.example:8080"])
+def test_a_byline_is_no_sentence_with_or_without_its_port(site):
+    post = article("Retries add load.").but(url="https://www.blog.example:8080/post")
+    assert sentences_of(f"[{site}]({post.url})\n\nRetries add load.\n", post) == ["Retries add load."]

@@ -16,6 +16,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import reread
+from reread.library.entries import Hit
 from reread.library.store import Store
 from reread.render.wording import labels
 from reread.service.services import Services
@@ -341,7 +342,9 @@ def test_korean_has_every_label_of_the_page():
 def test_an_excerpt_is_of_the_passage_and_has_its_first_match(passage, data):
     start = data.draw(st.integers(0, len(passage) - 1))
     end = data.draw(st.integers(start + 1, len(passage)))
-    shown = lxml.html.fromstring(f"<p>{excerpt(passage, [(start, end)])}</p>")
+    post = {"number": 1, "title": "", "url": "", "file": "", "saved": "2026-01-01", "summaries": 1}
+    hit = Hit(**post, block="b1", passage=passage, marks=[(start, end)])
+    shown = lxml.html.fromstring(f"<p>{excerpt(hit)}</p>")
     assert [mark.text for mark in shown] == [passage[start:end]]
     assert shown.text_content().strip("…") in passage
 

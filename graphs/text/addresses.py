@@ -1,0 +1,13 @@
+"""The parts of a web address that both reading and rendering go by."""
+
+import re
+from urllib.parse import urlsplit
+
+
+def site_of(url: str) -> str:
+    return (urlsplit(url).hostname or "").removeprefix("www.")
+
+
+def route_of(url: str) -> str:
+    """The fragment, if it chooses a page of an app and not a place on one."""
+    return found[0] if (found := re.search(r"#[/!]/?\w[^\s>\"']*", url)) else ""
