@@ -74,7 +74,7 @@ def read(source: SourceLike, *, title: str | None = None, url: str | None = None
 
     `title` and `url` are for a post that was pasted or saved. With a `url`, citations link to the page.
     """
-    return _without_model(settings).read(source, Label.of(title, url))
+    return Services.without_model(settings).read(source, Label.of(title, url))
 
 
 def summarize(
@@ -186,7 +186,7 @@ def listed(
     """
     if limit is not None and limit < 1:
         raise SettingError("The limit must be at least 1.")
-    return sources_in(os.fspath(listing), limit, new, _without_model(settings))
+    return sources_in(os.fspath(listing), limit, new, Services.without_model(settings))
 
 
 def summarize_all(
@@ -231,7 +231,8 @@ def save(
 
     In a folder, a note that was edited is `kept`, unless `force`. A file's other contents are backed up.
     """
-    return Saver(_without_model(settings), format, save_images, force, template).save(result, path, source)
+    saver = Saver(Services.without_model(settings), format, save_images, force, template)
+    return saver.save(result, path, source)
 
 
 def doctor(*, live: bool = False, download: bool = False, **settings: Any) -> Iterator[HealthCheck]:
@@ -269,10 +270,6 @@ def _one_or_several(source: Any) -> Sequence[SourceLike]:
     is_list = isinstance(source, list | tuple)
     is_pages = is_list and source and all(hasattr(each, "page_content") for each in source)
     return source if is_list and not is_pages else [source]
-
-
-def _without_model(settings: Mapping[str, Any]) -> Services:
-    return Services(**{**settings, "model": "offline", "critic": "offline"})
 
 
 def _execute(

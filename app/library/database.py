@@ -104,9 +104,12 @@ class Database:
                 db.commit()
 
     def compact(self) -> None:
-        """Write the file anew. A page that is in use may hold stale copies of rows that have moved."""
-        with self._explaining("compacted"), self._connect(self.path) as db:
-            db.execute("VACUUM")
+        """Write the file anew after a removal. A page in use may hold stale copies of moved rows."""
+        try:
+            with self._explaining("compacted"), self._connect(self.path) as db:
+                db.execute("VACUUM")
+        except LibraryError as error:
+            raise LibraryError(f"Removed, but traces may stay until the next removal. {error}") from None
 
     @contextmanager
     def _connect(self, path: Path | str) -> Iterator[sqlite3.Connection]:
@@ -171,3 +174,11 @@ class Database:
             self._is_stuck = code == "SQLITE_BUSY"
             remedy = _REMEDIES.get(code, "Check that path and its disk, or set REREAD_DATA_DIR.")
             raise LibraryError(f"The library {self.path} cannot be {verb} ({cause}). {remedy}") from None
+
+
+def packed(text: str) -> bytes:
+    return zlib.compress(text.encode(errors="replace"))
+
+
+def unpacked(data: bytes) -> str:
+    return zlib.decompress(data).decode()

@@ -1,10 +1,9 @@
-"""Saved posts, their summaries and the conversations about them, in one SQLite file."""
+"""Saved posts and their summaries, in one SQLite file."""
 
 import json
 import re
 import sqlite3
-import zlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -12,13 +11,13 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from reread.graphs.runtime import Purpose
-from reread.graphs.text import storable
-from reread.graphs.values import Article, Block, RereadError, Summary
+from reread.graphs.values import Article, Block, Summary
 from reread.graphs.values.article import PREVIEW
 from reread.graphs.values.errors import Remediable
 from reread.library import index
-from reread.library.database import Database, LibraryError
-from reread.library.entries import Hit, Removed, SavedPost, StoredConversation
+from reread.library.conversations import Conversations
+from reread.library.database import Database, packed, unpacked
+from reread.library.entries import Hit, Removed, SavedPost
 from reread.library.names import address_id, path_of, post_id, source_id, text_id
 from reread.library.seal import digest, writer_of
 from reread.library.tokens import marked
@@ -30,11 +29,6 @@ _FILE = "library.sqlite3"
 _POSTS = """SELECT number, title, url, source, saved,
     (SELECT count(*) FROM versions JOIN summaries ON summaries.version = versions.id WHERE post = number)
     FROM posts"""
-_UPDATE_CONVERSATION = """UPDATE conversations
-    SET document = ?, title = ?, turn = (SELECT max(turn) + 1 FROM conversations) WHERE id = ?"""
-_OTHER_CONVERSATIONS = """SELECT id, title FROM conversations WHERE turn NOT IN (
-    SELECT max(turn) FROM conversations JOIN versions USING (text_key) GROUP BY post)
-    ORDER BY turn DESC LIMIT ?"""
 _FORGET_CONVERSATIONS = """DELETE FROM conversations WHERE id IN (SELECT conversation FROM held WHERE key IN (
     SELECT :source UNION SELECT 'lib' || :post UNION SELECT key FROM posts WHERE number = :post
     UNION SELECT key FROM addresses WHERE post = :post
@@ -53,6 +47,7 @@ class Store:
         with suppress(RuntimeError):  # as in a shell, the name of an unknown home stays as it is
             self.path = self.path.expanduser()
         self._database = Database(self.path)
+        self.conversations = Conversations(self._database)
 
     def save(self, summary: Summary, *sources: str, purpose: Purpose = "asked") -> int:
         """The post's number. `sources` are the paths or addresses that it was asked for by."""
@@ -62,7 +57,7 @@ class Store:
             version = _put_version(db, post, summary.article)
             db.execute(
                 "INSERT OR REPLACE INTO summaries VALUES (NULL, ?, ?, ?, ?)",
-                [version, *_identity_and_standing(summary, purpose), _packed(document)],
+                [version, *_identity_and_standing(summary, purpose), packed(document)],
             )
             _put_addresses(db, post, sources)
             if not (PREVIEW in summary.article.warnings and _is_held_whole(db, post)):
@@ -106,7 +101,7 @@ class Store:
                 WHERE post = ? ORDER BY standing DESC, summaries.id DESC""",
                 [_post(db, post).number],
             )
-            documents = ([json.loads(_unpacked(data)) for data in row] for row in rows)
+            documents = ([json.loads(unpacked(data)) for data in row] for row in rows)
             return [Summary.model_validate({**summary, "article": article}) for summary, article in documents]
 
     def passages(self, query: str, limit: int) -> list[tuple[int, str]]:
@@ -146,59 +141,8 @@ class Store:
                 index.drop(db, post.number)
                 db.execute("DELETE FROM posts WHERE number = ?", [post.number])
             index.purge(db)
-        self._compact()
+        self._database.compact()
         return Removed(posts=[*posts.values()], conversations=conversations)
-
-    def store_conversation(
-        self, stored: StoredConversation, title: str, about: str, keys: Collection[str], *, is_new: bool
-    ) -> None:
-        """Its replies are added to the earlier ones. `about` is the `text_id` of the post that it opens with.
-
-        It goes with any post that `keys` name, or ever named: see `keys_of`. `lib31` names post 31.
-        """
-        id, values = stored.id, [stored.id, _packed(stored.thread), storable(title)]
-        with self._database.writing() as db:
-            if is_new:
-                db.execute("INSERT INTO conversations VALUES (NULL, ?, ?, ?, ?)", [*values, about])
-            elif not db.execute(_UPDATE_CONVERSATION, [*values[1:], id]).rowcount:
-                raise RereadError("A post that it drew on was removed from the library. Start a new one.")
-            db.executemany("INSERT OR IGNORE INTO held VALUES (?, ?)", [(id, key) for key in keys])
-            db.executemany(
-                "INSERT INTO replies VALUES (NULL, ?, ?)", [(_packed(r), id) for r in stored.replies]
-            )
-
-    def other_conversations(self, limit: int) -> dict[str, str]:
-        """Those that `conversation_about` never gives: the title of each by its id, the latest first."""
-        with self._database.reading() as db:
-            return dict(db.execute(_OTHER_CONVERSATIONS, [limit]))
-
-    def conversation(self, id: str) -> StoredConversation | None:
-        return self._latest_conversation("id = ?", id)
-
-    def latest_conversation(self) -> StoredConversation | None:
-        return self._latest_conversation("true")
-
-    def conversation_about(self, post: int) -> StoredConversation | None:
-        return self._latest_conversation("text_key IN (SELECT text_key FROM versions WHERE post = ?)", post)
-
-    def remove_conversations(self, ids: Sequence[str]) -> None:
-        with self._database.writing() as db:
-            db.executemany("DELETE FROM conversations WHERE id = ?", [(id,) for id in ids])
-        self._compact()
-
-    def _latest_conversation(self, condition: str, *values: object) -> StoredConversation | None:
-        latest = f"SELECT id, document FROM conversations WHERE {condition} ORDER BY turn DESC LIMIT 1"
-        with self._database.reading() as db:
-            if not (row := db.execute(latest, values).fetchone()):
-                return None
-            replies = db.execute("SELECT reply FROM replies WHERE conversation = ? ORDER BY id", row[:1])
-            return StoredConversation(row[0], _unpacked(row[1]), [_unpacked(data) for (data,) in replies])
-
-    def _compact(self) -> None:
-        try:
-            self._database.compact()
-        except LibraryError as error:
-            raise LibraryError(f"Removed, but traces may stay until the next removal. {error}") from None
 
 
 def _put_post(db: sqlite3.Connection, article: Article, source: str) -> int:
@@ -214,7 +158,7 @@ def _put_post(db: sqlite3.Connection, article: Article, source: str) -> int:
 
 def _put_version(db: sqlite3.Connection, post: int, article: Article) -> int | None:
     checksum = digest(document := article.model_dump_json())
-    values = [post, checksum, text_id(article), _packed(document)]
+    values = [post, checksum, text_id(article), packed(document)]
     db.execute("INSERT OR IGNORE INTO versions VALUES (NULL, ?, ?, ?, ?)", values)
     return _first(db, "SELECT id FROM versions WHERE post = ? AND checksum = ?", post, checksum)
 
@@ -279,7 +223,7 @@ def _as_post(row: tuple[object, ...]) -> SavedPost:
 
 def _article(db: sqlite3.Connection, post: int) -> Article:
     newest = "SELECT article FROM posts JOIN versions ON id = version WHERE number = ?"
-    return Article.model_validate_json(_unpacked(db.execute(newest, [post]).fetchone()[0]))
+    return Article.model_validate_json(unpacked(db.execute(newest, [post]).fetchone()[0]))
 
 
 def _telling(article: Article, scores: Mapping[str, float]) -> Block:
@@ -291,11 +235,3 @@ def _telling(article: Article, scores: Mapping[str, float]) -> Block:
 def _first(db: sqlite3.Connection, query: str, *values: object) -> int | None:
     number: int | None = (db.execute(query, values).fetchone() or [None])[0]
     return number
-
-
-def _packed(text: str) -> bytes:
-    return zlib.compress(text.encode(errors="replace"))
-
-
-def _unpacked(data: bytes) -> str:
-    return zlib.decompress(data).decode()

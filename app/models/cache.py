@@ -1,18 +1,25 @@
 """Replies that were paid for, kept so that repeating or resuming a run sends nothing twice."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from langchain_core.messages import AIMessage
 from platformdirs import user_cache_path
 
+from reread.graphs.runtime import Options, report_warning
 from reread.graphs.values import RereadError
+from reread.models.endpoint import Endpoint
+from reread.models.request import ModelRequest
+from reread.prompts import prompt
 
 MAX_BYTES = 100_000_000
 # The format's version is in the name, so that two releases can share a folder.
 _FILE = "replies-v1.sqlite3"
+_KEPT = {"content", "tool_calls", "additional_kwargs", "response_metadata"}
 _TABLE = "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, model TEXT NOT NULL, reply TEXT NOT NULL)"
 _BYTES_IN_USE = """SELECT (page_count - freelist_count) * page_size
     FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
@@ -42,6 +49,24 @@ class Cache:
     def size(self) -> int:
         """In bytes."""
         return self.path.stat().st_size if os.path.isfile(self.path) else 0
+
+    def recall(self, endpoint: Endpoint, request: ModelRequest) -> AIMessage | None:
+        """As for `keep`, a store that cannot be used costs only a warning."""
+        try:
+            stored = self.get(_key(endpoint, request))
+            return AIMessage(**json.loads(stored)) if stored else None
+        except CacheError as error:
+            report_warning(str(error))
+        except (ValueError, TypeError):
+            pass  # a damaged entry is replaced by the next reply
+        return None
+
+    def keep(self, endpoint: Endpoint, request: ModelRequest, message: AIMessage) -> None:
+        reply = json.dumps(message.model_dump(include=_KEPT), default=str)
+        try:
+            self.put(_key(endpoint, request), endpoint.name, reply)
+        except CacheError as error:
+            report_warning(str(error))
 
     def get(self, key: str) -> str | None:
         with self._open() as store:
@@ -89,3 +114,10 @@ class Cache:
                 f"The cache {self.path} cannot be used ({cause}), so new replies are not kept. "
                 "Run `reread cache clear`, or set REREAD_CACHE_DIR to a writable folder."
             ) from None
+
+
+def _key(endpoint: Endpoint, request: ModelRequest) -> str:
+    # The usual level is left out, so that replies from releases that had no levels are still found.
+    level = [] if endpoint.thinking == Options.model_fields["thinking"].default else [endpoint.thinking]
+    place, asking_for_json = endpoint.program or endpoint.url, prompt("gateway", "json", schema="")
+    return request.key(endpoint.name, place, endpoint.context, asking_for_json, *level)

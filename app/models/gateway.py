@@ -1,6 +1,5 @@
 """The life of a call: cache, budget, turn, request, check, and then retry, next model or result."""
 
-import json
 import random
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -11,10 +10,10 @@ from typing import TypeVar, Unpack
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.tools import BaseTool
 
-from reread.graphs.runtime import Call, Options, ReplyT, Watcher, report, report_stage, report_warning
+from reread.graphs.runtime import Call, ReplyT, Watcher, report, report_stage, report_warning
 from reread.graphs.text import estimate_tokens
 from reread.graphs.values import BudgetSpent, CallFailed, ContextOverflow, Usage, UsageEvent
-from reread.models.cache import Cache, CacheError
+from reread.models.cache import Cache
 from reread.models.endpoint import TOOL_FAULTS, Endpoint
 from reread.models.faults import Cause, Fault, ModelUnavailable
 from reread.models.limits import Budget, Limiter
@@ -41,7 +40,6 @@ T = TypeVar("T")
 
 FIRST_BACKOFF = 0.5
 """Seconds before the first retry. Each further one waits twice as long."""
-_KEPT = {"content", "tool_calls", "additional_kwargs", "response_metadata"}
 
 
 @dataclass
@@ -56,6 +54,13 @@ class _Attempt:
         self.text += piece
         if piece and self.watch and (shown := answer_so_far(self.text)):
             self.watch(shown)
+
+    def tokens(self, request: ModelRequest) -> tuple[int, int]:
+        """Those read and those written. A broken stream's are estimated."""
+        if not (reported := self.message and self.message.usage_metadata):
+            return request.tokens, estimate_tokens(self.message.text if self.message else self.text)
+        # LangChain misses the prompt's tokens if only a stream's start has them.
+        return reported["input_tokens"] or (request.tokens if self.text else 0), reported["output_tokens"]
 
 
 @dataclass
@@ -118,7 +123,7 @@ class Gateway:
         self.limiter.check()
         # Any of the models will do: yesterday's replies from the second are as paid for as the first's.
         for endpoint in self.endpoints:
-            if message := self._recall(endpoint, request):
+            if message := self.cache and self.cache.recall(endpoint, request):
                 try:
                     value = read(message)
                 except Fault:
@@ -155,10 +160,10 @@ class Gateway:
                     raise
                 else:
                     # Still within the turn, so that a kill loses only the calls that are in flight.
-                    self._keep(endpoint, request, message)
-                    report(
-                        UsageEvent(usage=self._settle(endpoint, sent, attempt).but(models=[endpoint.name]))
-                    )
+                    if self.cache:
+                        self.cache.keep(endpoint, request, message)
+                    usage = self._settle(endpoint, sent, attempt)
+                    report(UsageEvent(usage=usage.but(models=[endpoint.name])))
                     return value
                 usage, kind = self._settle(endpoint, sent, attempt), (endpoint.name, fault.cause)
                 report(UsageEvent(usage=usage, failure=self._explain(endpoint, fault)))
@@ -234,55 +239,14 @@ class Gateway:
         return message
 
     def _settle(self, endpoint: Endpoint, request: ModelRequest, attempt: _Attempt) -> Usage:
-        """What an attempt cost, which the budget is told too. A broken stream's tokens are estimated."""
-        message = attempt.message
-        if not (message or attempt.text):
+        """What an attempt cost, which the budget is told too."""
+        if not (attempt.message or attempt.text):
             self.budget.correct(request.tokens, 0)
             return Usage(calls=1)
-        reported = message and message.usage_metadata
-        read = reported["input_tokens"] if reported else request.tokens
-        if (
-            attempt.text and not read
-        ):  # LangChain misses the prompt's tokens if only a stream's start has them
-            read = request.tokens
-        written = (
-            reported["output_tokens"]
-            if reported
-            else estimate_tokens(message.text if message else attempt.text)
-        )
+        read, written = attempt.tokens(request)
         self.budget.correct(request.tokens, read + written)
         price = dollars(endpoint, read, written, self.prices)
         return Usage(calls=1, input_tokens=read, output_tokens=written, dollars=price)
-
-    def _recall(self, endpoint: Endpoint, request: ModelRequest) -> AIMessage | None:
-        try:
-            stored = self.cache and self.cache.get(_key(endpoint, request))
-            return AIMessage(**json.loads(stored)) if stored else None
-        except CacheError as error:
-            report_warning(str(error))
-        except (ValueError, TypeError):
-            pass  # a damaged entry is replaced by the next reply
-        return None
-
-    def _keep(self, endpoint: Endpoint, request: ModelRequest, message: AIMessage) -> None:
-        if self.cache:
-            fields = message.model_dump(include=_KEPT)
-            try:
-                self.cache.put(_key(endpoint, request), endpoint.name, json.dumps(fields, default=str))
-            except CacheError as error:
-                report_warning(str(error))
-
-
-def _key(endpoint: Endpoint, request: ModelRequest) -> str:
-    # The usual level is left out, so that replies from releases that had no levels are still found.
-    level = [] if endpoint.thinking == Options.model_fields["thinking"].default else [endpoint.thinking]
-    return request.key(
-        endpoint.name,
-        endpoint.program or endpoint.url,
-        endpoint.context,
-        fill("gateway", "json", schema=""),
-        *level,
-    )
 
 
 def _amended(request: ModelRequest, fault: Fault) -> ModelRequest | None:

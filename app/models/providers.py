@@ -1,12 +1,9 @@
-"""From `--model` to endpoints, and from an endpoint to its provider's LangChain client."""
+"""From `--model` to endpoints: each model's provider, address and key."""
 
-import logging
 import re
-import threading
 from collections.abc import Collection
-from functools import lru_cache
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from pydantic import SecretStr
@@ -14,9 +11,9 @@ from pydantic import SecretStr
 from reread.environment import WITHHELD, Environment, variable_names
 from reread.graphs.runtime import Options
 from reread.graphs.values import SettingError
+from reread.models.clients import client_for
 from reread.models.endpoint import Endpoint
 from reread.models.faults import ModelUnavailable
-from reread.trust import system_trust
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -30,11 +27,6 @@ _HOMES = {
 }
 _KEY_VARIABLES = {"gemini": "GOOGLE_API_KEY", "openai": "OPENAI_API_KEY", "anthropic": "ANTHROPIC_API_KEY"}
 _LLM_TYPES = {"chat-google-generative-ai": "gemini", "openai-chat": "openai", "anthropic-chat": "anthropic"}
-_building = threading.Lock()
-
-# These log what the gateway reports anyway, and with no handler Python would print it.
-for _name in ("langchain_google_genai", "google_genai"):
-    logging.getLogger(_name).addHandler(logging.NullHandler())
 
 
 def choose_endpoints(options: Options, environment: Environment) -> list[Endpoint]:
@@ -160,8 +152,7 @@ def _endpoint(provider: str, model: str, options: Options, environment: Environm
 
     def client(streams: bool = False) -> "BaseChatModel":
         try:
-            with _building:
-                return _client(provider, model, url, key, streams)
+            return client_for(provider, model, url, key, streams)
         except ImportError:
             if provider == "gemini":  # not an extra, so the installation is broken
                 raise
@@ -221,45 +212,3 @@ def _address(url: str, provider: str, subject: str) -> str:
     if not is_valid:
         raise SettingError(f"The base URL for {subject} must be an address such as http://localhost:8080/v1.")
     return url.rstrip("/")
-
-
-@lru_cache(maxsize=16)
-def _client(provider: str, model: str, url: str, key: SecretStr | None, streams: bool) -> "BaseChatModel":
-    """A client that leaves retrying to the gateway, so that attempts do not multiply."""
-    if streams:  # a copy shares the connections, and Gemini's client takes 0.14 s to build
-        return _client(provider, model, url, key, False).model_copy(update={"disable_streaming": False})
-    settings: dict[str, Any] = {"model": model, "base_url": url, "disable_streaming": True}
-    trust = system_trust()  # the hosted providers' clients build the same, but cannot say why it fails
-    # A company's proxy cannot reach this machine, and should not get its prompts.
-    is_here = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
-    if provider == "ollama":
-        from langchain_ollama import ChatOllama
-
-        connection = {"timeout": 3600, "verify": trust, "trust_env": not is_here}
-        return ChatOllama(**settings, client_kwargs=connection)
-    settings["api_key"] = key or SecretStr("none")  # the clients insist on one, and local servers ignore it
-    if provider == "openai":
-        from langchain_openai import ChatOpenAI
-        from openai import DefaultHttpxClient
-
-        if is_here:
-            settings["http_client"] = DefaultHttpxClient(verify=trust, trust_env=False)
-        return ChatOpenAI(**settings, max_retries=0, stream_usage=True)
-    if provider == "anthropic":
-        from langchain_anthropic import ChatAnthropic
-
-        return ChatAnthropic(**settings, max_retries=0)
-    from reread.models.gemini import ChatGemini
-
-    gemini = ChatGemini(**settings, retries=1, vertexai=False, use_interactions_api=False)
-    if gemini.client and gemini.client.vertexai:
-        # LangChain does not pass `vertexai=False` on, so GOOGLE_GENAI_USE_VERTEXAI has won.
-        from google.genai import Client
-
-        gemini.client = Client(
-            vertexai=False,
-            api_key=settings["api_key"].get_secret_value(),
-            http_options={"base_url": url, "api_version": "v1beta"},
-        )
-    # Google's guide to 3.8 says that a candidate count is an error, and that sampling is fixed.
-    return gemini.model_copy(update={"n": None, "temperature": None})

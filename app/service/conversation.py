@@ -24,7 +24,7 @@ class Conversation:
     def latest(cls, **settings: Any) -> Self:
         """The one that was last saved in the library, to go on with."""
         conversation = cls(**settings)
-        if not (stored := conversation._store.latest_conversation()):
+        if not (stored := conversation._store.conversations.latest()):
             raise RereadError("There is no saved conversation to continue. Start one with `reread chat`.")
         conversation._transcript = Transcript.opened(conversation._store, stored)
         return conversation

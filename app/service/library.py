@@ -20,7 +20,7 @@ class Library:
     """
 
     def __init__(self, **settings: Any) -> None:
-        self._services = Services(**{**settings, "model": "offline", "critic": "offline"})
+        self._services = Services.without_model(settings)
         self._store = self._services.library
         self.path = self._store.path
 
@@ -56,10 +56,8 @@ class Library:
         check_note_format(format)
         if os.path.lexists(folder := Path(folder)) and not folder.is_dir():
             raise SettingError(f"Notes need a folder, not the file {folder}.")
-        saver, notes = (
-            Saver(self._services, format, False, force, template),
-            Folder(folder, format, looks_once=True),
-        )
+        saver = Saver(self._services, format, False, force, template)
+        notes = Folder(folder, format, looks_once=True)
         chosen = self.posts()[::-1] if posts is None else [*map(self.post, posts)]
         return [saver.into(notes, self._store.summaries(post.number)[0], post.file) for post in chosen]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from types import FrameType
-from typing import Any
+from typing import Any, Self
 
 from langchain_core.tools import BaseTool
 from langgraph.config import get_stream_writer
@@ -59,6 +59,11 @@ class Services:
         self._decided = threading.Lock()
         """Taken, for good, by `cancel` or by `commit`."""
         self._shares_library = shares_library  # with requests, as its owner does with their own assistant
+
+    @classmethod
+    def without_model(cls, settings: Mapping[str, Any]) -> Self:
+        """For work that calls none, so that it is done however the model is set up."""
+        return cls(**{**settings, "model": "offline", "critic": "offline"})
 
     def read(self, source: SourceLike, label: Label | None = None) -> Article:
         return read_source(source, self.options, self.environment, trusted=self._is_trusted, label=label)

@@ -66,7 +66,7 @@ class Transcript:
     def about(cls, store: Store, post: int) -> Self:
         """The latest conversation about a saved post, or a new one. Either has the post's best summary."""
         best = store.summaries(post)[0]
-        stored = store.conversation_about(post)
+        stored = store.conversations.about(post)
         transcript = cls.opened(store, stored) if stored else cls(store)
         if all(reply.result.markdown != best.markdown for reply in transcript.replies):
             posts, article = transcript.thread.posts, best.article
@@ -151,7 +151,7 @@ class Transcript:
             first = next(each.result for each in self.replies if type(each.result) is not Result)
             about = text_id(first.article) if isinstance(first, Summary) else ""
             try:
-                self._store.store_conversation(
+                self._store.conversations.save(
                     stored, self._caption(), about, self._drawn_on, is_new=self._is_new
                 )
                 self._is_new, self._unsaved = False, []

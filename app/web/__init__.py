@@ -1,7 +1,7 @@
 """The page that `reread serve` offers: a thin front end on the service layer.
 
-`guard` decides who may ask, and `routes` what can be asked. `messages` reads a form, `desk` runs what it asks
-for, and `updates` tells the browser how that is going.
+`guard` decides who may ask, and `routes` what can be asked. `messages` reads a form, `attempts` runs what it
+asks for, `desk` holds those runs, and `updates` tells the browser how they are going.
 """
 
 import secrets

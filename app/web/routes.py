@@ -66,7 +66,7 @@ def library(desk: Desk, request: Request, form: FormData) -> Response:
     query, more = request.query_params.get("query", "").strip(), request.query_params.get("more", "")
     limit = _LISTED * (1 + int(more) if is_number(more) and len(more) < 5 else 1)
     posts = desk.library.search(query, limit + 1) if query else desk.library.posts(limit + 1)
-    stored = {} if query else desk.library.other_conversations(limit + 1)
+    stored = {} if query else desk.library.conversations.others(limit + 1)
     held = [] if query else desk.readings
     failed = [each for each in held if not (each.is_running or each.state[0].replies)]
     readings = [each for each in held if each not in failed[_FAILURES_LISTED:]]
@@ -85,8 +85,8 @@ def remove(desk: Desk, request: Request, form: FormData) -> Response:
     desk.dismiss(readings + conversations, [*map(desk.library.article, posts)])
     if posts:
         desk.library.remove(posts)
-    if stored := [*filter(desk.library.conversation, conversations)]:
-        desk.library.remove_conversations(stored)
+    if stored := [*filter(desk.library.conversations.get, conversations)]:
+        desk.library.conversations.remove(stored)
     return Response(status_code=204)
 
 
@@ -151,6 +151,5 @@ def application(desk: Desk) -> Starlette:
         route("POST", "/api/readings/{id}/stop", stop),
         route("POST", "/api/picture", picture),
     ]
-    return Starlette(
-        routes=routes, max_body_size=limits.BYTES.most + 100_000
-    )  # a form has more than its file
+    most_bytes = limits.BYTES.most + 100_000  # a form has more than its file
+    return Starlette(routes=routes, max_body_size=most_bytes)

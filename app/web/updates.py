@@ -15,7 +15,8 @@ from reread.graphs.values import Article, Report, Result, Section, StageEvent, S
 from reread.library.names import names_for
 from reread.render.html.passages import Pane
 from reread.service.transcript import Reply, Transcript
-from reread.web.desk import Attempt, OpenReading
+from reread.web.attempts import Attempt
+from reread.web.desk import OpenReading
 from reread.web.refusals import worded
 from reread.web.views import page_labels, view
 

@@ -9,7 +9,7 @@ import trustme
 
 import reread
 from reread.environment import Environment
-from reread.models import providers
+from reread.models import clients
 from reread.sources.addresses import sounds_public
 from reread.sources.fetch import fetch
 from reread.sources.tavily import Tavily as TavilyClient
@@ -52,7 +52,7 @@ def inspected(monkeypatch):
     root, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     root.issue_cert("127.0.0.1").configure_cert(context)
     root.cert_pem.write_to_path("root.pem")
-    providers._client.cache_clear()
+    clients._client.cache_clear()
     if utilities := sys.modules.get("langchain_openai.chat_models._client_utils"):
         utilities._cached_ssl_context.cache_clear()
 

@@ -196,7 +196,7 @@ def test_a_library_opens_whole_is_searched_and_takes_changes():
     assert holds(written.model_dump(mode="json"), json.loads(stored("summary-1.json")) | {"article": {}})
     assert (quoted.writers, quoted.article.blocks) == ([], library.article(1).blocks)
     assert store.known(["https://links.example/7", "https://links.example/8"]) == {"https://links.example/7"}
-    assert store.latest_conversation() == ("first", '{"said": "더 짧게"}', [])
+    assert store.conversations.latest() == ("first", '{"said": "더 짧게"}', [])
     assert [hit.number for hit in library.search("caching")] == [1]
     assert [hit.number for hit in library.search("스탬피드는")] == [3]
     with closing(sqlite3.connect("library.sqlite3")) as db:  # today's tokens are those that it was indexed by
@@ -208,7 +208,7 @@ def test_a_library_opens_whole_is_searched_and_takes_changes():
 def test_a_conversation_goes_on_without_its_file_and_goes_with_its_post():
     shutil.copy(HERE / "conversation-1.sqlite3", "library.sqlite3")
     Path("post.md").unlink()
-    kept = Store(Path()).latest_conversation()
+    kept = Store(Path()).conversations.latest()
     old, conversation = json.loads(kept.thread), reread.Conversation.latest(data_dir=".", save=True)
     assert old["format_version"] == 1
     assert holds([turn.model_dump(mode="json") for turn in conversation.turns], old["turns"])

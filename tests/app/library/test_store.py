@@ -40,7 +40,7 @@ def filler(number):
 
 def store(library, id, document, *articles, is_new=True):
     keys = {key for each in articles for key in keys_of(each, each.url or "-")}
-    library.store_conversation(StoredConversation(id, document, []), "", "", keys, is_new=is_new)
+    library.conversations.save(StoredConversation(id, document, []), "", "", keys, is_new=is_new)
 
 
 def rows(library, query):
@@ -54,7 +54,7 @@ def in_a_process(function, library):
 
 
 def test_reading_creates_nothing(library):
-    assert (library.posts(), library.passages("cache", 5), library.latest_conversation()) == ([], [], None)
+    assert (library.posts(), library.passages("cache", 5), library.conversations.latest()) == ([], [], None)
     assert not library.path.parent.exists()
 
 
@@ -198,10 +198,10 @@ def test_removing_a_post_removes_the_conversations_that_hold_it(library):
     store(library, "second", "early", filler(2).article)
     store(library, "third", "{}", filler(3).article)
     store(library, "second", "말", kept.article, is_new=False)
-    assert library.latest_conversation() == ("second", "말", [])
+    assert library.conversations.latest() == ("second", "말", [])
     assert library.remove([library.save(pasted)]).conversations == 1
     assert library.remove(["blog.example/1"]).model_dump() == {"posts": [], "conversations": 1}
-    assert library.latest_conversation() == ("third", "{}", [])
+    assert library.conversations.latest() == ("third", "{}", [])
 
 
 @pytest.mark.parametrize("others", [0, 3, 40])

@@ -10,7 +10,7 @@ import pytest
 
 from reread.environment import Environment
 from reread.graphs.values import RereadError
-from reread.sources import fetch as fetching
+from reread.sources import fetch as fetching, transport
 from reread.sources.fetch import fetch
 from tests.doubles.server import Site
 
@@ -123,7 +123,7 @@ def test_the_address_that_was_checked_is_the_one_connected_to(monkeypatch):
         return resolve("127.0.0.1", *arguments, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", loopback)
-    monkeypatch.setattr(fetching, "is_public", lambda address: True)
+    monkeypatch.setattr(transport, "is_public", lambda address: True)
     with Site({"/": lambda request: request.send(request.headers["Host"])}) as site:
         host = f"blog.test:{site.server_port}"
         assert fetch(f"http://{host}/", Environment()).data.decode() == host

@@ -267,7 +267,7 @@ def test_every_kind_of_reply_is_stored_whole_and_leads_to_its_passages(server, v
     replies_ = [Reply(result=result).model_dump_json() for result in results]
     assert [Reply.model_validate_json(reply).result for reply in replies_] == results
     store = Store(reread.Library().path.parent)
-    store.store_conversation(StoredConversation("all", "{}", replies_), "All", "", [], is_new=True)
+    store.conversations.save(StoredConversation("all", "{}", replies_), "All", "", [], is_new=True)
 
     page = visit(server)
     page.get_by_role("link", name="All", exact=True).click()
