@@ -43,7 +43,7 @@ def read_documents(source: Any) -> Article:
 def _extraction(document: Any) -> Extraction:
     name, page = str(document.metadata.get("source") or ""), document.metadata.get("page")
     if isinstance(page, int):
-        from reread.sources.plain import plain_blocks
+        from reread.sources.formats.plain import plain_blocks
 
         # LangChain's PDF loaders count from zero.
         return Extraction(

@@ -10,7 +10,7 @@ from markdownify import MarkdownConverter
 from reread.graphs.text import TEX, destination, fence_for
 from reread.graphs.values import Block, BlockKind, Link
 from reread.sources import limits
-from reread.sources.lines import continues, ends_sentence
+from reread.sources.line_breaks import continues, ends_sentence
 from reread.sources.markup.flow import Flow
 from reread.sources.markup.formulas import inline_formulas
 from reread.sources.markup.notes import stowed_notes

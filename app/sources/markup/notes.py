@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from lxml.html import HtmlElement, fragment_fromstring, tostring
 
-from reread.sources.lines import ends_sentence
+from reread.sources.line_breaks import ends_sentence
 from reread.sources.markup.trees import (
     BLOCKS,
     CONTENT,

@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from reread.sources.lines import ends_sentence
+from reread.sources.line_breaks import ends_sentence
 from reread.sources.markup.styles import Style, style_of
 from reread.sources.markup.trees import (
     BLOCKS,

@@ -6,7 +6,7 @@ from functools import cache
 from lxml.cssselect import CSSSelector
 from lxml.html import HtmlElement
 
-from reread.sources.lines import continues
+from reread.sources.line_breaks import continues
 from reread.sources.markup.trees import text_of
 
 

@@ -7,10 +7,10 @@ from itertools import groupby, pairwise
 from reread.graphs.text import URL, count_words
 from reread.graphs.values import Block
 from reread.sources import markup
+from reread.sources.formats.plain import linked
 from reread.sources.pdf.lines import Line
 from reread.sources.pdf.paragraphs import ITEM, Paragraph
 from reread.sources.pdf.words import Spelling
-from reread.sources.plain import linked
 
 _SECTION_NUMBER = re.compile(r"\d{1,2}((?:\.\d{1,2}){0,4})\.? ")
 _LABEL = re.compile(r"(?i)[\[<]?(?:fig(?:ure|\.)|table|listing|그림|표) ?\d")

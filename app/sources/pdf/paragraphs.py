@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from reread.sources.lines import continues, ends_sentence
+from reread.sources.line_breaks import continues, ends_sentence
 from reread.sources.pdf.lines import Line
 
 ITEM = re.compile(r"(?:[•·▪◦●○■‣\uf0a7\uf0b7] ?|[-*–] |(\d{1,3})[.)] )(?=\S)")

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from reread.graphs.checking.lexicon.words import common_stems
 from reread.graphs.text import URL, terms
-from reread.sources.lines import UNSPACED
+from reread.sources.line_breaks import UNSPACED
 from reread.sources.pdf.lines import Line
 
 _WORD = re.compile(r"[^\W\d_]+")

@@ -6,7 +6,7 @@ from hypothesis import given, strategies as st
 import reread
 from reread.graphs.values.article import MISSING_PAGES
 from reread.sources.formats import read_bytes
-from reread.sources.further_pages import MOST_PAGES
+from reread.sources.web.further_pages import MOST_PAGES
 from tests.app.sources.test_fetch import reply
 from tests.doubles.server import Site
 from tests.posts import prose

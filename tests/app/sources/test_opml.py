@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import reread
-from reread.sources.opml import feeds_in, is_opml
+from reread.sources.feeds.opml import feeds_in, is_opml
 from tests.doubles.server import Site
 from tests.posts import article, page, prose
 

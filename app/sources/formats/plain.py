@@ -9,8 +9,8 @@ from reread.graphs.text import URL, count_words
 from reread.graphs.values import Block
 from reread.sources import limits, markup
 from reread.sources.extraction import Extraction
-from reread.sources.lines import UNSPACED, continues, ends_sentence
-from reread.sources.unfenced import COMMENT, split_listings
+from reread.sources.formats.unfenced import COMMENT, split_listings
+from reread.sources.line_breaks import UNSPACED, continues, ends_sentence
 
 _ITEM = re.compile(r"\s*(?:[-*+•·▪◦–]|(\d{1,3})[.)])\s+(?=\S)")
 _CODE_LINE = re.compile(r"[;{}]$|\w\(|\s=\s|^\s*\$ ")

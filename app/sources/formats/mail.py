@@ -15,10 +15,10 @@ from reread.sources.addresses import absolute
 from reread.sources.charsets import decode
 from reread.sources.errors import IsShell
 from reread.sources.extraction import Extraction
-from reread.sources.lines import ends_sentence
-from reread.sources.other_formats import refusal
+from reread.sources.formats.plain import read_plain
+from reread.sources.formats.unreadable import refusal
+from reread.sources.line_breaks import ends_sentence
 from reread.sources.page import read_page
-from reread.sources.plain import read_plain
 
 _NEXT_MESSAGE = re.compile(rb"\nFrom \S+ +\w{3} \w{3} [ \d]\d \d\d:")
 _NOTICE = re.compile(

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterator
 from lxml.html import HtmlElement
 
 from reread.sources.markup.trees import CONTENT, drop
-from reread.sources.page import furniture
-from reread.sources.page.strays import strays
-from reread.sources.page.votes import Leaf, vote
+from reread.sources.page.locating import furniture
+from reread.sources.page.locating.strays import strays
+from reread.sources.page.locating.votes import Leaf, vote
 
 # What a word adds to the elements around it, by (trafilatura's vote, readability's vote).
 _WORTH = {(True, True): 1.0, (True, False): 0.3, (False, True): 0.1, (False, False): -0.3}

@@ -15,8 +15,8 @@ from reread.graphs.values import RereadError
 from reread.sources import FeedEntry, Prefetched, files, limits
 from reread.sources.addresses import absolute, web_address
 from reread.sources.charsets import decode
+from reread.sources.feeds.opml import feeds_in, is_opml
 from reread.sources.formats import is_json_feed, unpacked
-from reread.sources.opml import feeds_in, is_opml
 
 _FEEDS_AT_ONCE = 8
 _ANNOUNCED = (

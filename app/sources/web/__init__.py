@@ -4,9 +4,9 @@ from reread.environment import Environment
 from reread.graphs.values import Article, RereadError
 from reread.graphs.values.article import MISSING_PAGES
 from reread.sources.errors import SAVE_IT, IsShell, TurnedAway, refuse_error_page
-from reread.sources.feed_copy import feed_copy
 from reread.sources.fetch import fetch
 from reread.sources.formats import read_bytes
+from reread.sources.web.feed_copy import feed_copy
 
 _SHELLS = 3
 
@@ -19,7 +19,7 @@ def read_url(url: str, environment: Environment, *, origin: str | None, feed: st
             landed = page.url
             post = refuse_error_page(read_bytes(page.data, url=page.url, content_type=page.content_type))
             if any(warning.startswith(MISSING_PAGES) for warning in post.warnings):
-                from reread.sources.further_pages import with_further_pages
+                from reread.sources.web.further_pages import with_further_pages
 
                 return with_further_pages(post, page, environment, origin)
             return post

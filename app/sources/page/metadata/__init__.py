@@ -8,12 +8,12 @@ from lxml.html import HtmlElement
 from reread.sources.addresses import absolute
 from reread.sources.extraction import Extraction
 from reread.sources.markup.trees import text_of
-from reread.sources.page.authors import names_in
-from reread.sources.page.byline import Byline
-from reread.sources.page.dates import iso_date
 from reread.sources.page.declarations import OWN_ADDRESS, Declarations, declarations
+from reread.sources.page.metadata.authors import names_in
+from reread.sources.page.metadata.byline import Byline
+from reread.sources.page.metadata.dates import iso_date
+from reread.sources.page.metadata.titles import find_title
 from reread.sources.page.platforms import Platform, select
-from reread.sources.page.titles import find_title
 
 
 def describe(page: HtmlElement, platform: Platform, url: str) -> tuple[Extraction, str]:

@@ -8,11 +8,12 @@ from urllib.parse import unquote, urlsplit
 
 from reread.graphs.text import printable
 from reread.graphs.values import Article, RereadError
-from reread.sources import limits, other_formats
+from reread.sources import limits
 from reread.sources.charsets import COLOUR, decode
 from reread.sources.errors import IsFeed
 from reread.sources.extraction import Extraction
-from reread.sources.unfenced import fence_listings, split_listings
+from reread.sources.formats import unreadable
+from reread.sources.formats.unfenced import fence_listings, split_listings
 
 Format = Literal["pdf", "word", "mail", "notebook", "subtitles", "html", "markdown", "pasted", "plain"]
 """`pasted` is text with some marks of Markdown, which nothing declares to be Markdown."""
@@ -70,13 +71,13 @@ def identify(data: bytes, name: str = "", content_type: str = "") -> tuple[Forma
     """The format, and the text if it is a format of text. One that has no reader is refused."""
     if data.startswith(b"PK\x03\x04") and b"word/document" in data and b"[Content_Types].xml" in data:
         return "word", ""
-    other_formats.refuse_binary(data)
+    unreadable.refuse_binary(data)
     if re.search(rb"(?:\A|[\r\n])(?:\xef\xbb\xbf)?\s*%PDF-\d", data[:1024]) and b"endobj" in data:
         return "pdf", ""
     text = decode(data, content_type)
     format = _text_format(text, name, content_type)
     if format in ("pasted", "plain"):
-        other_formats.refuse_data(text, _suffix(name))
+        unreadable.refuse_data(text, _suffix(name))
     return format, text
 
 
@@ -87,19 +88,19 @@ def extract(format: Format, data: bytes, text: str, *, url: str = "", name: str 
 
             return read_pdf(data)
         case "word":
-            from reread.sources.word import read_word
+            from reread.sources.formats.word import read_word
 
             return read_word(data)
         case "mail":
-            from reread.sources.mail import read_mail
+            from reread.sources.formats.mail import read_mail
 
             return read_mail(data, url)
         case "notebook":
-            from reread.sources.notebook import read_notebook
+            from reread.sources.formats.notebook import read_notebook
 
             return read_notebook(text, url)
         case "subtitles":
-            from reread.sources.subtitles import read_subtitles
+            from reread.sources.formats.subtitles import read_subtitles
 
             return read_subtitles(_clean(text))
         case "html":
@@ -113,7 +114,7 @@ def extract(format: Format, data: bytes, text: str, *, url: str = "", name: str 
             text = fence_listings(_clean(text)) if format == "pasted" else _clean(text)
             return read_markdown(text, url, is_mdx=_suffix(name) == ".mdx")
         case "plain":
-            from reread.sources.plain import read_plain
+            from reread.sources.formats.plain import read_plain
 
             return read_plain(_clean(text))
 
@@ -123,7 +124,7 @@ def _text_format(text: str, name: str, content_type: str) -> Format:
     if not text.strip():
         raise RereadError("The source is empty. Check that it was saved or sent in full.")
     if len(re.findall(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]", start)) > max(2, len(start) / 25):
-        raise other_formats.refusal("a binary file")
+        raise unreadable.refusal("a binary file")
     if _FEED.match(start) or is_json_feed(text):
         raise IsFeed
     if _NOTEBOOK.match(start) and '"cell_type"' in text:
@@ -140,7 +141,7 @@ def _text_format(text: str, name: str, content_type: str) -> Format:
     is_markdown = is_called_markdown and re.search(r"\n\n[\w#]", start) and "</html>" not in text.lower()
     if _PAGE.match(start) and not is_markdown:
         return "html"
-    other_formats.refuse_text(text)
+    unreadable.refuse_text(text)
     if is_markdown or (_FRONT_MATTER.match(start) and not (is_called_html and tags > marks)):
         return "markdown"
     opens_with_tag = start.lstrip().startswith("<")

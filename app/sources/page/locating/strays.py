@@ -6,9 +6,9 @@ from itertools import takewhile
 from lxml.html import HtmlElement
 
 from reread.sources.markup.trees import CONTENT, FORMULA, HEADINGS, names, text_of
-from reread.sources.page import furniture
-from reread.sources.page.furniture import SENTENCE
-from reread.sources.page.votes import Leaf
+from reread.sources.page.locating import furniture
+from reread.sources.page.locating.furniture import SENTENCE
+from reread.sources.page.locating.votes import Leaf
 
 _VERBATIM = frozenset({"pre", "table", FORMULA})
 _PLAIN_LISTS = (["li", "ul"], ["li", "ol"])

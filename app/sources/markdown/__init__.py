@@ -13,9 +13,10 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from reread.graphs.text import TEX
-from reread.sources import limits, markup, templates
+from reread.sources import limits, markup
 from reread.sources.extraction import Extraction
-from reread.sources.mentions import escape_unclosed, mentions_plugin
+from reread.sources.markdown import templates
+from reread.sources.markdown.mentions import escape_unclosed, mentions_plugin
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _parsing = threading.Lock()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reread.sources import limits, markup
 from reread.sources.extraction import Extraction
-from reread.sources.lines import ends_sentence
+from reread.sources.line_breaks import ends_sentence
 
 _TIME = r"((?:\d{1,4}:){1,2}\d\d?[,.]\d{1,3})"
 _TIMES = re.compile(rf"^(?: *+\d++ *+\n)?[ \t]*+{_TIME} *--> *{_TIME}.*", re.MULTILINE)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from lxml.html import HtmlElement
 
 from reread.sources.markup.trees import HEADINGS, names, text_of
-from reread.sources.page.votes import Leaf
+from reread.sources.page.locating.votes import Leaf
 
 SENTENCE = 12
 """Words."""

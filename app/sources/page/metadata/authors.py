@@ -2,8 +2,8 @@
 
 import re
 
-from reread.sources.page.dates import DATE, MONTH
-from reread.sources.page.titles import is_placeholder
+from reread.sources.page.metadata.dates import DATE, MONTH
+from reread.sources.page.metadata.titles import is_placeholder
 
 LABEL = re.compile(
     r"(?i)(?:\b(?:(?:written|posted|published|words|story|text|authored|article|analysis|post)\s+)?by(?:\s*:|\s)"

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from reread.graphs.values import RereadError
-from reread.sources.lines import ends_sentence
+from reread.sources.line_breaks import ends_sentence
 
 _ZIP, _COMPOUND = rb"PK\x03\x04", rb"\xd0\xcf\x11\xe0"
 

@@ -10,7 +10,7 @@ from lxml import etree
 from reread.graphs.values import RereadError
 from reread.sources import limits, markup
 from reread.sources.extraction import Extraction
-from reread.sources.other_formats import refusal
+from reread.sources.formats.unreadable import refusal
 
 _STYLES = """
 p[style-name='Title'] => h1.title:fresh

@@ -14,7 +14,7 @@ from reread.sources.errors import SAVE_THE_PAGE, Throttled, TurnedAway
 from reread.sources.extraction import Extraction
 from reread.sources.feeds import entries_at
 from reread.sources.fetch import DEADLINE
-from reread.sources.plain import plain_blocks
+from reread.sources.formats.plain import plain_blocks
 
 _USUAL_PLACES = ("/", "/feed", "/rss", "/feed.xml", "/rss.xml", "/atom.xml", "/index.xml", "/feed.json")
 _LEAST_CONTENT, _LEAST_DESCRIPTION = 100, 200
