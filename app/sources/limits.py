@@ -34,3 +34,8 @@ PARTS = Limit(10_000, "parts or cells in one file")
 FEEDS = Limit(1_000, "feeds in one OPML list")
 PAGES = Limit(1_000, "PDF pages")
 PAGE_BYTES = Limit(5_000_000, "bytes on one PDF page")
+
+
+def enforce_on_text(text: str) -> None:
+    CHARACTERS.enforce(len(text))
+    LINES.enforce(text.count("\n"))

@@ -1,39 +1,18 @@
-"""What some bytes are, judged by their content first, since names and headers mislead."""
+"""From bytes to an article, by the reader of their format.
 
-import re
+The small readers are in this folder. Those of web pages, Markdown and PDF have folders beside it.
+"""
+
 import zlib
-from pathlib import PurePosixPath
-from typing import Literal
 from urllib.parse import unquote, urlsplit
 
-from reread.graphs.text import printable
 from reread.graphs.values import Article, RereadError
 from reread.sources import limits
-from reread.sources.charsets import COLOUR, decode
-from reread.sources.errors import IsFeed
 from reread.sources.extraction import Extraction
-from reread.sources.formats import unreadable
-from reread.sources.formats.unfenced import fence_listings, split_listings
+from reread.sources.formats.detection import Format, cleaned, identify, suffix_of, text_format
+from reread.sources.formats.unfenced import fence_listings
 
-Format = Literal["pdf", "word", "mail", "notebook", "subtitles", "html", "markdown", "pasted", "plain"]
-"""`pasted` is text with some marks of Markdown, which nothing declares to be Markdown."""
-
-_PROLOGUE = r"\s*+(?:<\?[^>]*+>\s*+|<!--(?>.*?-->)\s*+)*+"
-_FEED = re.compile(rf"{_PROLOGUE}(?:<!doctype[^>]*>\s*)?<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]", re.I | re.S)
-_PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html|head|body|meta|title|frameset)[\s>]", re.I | re.S)
-_TAG = re.compile(r"</(?:p|div|h[1-6]|li|td|article|section|pre|body|script)>|<(?:p|br) ?/?>", re.IGNORECASE)
-_MARKDOWN = re.compile(
-    r"^(?:#{1,6} \S|```|~~~|={3,}$|\|? ?:?-{3,}:? ?\||\{% ?highlight |\{\{[<%])"
-    r"|\]\([^\s()]+\)|\*\*\w[^*\n]*\*\*|`[^`\n]+`",
-    re.MULTILINE,
-)
-_FRONT_MATTER = re.compile(r"\s*+(?:---|\+\+\+)[ \t]*\n(?:\s*+#.*\n)*+\s*+[\w\"'-]+ *[:=]")
-_HEADERS = re.compile(r"\s*+(?:From .*\n)?(?:[!-9;-~]++:.*\n(?:[ \t].*\n)*+)++")
-# More words may follow WEBVTT, and then only a cue tells the file from a post about the format.
-_VTT_HEAD = r"WEBVTT[ \t].*\n(?:(?!.*-->).+\n)*+\s*+(?:(?:NOTE|STYLE|REGION)\b.*\n(?:.+\n)*+\s*+)*+(?:.+\n)?"
-_SUBTITLES = re.compile(rf"\s*+(?:WEBVTT[ \t]*\n|(?:{_VTT_HEAD}|\d+\s+)?[\d:]+[,.]\d+ *--> *\d+:)")
-_NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|nbformat|nbformat_minor|metadata)"')
-_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".qmd", ".rmd")
+__all__ = ["extract", "identify", "read_bytes", "read_text", "unpacked"]
 
 
 def read_bytes(
@@ -48,7 +27,7 @@ def read_bytes(
 
 
 def read_text(text: str, *, url: str = "", name: str = "", content_type: str = "") -> Extraction:
-    format = _text_format(text, name, content_type)
+    format = text_format(text, name, content_type)
     return extract(format, text.encode(errors="replace"), text, url=url, name=name)
 
 
@@ -65,20 +44,6 @@ def unpacked(data: bytes) -> bytes:
     if not stream.eof:
         raise RereadError("The source is a damaged gzip file. Download it again.")
     return data
-
-
-def identify(data: bytes, name: str = "", content_type: str = "") -> tuple[Format, str]:
-    """The format, and the text if it is a format of text. One that has no reader is refused."""
-    if data.startswith(b"PK\x03\x04") and b"word/document" in data and b"[Content_Types].xml" in data:
-        return "word", ""
-    unreadable.refuse_binary(data)
-    if re.search(rb"(?:\A|[\r\n])(?:\xef\xbb\xbf)?\s*%PDF-\d", data[:1024]) and b"endobj" in data:
-        return "pdf", ""
-    text = decode(data, content_type)
-    format = _text_format(text, name, content_type)
-    if format in ("pasted", "plain"):
-        unreadable.refuse_data(text, _suffix(name))
-    return format, text
 
 
 def extract(format: Format, data: bytes, text: str, *, url: str = "", name: str = "") -> Extraction:
@@ -102,7 +67,7 @@ def extract(format: Format, data: bytes, text: str, *, url: str = "", name: str 
         case "subtitles":
             from reread.sources.formats.subtitles import read_subtitles
 
-            return read_subtitles(_clean(text))
+            return read_subtitles(cleaned(text))
         case "html":
             from reread.sources.page import read_page
 
@@ -111,68 +76,9 @@ def extract(format: Format, data: bytes, text: str, *, url: str = "", name: str 
             from reread.sources.markdown import read_markdown
 
             limits.LINES.enforce(text.count("\n"))
-            text = fence_listings(_clean(text)) if format == "pasted" else _clean(text)
-            return read_markdown(text, url, is_mdx=_suffix(name) == ".mdx")
+            text = fence_listings(cleaned(text)) if format == "pasted" else cleaned(text)
+            return read_markdown(text, url, is_mdx=suffix_of(name) == ".mdx")
         case "plain":
             from reread.sources.formats.plain import read_plain
 
-            return read_plain(_clean(text))
-
-
-def _text_format(text: str, name: str, content_type: str) -> Format:
-    start = text[:20_000].replace("\xa0", " ")
-    if not text.strip():
-        raise RereadError("The source is empty. Check that it was saved or sent in full.")
-    if len(re.findall(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]", start)) > max(2, len(start) / 25):
-        raise unreadable.refusal("a binary file")
-    if _FEED.match(start) or is_json_feed(text):
-        raise IsFeed
-    if _NOTEBOOK.match(start) and '"cell_type"' in text:
-        return "notebook"
-    if _SUBTITLES.match(start):
-        return "subtitles"
-    if _is_mail(text):
-        return "mail"
-    suffix = _suffix(name)
-    is_called_html = "html" in content_type or suffix.endswith((".html", ".htm", ".xhtml"))
-    is_called_markdown = "markdown" in content_type or suffix in _MARKDOWN_SUFFIXES
-    tags, marks = len(_TAG.findall(text)), len(_MARKDOWN.findall(start))
-    # Markdown may well open with a tag, but goes on to a paragraph that has none.
-    is_markdown = is_called_markdown and re.search(r"\n\n[\w#]", start) and "</html>" not in text.lower()
-    if _PAGE.match(start) and not is_markdown:
-        return "html"
-    unreadable.refuse_text(text)
-    if is_markdown or (_FRONT_MATTER.match(start) and not (is_called_html and tags > marks)):
-        return "markdown"
-    opens_with_tag = start.lstrip().startswith("<")
-    is_fragment = tags > marks if is_called_html else opens_with_tag and tags and not marks
-    if is_fragment or (is_called_html and opens_with_tag and tags):
-        return "html"
-    if is_called_markdown:
-        return "markdown"
-    prose = "\n".join(split_listings(_clean(start))[::2])
-    # One stray `#` line does not make a text file Markdown.
-    is_marked = len(_MARKDOWN.findall(prose)) > (suffix == ".txt") or prose.lstrip().startswith("# ")
-    return "pasted" if is_marked else "plain"
-
-
-def is_json_feed(text: str) -> bool:
-    version = r'"version"\s*:\s*"https?:[\\/]+jsonfeed\.org'
-    return bool(re.match(r'\s*\{\s*"', text) and re.search(version, text))
-
-
-def _is_mail(text: str) -> bool:
-    """A page saved as MHTML is a mail too."""
-    headers = _HEADERS.match(text, 0, 200_000)
-    names = set(re.findall(r"(?m)^[\w-]+(?=:)", headers[0].lower())) if headers else set()
-    is_multipart = headers and re.search(r"(?im)^content-type:\s*multipart/", headers[0])
-    return bool(is_multipart) or "mime-version" in names or {"from", "subject"} <= names
-
-
-def _suffix(name: str) -> str:
-    return PurePosixPath(name.lower().removesuffix(".gz")).suffix
-
-
-def _clean(text: str) -> str:
-    """Text copied from a terminal or an editor brings colour codes and no-break spaces along."""
-    return printable(COLOUR.sub("", text)).replace("\xa0", " ")
+            return read_plain(cleaned(text))

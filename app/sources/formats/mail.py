@@ -10,7 +10,7 @@ from email.policy import EmailPolicy
 from typing import cast
 
 from reread.graphs.values import Block, RereadError
-from reread.sources import limits, markup
+from reread.sources import limits
 from reread.sources.addresses import absolute
 from reread.sources.charsets import decode
 from reread.sources.errors import IsShell
@@ -18,6 +18,7 @@ from reread.sources.extraction import Extraction
 from reread.sources.formats.plain import read_plain
 from reread.sources.formats.unreadable import refusal
 from reread.sources.line_breaks import ends_sentence
+from reread.sources.markup import all_blocks
 from reread.sources.page import read_page
 
 _NEXT_MESSAGE = re.compile(rb"\nFrom \S+ +\w{3} \w{3} [ \d]\d \d\d:")
@@ -96,7 +97,7 @@ def _letter(bodies: list[MIMEPart], url: str) -> Extraction:
     blocks = []
     for body in bodies:
         if (text := _text(body)).strip():
-            blocks += _all_blocks(text, url) if body.get_content_subtype() == "html" else _plain(body).blocks
+            blocks += all_blocks(text, url) if body.get_content_subtype() == "html" else _plain(body).blocks
     return Extraction(_without_mailer(blocks))
 
 
@@ -110,18 +111,13 @@ def _plain(body: MIMEPart) -> Extraction:
 
 def _newsletter(html: str, url: str) -> Extraction:
     """Each section is a table of its own, and the search for a page's article may settle on some of them."""
-    extraction, whole = read_page(html, url), _without_mailer(_all_blocks(html, url))
+    extraction, whole = read_page(html, url), _without_mailer(all_blocks(html, url))
     found = {block.text for block in extraction.blocks}
     is_partial = any(
         block.is_prose and ends_sentence(block.text) and block.text not in found for block in whole
     )
     extraction.blocks = whole if is_partial else _without_mailer(extraction.blocks)
     return extraction
-
-
-def _all_blocks(html: str, url: str) -> list[Block]:
-    markup.tidy(tree := markup.parse(html), url)
-    return markup.to_blocks(tree)
 
 
 def _without_mailer(blocks: list[Block]) -> list[Block]:

@@ -9,7 +9,8 @@ from reread.graphs.values import RereadError
 from reread.sources import limits, markup
 from reread.sources.charsets import COLOUR, decode
 from reread.sources.extraction import Extraction
-from reread.sources.markdown import read_markdown, render
+from reread.sources.markdown import read_markdown
+from reread.sources.markdown.rendering import render
 
 # What stands in for a plot or a widget, as in "<Figure size 640x480 with 1 Axes>".
 _PLACEHOLDER = re.compile(r"\[?<[^\n]*>\]?\s*")
@@ -34,9 +35,7 @@ def read_notebook(text: str, url: str = "") -> Extraction:
             "The source is a damaged or very old notebook. Open it in Jupyter and save it again."
         ) from None
     extraction = read_markdown(sources[0], url) if has_opening else Extraction([])
-    tree = markup.parse("".join(html))
-    markup.tidy(tree, url)
-    extraction.blocks += markup.to_blocks(tree)
+    extraction.blocks += markup.all_blocks("".join(html), url)
     extraction.title = extraction.title or title
     extraction.author = extraction.author or ", ".join(authors)
     return extraction

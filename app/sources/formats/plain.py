@@ -25,8 +25,7 @@ def read_plain(text: str) -> Extraction:
 
 def plain_blocks(text: str, *, wrapped: bool = False) -> list[Block]:
     """`wrapped` says that lines end where the page does, however long they are."""
-    limits.CHARACTERS.enforce(len(text))
-    limits.LINES.enforce(text.count("\n"))
+    limits.enforce_on_text(text)
     lines: list[str] = []
     text = text.expandtabs(4)
     for at, piece in enumerate([text] if wrapped else split_listings(text)):

@@ -26,13 +26,11 @@ def embedded_article(page: HtmlElement, rows: dict[str, Any], base: str, title: 
     _, body = max(found, key=lambda each: (bool(each[0]) and each[0] in title, len(each[1])))
     body = body.encode(errors="ignore").decode()  # JSON can spell half a character
     if not body.lstrip().startswith("<"):
-        from reread.sources.markdown import render
+        from reread.sources.markdown.rendering import render
 
         # Plain text has a paragraph a line, which Markdown would run together.
         body = render(body if "\n\n" in body else body.replace("\n", "\n\n"))
-    tree = markup.parse(body)
-    markup.tidy(tree, base)
-    return markup.to_blocks(tree)
+    return markup.all_blocks(body, base)
 
 
 def _data(script: str) -> Iterator[Any]:

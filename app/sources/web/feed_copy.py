@@ -12,7 +12,7 @@ from reread.sources import markup
 from reread.sources.addresses import absolute, page_key
 from reread.sources.errors import SAVE_THE_PAGE, Throttled, TurnedAway
 from reread.sources.extraction import Extraction
-from reread.sources.feeds import entries_at
+from reread.sources.feeds.entries import entries_at
 from reread.sources.fetch import DEADLINE
 from reread.sources.formats.plain import plain_blocks
 
@@ -87,9 +87,7 @@ def _blocks(field: Any, url: str) -> list[Block]:
         return []
     if "html" not in field["type"]:
         return plain_blocks(field["value"])
-    tree = markup.parse(f"<div>{field['value']}</div>")
-    markup.tidy(tree, url)
-    return markup.to_blocks(tree)
+    return markup.all_blocks(f"<div>{field['value']}</div>", url)
 
 
 def _is_excerpt(blocks: list[Block], least_words: int) -> bool:
