@@ -1,6 +1,5 @@
 """Every format is read into an extraction, and every extraction becomes an `Article` in the same way."""
 
-import datetime
 import re
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -8,6 +7,7 @@ from urllib.parse import unquote
 
 from reread.graphs.text import detect_language, one_line, printable
 from reread.graphs.values import Article, Block, RereadError
+from reread.sources.dates import iso_date
 from reread.sources.surroundings import compare
 
 
@@ -45,7 +45,7 @@ class Extraction:
             url=printable(url),
             file=printable(file),
             author=one_line(self.author)[:300],
-            date=_iso_date(self.date),
+            date=iso_date(self.date),
             # Themes ship with `lang="en"` whatever is written in them, so the text has the last word.
             language=detect_language(prose[:6000] or title, declared[0] if declared else "en"),
             tags=list(tags)[:30],
@@ -75,11 +75,3 @@ class Extraction:
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"\w+", text.casefold()))
-
-
-def _iso_date(text: str) -> str:
-    found = re.search(r"(\d{4})[-./년] ?(\d\d?)[-./월] ?(\d\d?)", text)
-    try:
-        return datetime.date(*map(int, found.groups())).isoformat() if found else ""
-    except ValueError:
-        return ""

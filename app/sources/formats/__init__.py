@@ -26,8 +26,8 @@ def read_bytes(
     return extraction.finish(url=url, file=file)
 
 
-def read_text(text: str, *, url: str = "", name: str = "", content_type: str = "") -> Extraction:
-    format = text_format(text, name, content_type)
+def read_text(text: str, *, url: str = "", name: str = "") -> Extraction:
+    format = text_format(text, name)
     return extract(format, text.encode(errors="replace"), text, url=url, name=name)
 
 

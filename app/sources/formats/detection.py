@@ -46,7 +46,7 @@ def identify(data: bytes, name: str = "", content_type: str = "") -> tuple[Forma
     return format, text
 
 
-def text_format(text: str, name: str, content_type: str) -> Format:
+def text_format(text: str, name: str, content_type: str = "") -> Format:
     start = text[:20_000].replace("\xa0", " ")
     if not text.strip():
         raise RereadError("The source is empty. Check that it was saved or sent in full.")

@@ -9,7 +9,17 @@ from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import FORMULA, drop, make, names, replace, text_of, unwrap, with_class
+from reread.sources.markup.trees import (
+    FORMULA,
+    drop,
+    holds,
+    make,
+    names,
+    replace,
+    text_of,
+    unwrap,
+    with_class,
+)
 
 _WRAPPER = re.compile(r"katex|mwe-math|mjx|mathjax")
 _TYPESET = re.compile(r"(?:^| )mathjax(?:_(?:preview|display|svg|svg_display|chtml))?(?: |$)|mjxc-display")
@@ -80,7 +90,7 @@ def split_raw_formulas(paragraph: HtmlElement) -> list[HtmlElement]:
     text = paragraph.text_content()
     if "\\" not in text and "$$" not in text:
         return [paragraph]
-    if paragraph.find(".//code") is None and (whole := _DISPLAY.fullmatch(text.strip())):
+    if not holds(paragraph, "code") and (whole := _DISPLAY.fullmatch(text.strip())):
         return [make(FORMULA, _source(whole))]
     pieces = [make("p")]
     for part in (paragraph.text, *(each for child in paragraph for each in (child, child.tail))):

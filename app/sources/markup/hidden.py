@@ -5,7 +5,16 @@ import re
 from lxml.html import HtmlElement
 
 from reread.sources.markup.styles import hiding, style_of
-from reread.sources.markup.trees import BLOCKS, CONTENT, HEADINGS, drop, has_few_children, names, text_of
+from reread.sources.markup.trees import (
+    BLOCKS,
+    CONTENT,
+    HEADINGS,
+    drop,
+    has_few_children,
+    holds,
+    names,
+    text_of,
+)
 
 _HIDING_CLASSES = frozenset(
     {"hidden", "d-none", "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "blind"}
@@ -87,7 +96,7 @@ def _is_accordion_panel(element: HtmlElement) -> bool:
     if opener is None or element.tag not in ("div", "section", "dd", "p"):
         return False
     if (name := element.get("id")) and opener.xpath("descendant-or-self::*[@aria-controls=$name]", name=name):
-        return element.tag == "p" or element.get("role") == "region" or element.find(".//p") is not None
+        return element.tag == "p" or element.get("role") == "region" or holds(element, "p")
     return bool(
         _FOLDING.search(names(element)) or (opener.tag == "button" and _FOLDING.search(names(opener)))
     )

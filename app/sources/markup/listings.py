@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import drop, make, names, number, replace, text_of
+from reread.sources.markup.trees import drop, holds, is_inside, make, names, number, replace, text_of
 
 _GUTTER = re.compile(
     r"(?:^| )(?:(?:rouge-|cm-|codemirror-)?gutters?|line-?nos?|line-?number|line-numbers-(?:rows|wrapper)"
@@ -34,7 +34,7 @@ def tidy_listings(tree: HtmlElement) -> None:
         if 2 <= len(cells) <= 3 and _counts_lines(cells[0]) and cells[1].xpath(".//pre|.//code"):
             replace(table, _listing(cells[1]))
     for element in list(tree.iter("div", "table", "code")):
-        if element.tag == "code" and next(element.iterancestors("pre"), None) is not None:
+        if element.tag == "code" and is_inside(element, "pre"):
             continue
         is_block_code = element.tag == "code" and _is_block(element)
         if is_block_code or _LISTING.search(names(element)):
@@ -70,7 +70,7 @@ def _counts_lines(cell: HtmlElement) -> bool:
     numbers = _numbers(cell)
     if not numbers or not all(each.isdecimal() and len(each) < 6 for each in numbers):
         return False
-    is_gutter = len(numbers) > 1 or cell.find(".//pre") is not None or _GUTTER.search(names(cell))
+    is_gutter = len(numbers) > 1 or holds(cell, "pre") or _GUTTER.search(names(cell))
     return bool(is_gutter) and int(numbers[-1]) - int(numbers[0]) == len(numbers) - 1
 
 
@@ -86,7 +86,7 @@ def _listing(element: HtmlElement) -> HtmlElement:
             r"\s*+(?:\d[\d\s.:|]*)?", part.text_content()
         )
         is_control = part.tag == "button" or (_CONTROLS.search(label) and len(text_of(part)) < 20)
-        if is_gutter or (is_control and part.tag != "code" and part.find(".//code") is None):
+        if is_gutter or (is_control and part.tag != "code" and not holds(part, "code")):
             drop(part)
     code = re.sub(r"\A(?:[ \t]*\n)+", "", _lines(element).replace("\xa0", " ").replace("\u200b", "")).rstrip()
     return make("pre", code, lang=language)

@@ -11,8 +11,10 @@ from reread.sources.line_breaks import ends_sentence
 from reread.sources.markup.trees import (
     BLOCKS,
     CONTENT,
+    by_id,
     drop,
     has_few_children,
+    is_inside,
     line_beside,
     make,
     names,
@@ -51,7 +53,7 @@ _LIFTED = "Note"
 
 def mark_notes(tree: HtmlElement) -> None:
     """Notes in a sentence stay there, no longer hidden, to be tidied with the rest until `stow_notes`."""
-    ids = {str(name): name.getparent() for name in tree.xpath("//@id")}
+    ids = by_id(tree)
     notes = [note for body, kind in _pop_ups(tree) if (note := _lift(body, kind)) is not None]
     taken = set()
     for mark, label in list(_marks(tree)):
@@ -147,7 +149,7 @@ def _is_in_sentence(element: HtmlElement) -> bool:
             return bool(before) and element.xpath("boolean(parent::p or parent::span)")
     is_first = not re.search(r"\w", before) or _MARK.fullmatch(before)
     is_listed = is_first and not re.search(r"\w", line_beside(element, after=True))
-    return not is_listed and next(element.iterancestors("pre"), None) is None
+    return not is_listed and not is_inside(element, "pre")
 
 
 def _lists_notes(block: HtmlElement) -> bool:

@@ -4,7 +4,16 @@ import re
 
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import BLOCKS, FORMULA, line_beside, text_of, unwrap
+from reread.sources.markup.trees import (
+    BLOCKS,
+    FORMULA,
+    INVISIBLE,
+    holds,
+    is_inside,
+    line_beside,
+    text_of,
+    unwrap,
+)
 
 _TAGS = {
     **dict.fromkeys(("b", "strong"), "strong"),
@@ -20,7 +29,6 @@ _NOTE_NUMBERS = re.compile(r"\d{1,3}(?: ?[,–-] ?\d{1,3})*")
 _WORDS = re.compile(r"[^\W\d_]{3}|[가-힣぀-ヿ㐀-鿿]")
 _BASE = re.compile(r"(?:\d|(?<!\w)[A-Za-zα-ω])$")
 _ONE_TERM = re.compile(r"[-−–+]?(?:\d+(?:\.\d+)?|[^\W\d]+)?|\d[+−-]")
-_INVISIBLE = re.compile("[\u200b\u00ad\ufeff\u2060]")
 
 
 def as_phrase(parent: HtmlElement, *, one_line: bool = False) -> None:
@@ -47,23 +55,23 @@ def as_phrase(parent: HtmlElement, *, one_line: bool = False) -> None:
             before.append(element)
     unwrap(parent, "span")
     for element in parent.iter():
-        element.text = element.text and _INVISIBLE.sub("", element.text)
-        element.tail = element.tail and _INVISIBLE.sub("", element.tail)
+        element.text = element.text and INVISIBLE.sub("", element.text)
+        element.tail = element.tail and INVISIBLE.sub("", element.tail)
 
 
 def _tag(element: HtmlElement, parent: HtmlElement, one_line: bool) -> str:
     """What it becomes. A `span` is about to be replaced by its content."""
     tag = _TAGS.get(str(element.tag), "span")
-    if tag == "br" and not one_line and next(element.iterancestors("code"), None) is not None:
+    if tag == "br" and not one_line and is_inside(element, "code"):
         element.tail = f" {element.tail or ''}"
     if tag == "span" or next(element.iterancestors("code", tag), parent) is not parent:
         return "span"
     if tag in ("br", "img"):
         return "span" if one_line and tag == "br" else tag
-    if tag == "code" and next(element.iterdescendants("s", "strike", "del"), None) is not None:
+    if tag == "code" and holds(element, "s", "strike", "del"):
         return "span"  # Markdown cannot strike out a part of a code span
     is_dead_link = tag == "a" and not element.get("href", "").startswith("http")
-    return "span" if is_dead_link or not _INVISIBLE.sub("", element.text_content()).strip() else tag
+    return "span" if is_dead_link or not INVISIBLE.sub("", element.text_content()).strip() else tag
 
 
 def _brackets(element: HtmlElement) -> tuple[str, str]:
@@ -77,7 +85,7 @@ def _brackets(element: HtmlElement) -> tuple[str, str]:
         return "", ""
     if element.tag == "sup" and text.isdigit() and after in ("/", "⁄"):
         return " " * before.isdigit(), ""
-    is_no_power = before in tuple('.,;:!?”’"') or element.find(".//a") is not None
+    is_no_power = before in tuple('.,;:!?”’"') or holds(element, "a")
     if element.tag == "sup" and is_no_power and _NOTE_NUMBERS.fullmatch(text):
         return "[", "]"
     # After a number or a variable, one word is an exponent or an index.

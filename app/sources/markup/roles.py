@@ -10,6 +10,8 @@ from reread.sources.markup.trees import (
     BLOCKS,
     HEADINGS,
     drop,
+    holds,
+    is_inside,
     line_beside,
     make,
     names,
@@ -46,7 +48,7 @@ def retag(tree: HtmlElement) -> None:
         implied = {name: value for each in classes for name, value in _UTILITY_CLASSES.get(each, {}).items()}
         _follow_style(element, implied | style_of(element))
     for struck in list(tree.iter("s", "strike", "del")):
-        if next(struck.iterdescendants(*BLOCKS), None) is not None:
+        if holds(struck, *BLOCKS):
             struck.tag = "div"
             _strike(struck)
 
@@ -64,7 +66,7 @@ def tidy_buttons(tree: HtmlElement) -> None:
 def _holds_content(button: HtmlElement) -> bool:
     """Buttons also wrap images that zoom and questions that unfold."""
     unfolds = button.get("aria-expanded") or re.search("accordion|collapsible", names(button))
-    return bool(unfolds) or button.find(".//img") is not None
+    return bool(unfolds) or holds(button, "img")
 
 
 def _is_term(button: HtmlElement) -> bool:
@@ -74,7 +76,7 @@ def _is_term(button: HtmlElement) -> bool:
         return False
     before, after = line_beside(button).strip(), line_beside(button, after=True).strip()
     opens_gloss = button.get("popovertarget") or button.get("aria-describedby")
-    is_in_prose = opens_gloss or next(button.iterancestors("p", "li"), None) is not None
+    is_in_prose = opens_gloss or is_inside(button, "p", "li")
     if (button.tail or "").strip():
         return True
     is_in_a_row = any(
@@ -108,7 +110,7 @@ def _follow_style(element: HtmlElement, style: Style) -> None:
 
 def _set_apart(span: HtmlElement) -> None:
     """On a line of its own, which does not end a heading or a code span."""
-    if next(span.iterancestors(*HEADINGS, "code"), None) is None or span.xpath("ancestor::pre"):
+    if not is_inside(span, *HEADINGS, "code") or is_inside(span, "pre"):
         span.tag = "div"
     else:
         span.text, span.tail = f" {span.text or ''}", f" {span.tail or ''}"
@@ -116,7 +118,7 @@ def _set_apart(span: HtmlElement) -> None:
 
 def _strike(element: HtmlElement) -> None:
     """Markdown strikes out only phrases, so each of them gets a `del`."""
-    if next(element.iterdescendants(*BLOCKS), None) is None:
+    if not holds(element, *BLOCKS):
         return wrap_inside(element, make("del"))
     for child in list(element):
         if (child.tail or "").strip():

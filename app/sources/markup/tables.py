@@ -6,14 +6,14 @@ from copy import deepcopy
 from lxml.html import HtmlElement, tostring
 
 from reread.sources import limits
-from reread.sources.markup.trees import HEADINGS, make, number, text_of
+from reread.sources.markup.trees import holds, make, number, text_of
 
 
 def holds_data(table: HtmlElement) -> bool:
     """False for a table that only lays out prose, code or pictures."""
     rows = [row for row in map(_cells, _rows(table)) if row]
     cells = [cell for row in rows for cell in row]
-    if table.get("role") == "presentation" or table.find(".//table") is not None or len(rows) < 2:
+    if table.get("role") == "presentation" or holds(table, "table") or len(rows) < 2:
         return False
     if max(map(len, rows)) < 2 or any("\n" in (pre.text or "") for pre in table.iter("pre")):
         return False
@@ -22,7 +22,7 @@ def holds_data(table: HtmlElement) -> bool:
     if any(cell.tag == "th" for cell in cells):
         return True
     sizes = [len(text_of(cell)) for cell in cells]
-    is_one_story = max(sizes) > max(400, sum(sizes) / 2) or next(table.iter(*HEADINGS[:2]), None) is not None
+    is_one_story = max(sizes) > max(400, sum(sizes) / 2) or holds(table, "h1", "h2")
     return not is_one_story
 
 

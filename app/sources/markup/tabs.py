@@ -6,7 +6,7 @@ from itertools import islice
 
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import CONTENT, drop, make, names, text_of, with_class
+from reread.sources.markup.trees import CONTENT, by_id, drop, holds, make, names, text_of, with_class
 
 _STRIP = re.compile(r"(?<![a-z])tab(?:s|bed|list|bar)?(?![a-z])")
 _PANEL = re.compile(r"(?<![a-z])tab|pane|block")
@@ -25,7 +25,7 @@ def label_panels(tree: HtmlElement) -> None:
     for strip in strips:
         if not (tabs := _tabs(strip)):
             continue
-        ids = ids or {str(name): name.getparent() for name in tree.xpath("//@id")}
+        ids = ids or by_id(tree)
         panels = [ids[name] for tab in tabs if (name := _target(tab)) in ids]
         are_panels = strip.get("role") or all(
             _is_panel(each) or each in strip.iterfind("div") for each in panels
@@ -78,7 +78,7 @@ def _is_panel(element: HtmlElement) -> bool:
 def _label(panel: HtmlElement, text: str) -> None:
     panel.set("role", "tabpanel")  # which is never taken for hidden
     panel.set(CONTENT, "")
-    if text_of(panel) or panel.find(".//img") is not None:
+    if text_of(panel) or holds(panel, "img"):
         label = make("p", None, **{CONTENT: ""})
         label.append(make("strong", text))
         label.tail, panel.text = panel.text, None

@@ -16,6 +16,7 @@ BLOCKS = frozenset(
 )
 CONTENT = "data-content"
 """An attribute of our own, on what belongs to the text around it though the extractors may drop it."""
+INVISIBLE = re.compile("[\u200b\u00ad\ufeff\u2060]")
 _NEIGHBOURS = 8
 
 
@@ -34,6 +35,18 @@ def with_class(tree: HtmlElement, *parts: str) -> list[HtmlElement]:
     """The elements whose class has one of these in it: a quick way to narrow down what a pattern must try."""
     test = " or ".join(f"contains(., '{part}')" for part in parts)
     return [value.getparent() for value in tree.xpath(f"//@class[{test}]")]
+
+
+def by_id(tree: HtmlElement) -> dict[str, HtmlElement]:
+    return {str(name): name.getparent() for name in tree.xpath("//@id")}
+
+
+def is_inside(element: HtmlElement, *tags: str) -> bool:
+    return next(element.iterancestors(*tags), None) is not None
+
+
+def holds(element: HtmlElement, *tags: str) -> bool:
+    return next(element.iterdescendants(*tags), None) is not None
 
 
 def text_of(element: HtmlElement) -> str:
@@ -76,7 +89,7 @@ def wrap_inside(element: HtmlElement, wrapper: HtmlElement) -> None:
 
 def unwrap(parent: HtmlElement, tag: str) -> None:
     """Replace each such element by its content. lxml's `strip_tags` leaves text that is quadratic to read."""
-    if next(parent.iterdescendants(tag), None) is None:
+    if not holds(parent, tag):
         return
     texts: list[list[str]] = [[]]
     kept = []

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from lxml.html import HtmlElement
@@ -35,7 +36,7 @@ def embedded_article(page: HtmlElement, rows: dict[str, Any], base: str, title: 
 
 def _data(script: str) -> Iterator[Any]:
     decoder = json.JSONDecoder(strict=False)
-    for start, _ in zip(_ASSIGNMENT.finditer(script), range(10), strict=False):
+    for start in islice(_ASSIGNMENT.finditer(script), 10):
         try:
             data = decoder.raw_decode(script, start.end())[0]
             yield decoder.decode(data) if isinstance(data, str) else data

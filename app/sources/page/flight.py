@@ -58,7 +58,7 @@ def flight_html(rows: dict[str, Any]) -> str:
         _draw(roots, dict(rows), "", pieces)
     except RecursionError:
         raise limits.DEPTH.error from None
-    return "".join(pieces).encode(errors="ignore").decode()  # JSON can spell half a character
+    return "".join(pieces)
 
 
 def take(value: Any, rows: dict[str, Any]) -> Any:

@@ -8,7 +8,7 @@ from reread.graphs.values import RereadError, prose_words
 from reread.sources.addresses import absolute
 from reread.sources.errors import SAVE_IT, IsShell, TurnedAway
 from reread.sources.extraction import Extraction
-from reread.sources.markup.trees import names
+from reread.sources.markup.trees import holds, names
 from reread.sources.page.interstitials import BOT_CHECK, is_set_as_post
 
 _FEW_WORDS = 20
@@ -75,7 +75,7 @@ def refuse_walls(page: HtmlElement, extraction: Extraction) -> None:
         words < 2 * _FEW_WORDS and _LOGIN.search(notices if is_bare else text)
     ):
         raise AsksForLogin
-    has_scripts = page.find(".//script") is not None
+    has_scripts = holds(page, "script")
     has_prose = any(block.is_prose and re.search(r"[.!?。다요]$", block.text) for block in extraction.blocks)
     if is_bare and (_NEEDS_SCRIPTS.search(text) or (has_scripts and not has_prose)):
         raise RereadError(f"The page is drawn by scripts, and holds no post until they run. {SAVE_IT}")

@@ -72,6 +72,7 @@ class Access:
 
     @classmethod
     def of(cls, page: HtmlElement) -> "Access":
+        # Searched as text: parsed, JSON that a template has broken would let a preview pass for the post.
         data = "".join(page.xpath("//script[@type='application/ld+json']/text()"))
         tiers = page.xpath("//meta[(@property | @name) = 'article:content_tier']/@content")
         said = "".join(page.xpath("//meta[@itemprop='isAccessibleForFree']/@content")).lower()

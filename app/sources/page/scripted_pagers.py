@@ -11,7 +11,7 @@ from typing import NamedTuple
 from lxml import etree
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import names, text_of
+from reread.sources.markup.trees import holds, names, text_of
 
 PAGE_OF = re.compile(
     r"(?i)(?:\bpage|페이지):? (\d\d?) ?(?:of|/) ?(\d\d?)\b|\b(\d\d?) ?(?:of|/) ?(\d\d?) ?(?:페이지|pages\b)"
@@ -108,7 +108,7 @@ def _turns_the_text(pager: HtmlElement, page: HtmlElement) -> bool:
         return False
     before, after = (sum(map(_prose, pager.itersiblings("*", preceding=back))) for back in (True, False))
     held = _prose(holder)
-    is_main = holder.find(".//h1") is not None or 3 * held > _prose(page)
+    is_main = holds(holder, "h1") or 3 * held > _prose(page)
     return is_main and 4 * min(before, after) < held
 
 

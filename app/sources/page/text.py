@@ -5,7 +5,7 @@ import re
 from lxml import etree
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import BLOCKS
+from reread.sources.markup.trees import BLOCKS, INVISIBLE
 
 # Not `rt`: Chromium matches a fragment against ruby with its readings in line.
 _UNSEARCHED = frozenset({"title", "script", "style", "template", "rp"})
@@ -13,7 +13,6 @@ _BREAKS = BLOCKS | {"br", "button", "input", "select", "textarea", "svg", "math"
 _BREAKS |= {"d-cite", "d-footnote", "dt-cite", "dt-fn"}
 _COLLAPSED = re.compile(r"[ \t\r\n]+")
 _SPACES = re.compile(r"[^\S\n\t]")
-_IGNORED = re.compile("[\u200b\u00ad\ufeff\u2060]")
 
 
 def page_text(page: HtmlElement) -> str:
@@ -30,7 +29,7 @@ def page_text(page: HtmlElement) -> str:
         elif text := element.text if event == "start" else element.tail:
             # Spaces also collapse across tags, so they are marked until the pieces are joined.
             pieces.append(text if listings else _COLLAPSED.sub("\0", text))
-    return _IGNORED.sub("", _SPACES.sub(" ", re.sub("\0+", " ", "".join(pieces))))
+    return INVISIBLE.sub("", _SPACES.sub(" ", re.sub("\0+", " ", "".join(pieces))))
 
 
 def _is_unsearched(element: HtmlElement) -> bool:

@@ -105,6 +105,7 @@ def test_a_file_that_was_cut_inside_a_character_is_still_utf_8():
         "---\ntitle: 'Queues: a story'\nauthor: [Ops]\ndate: 2024-05-06 10:00\n---\n",
         "---\ntitle: Queues: a story\nauthor: Ops\ndate: 2024-05-06\n---\n# Queues: a story\n",
         '+++\ntitle = "Queues: a story"\nauthor = "Ops"\ndate = 2024-05-06\n+++\n',
+        "---\ntitle: 'Queues: a story'\nauthor: Ops\npubDate: 'May 06 2024'\n---\n",
     ],
 )
 def test_front_matter(front):

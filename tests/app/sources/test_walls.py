@@ -70,9 +70,10 @@ def test_the_notice_is_no_part_of_the_post():
         (PROSE, "<meta property='article:content_tier' content='locked'>"),
         (f"{LONG}<p>What we found next was more than any of us had…</p>", paid()),
         (LONG, paid(wordCount=3000)),
+        (PROSE, paid(description="a QUOTE").replace("QUOTE", '"bare" quote')),
         (f"{PROSE}<div class='rest' style='display:none'>{PROSE}</div>", PAID_PART),
     ],
-    ids=["short", "Korean", "locked", "trails off", "counted", "paid part hidden"],
+    ids=["short", "Korean", "locked", "trails off", "counted", "broken JSON", "paid part hidden"],
 )
 def test_a_paid_post_that_is_visibly_cut_is_a_preview(body, head):
     assert read(f"<article>{body}</article>", head).warnings == [PREVIEW]

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 
 from lxml.html import HtmlElement
 
+from reread.sources.addresses import absolute, site_of
 from reread.sources.markup.trees import CONTENT, drop
 from reread.sources.page.locating import furniture
 from reread.sources.page.locating.strays import strays
@@ -21,29 +22,30 @@ _POST = 200  # of support: fifty words that both extractors keep, or two hundred
 
 def locate(page: HtmlElement, body: HtmlElement, hint: HtmlElement | None, base: str) -> HtmlElement:
     """The element that holds the article. `hint` is where the page's platform usually has it."""
-    passages = vote(page, body)
-    if not any(passage.votes for passage in passages):
+    leaves = vote(page, body)
+    if not any(leaf.votes for leaf in leaves):
         return body if hint is None else hint
-    for clutter in list(_clutter(body, passages)):
+    for clutter in list(_clutter(body, leaves)):
         drop(clutter)
-    passages = _inside(body, passages)
-    worth = _totals(body, passages, lambda p: p.words * _WORTH[p.by_trafilatura, p.by_readability])
-    leaves = {passage.element for passage in passages}
-    article = max((each for each in worth if each not in leaves), key=worth.__getitem__, default=body)
+    leaves = _inside(body, leaves)
+    worth = _totals(body, leaves, lambda leaf: leaf.words * _WORTH[leaf.by_trafilatura, leaf.by_readability])
+    innermost = {leaf.element for leaf in leaves}
+    article = max((each for each in worth if each not in innermost), key=worth.__getitem__, default=body)
     if hint is not None and worth.get(hint, 0) >= 0.8 * worth.get(article, 0) > 0:
         article = hint
-    for box in list(furniture.teasers(article, _inside(article, passages), base)):
+    site = site_of(absolute(base, ""))
+    for box in list(furniture.teasers(article, _inside(article, leaves), site)):
         drop(box)
-    for stray in list(strays(article, _inside(article, passages), base)):
+    for stray in list(strays(article, _inside(article, leaves), site)):
         drop(stray.element)
     return article
 
 
 def _totals(
-    body: HtmlElement, passages: list[Leaf], value: Callable[[Leaf], float]
+    body: HtmlElement, leaves: list[Leaf], value: Callable[[Leaf], float]
 ) -> dict[HtmlElement, float]:
-    """For the passages and each element around them, the sum of the values inside. Inner ones come first."""
-    totals = {passage.element: value(passage) for passage in passages}
+    """For the leaves and each element around them, the sum of the values inside. Inner ones come first."""
+    totals = {leaf.element: value(leaf) for leaf in leaves}
     sums: dict[HtmlElement | None, float] = defaultdict(float)
     for element in reversed(list(body.iter())):
         if element in sums:
@@ -53,17 +55,17 @@ def _totals(
     return totals
 
 
-def _inside(root: HtmlElement, passages: list[Leaf]) -> list[Leaf]:
+def _inside(root: HtmlElement, leaves: list[Leaf]) -> list[Leaf]:
     elements = set(root.iter())
-    return [passage for passage in passages if passage.element in elements]
+    return [leaf for leaf in leaves if leaf.element in elements]
 
 
-def _clutter(body: HtmlElement, passages: list[Leaf]) -> Iterator[HtmlElement]:
+def _clutter(body: HtmlElement, leaves: list[Leaf]) -> Iterator[HtmlElement]:
     """Elements that are named like a site's furniture, unless the extractors find the article in them."""
-    words = _totals(body, passages, lambda p: p.words)
-    agreed = _totals(body, passages, lambda p: p.words * (p.votes == 2))
-    support = _totals(body, passages, lambda p: p.words * p.votes**2 * (not p.is_link))
-    beside_text = {passage.element.getparent() for passage in passages if passage.votes == 2}
+    words = _totals(body, leaves, lambda leaf: leaf.words)
+    agreed = _totals(body, leaves, lambda leaf: leaf.words * (leaf.votes == 2))
+    support = _totals(body, leaves, lambda leaf: leaf.words * leaf.votes**2 * (not leaf.is_link))
+    beside_text = {leaf.element.getparent() for leaf in leaves if leaf.votes == 2}
     marked = {one for kept in body.xpath(f".//*[@{CONTENT}]") for one in kept.iterancestors()}
     for element in words:
         # Both extractors can take a long discussion for the post, so it goes whenever a post is left.

@@ -7,7 +7,8 @@ from itertools import takewhile
 
 from lxml.html import HtmlElement
 
-from reread.sources.markup.trees import HEADINGS, names, text_of
+from reread.sources.addresses import site_of
+from reread.sources.markup.trees import HEADINGS, holds, names, text_of
 from reread.sources.page.locating.votes import Leaf
 
 SENTENCE = 12
@@ -60,7 +61,7 @@ def _name(element: HtmlElement) -> str:
 
 
 def is_discussion(element: HtmlElement) -> bool:
-    return bool(_DISCUSSION.search(names(element))) and element.find(".//h1") is None
+    return bool(_DISCUSSION.search(names(element))) and not holds(element, "h1")
 
 
 def is_surely_clutter(element: HtmlElement) -> bool:
@@ -98,39 +99,35 @@ def announces_teasers(leaf: Leaf) -> bool:
 def is_plea(leaf: Leaf) -> bool:
     """Whether it speaks for the site, if it stands at the edge of a post."""
     text = text_of(leaf.element) if leaf.words <= 3 * SENTENCE else ""
-    is_suspect = leaf.votes < 2 or leaf.element.find(".//a") is not None
+    is_suspect = leaf.votes < 2 or holds(leaf.element, "a")
     return bool(_NOTICE.search(text) or (is_suspect and _PLEA.search(text)))
 
 
-def leads_away(leaf: Leaf, base: str) -> bool:
+def leads_away(leaf: Leaf, site: str) -> bool:
     """Whether it links to another site, as a reading list does and a menu does not."""
-    return any(_host(url) not in ("", _host(base)) for url in leaf.element.xpath(".//a/@href"))
+    return any(site_of(url) not in ("", site) for url in leaf.element.xpath(".//a/@href"))
 
 
-def teasers(article: HtmlElement, leaves: Sequence[Leaf], base: str) -> Iterator[HtmlElement]:
+def teasers(article: HtmlElement, leaves: Sequence[Leaf], site: str) -> Iterator[HtmlElement]:
     """Boxes of links under a label such as "Related stories", and cards that lead to other posts."""
     inside: dict[HtmlElement, list[Leaf]] = defaultdict(list)
     for leaf in (leaf for leaf in leaves if leaf.words):
         for box in takewhile(lambda one: one is not article, leaf.element.iterancestors()):
             inside[box].append(leaf)
     for box, own in inside.items():
-        if len(own) <= _MOST_LEAVES and 2 * len(own) < len(leaves) and box.find(".//td") is None:
+        if len(own) <= _MOST_LEAVES and 2 * len(own) < len(leaves) and not holds(box, "td"):
             links = [
                 leaf for leaf in own if leaf.is_link or (leaf.words < SENTENCE and leaf.element.xpath("a"))
             ]
             is_labelled = announces_teasers(own[0]) and 3 * len(links) >= len(own) - 1
-            if links and (is_labelled or _is_card(box, own, links, base)):
+            if links and (is_labelled or _is_card(box, own, links, site)):
                 yield box
 
 
-def _is_card(box: HtmlElement, own: list[Leaf], links: list[Leaf], base: str) -> bool:
+def _is_card(box: HtmlElement, own: list[Leaf], links: list[Leaf], site: str) -> bool:
     """Its picture and its title lead to one page of the same site. A product's would lead to a shop."""
     if any(leaf.votes == 2 and leaf.words >= SENTENCE and not leaf.is_link for leaf in own):
         return False
-    pictured = {url for url in box.xpath(".//a[.//img]/@href") if _host(url) == _host(base)} - {"#"}
+    pictured = {url for url in box.xpath(".//a[.//img]/@href") if site_of(url) == site} - {"#"}
     titled = (url for leaf in links for url in leaf.element.xpath(".//a/@href | ancestor-or-self::a/@href"))
     return not pictured.isdisjoint(titled) and sum(leaf.words for leaf in own) <= 5 * SENTENCE * len(pictured)
-
-
-def _host(url: str) -> str:
-    return url.partition("//")[2].partition("/")[0].removeprefix("www.")

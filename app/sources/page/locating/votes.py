@@ -1,4 +1,4 @@
-"""Which of a page's passages trafilatura and readability would keep."""
+"""Which of a page's innermost blocks trafilatura and readability would keep."""
 
 import logging
 import re
@@ -13,7 +13,7 @@ from readability.readability import Unparseable
 from trafilatura import bare_extraction
 
 from reread.sources.markup.flow import wrap_loose_text
-from reread.sources.markup.trees import BLOCKS, text_of
+from reread.sources.markup.trees import BLOCKS, holds, text_of
 
 _WORD = re.compile(r"[぀-ヿ㐀-鿿]|[^\W぀-ヿ㐀-鿿]+")
 _RUN = 4
@@ -37,7 +37,7 @@ class Leaf:
 
 
 def vote(page: HtmlElement, body: HtmlElement) -> list[Leaf]:
-    """Every passage of the body, in reading order."""
+    """Every leaf of the body, in reading order."""
     kept = _kept_by_trafilatura(page), _kept_by_readability(page)
     holders = wrap_loose_text(body)
     elements = [
@@ -55,7 +55,7 @@ def vote(page: HtmlElement, body: HtmlElement) -> list[Leaf]:
 def _kept_by_trafilatura(page: HtmlElement) -> list[str]:
     copy = deepcopy(page)
     for crowded in copy.xpath("//*[*[200]]"):  # its time grows with the square of a paragraph's links
-        if next(crowded.iterdescendants(*BLOCKS), None) is None:
+        if not holds(crowded, *BLOCKS):
             crowded.text, crowded[:] = crowded.text_content(), []
     # Its slower mode falls back on readability, which has its own vote here.
     found = bare_extraction(copy, fast=True, include_comments=False)

@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 from lxml.html import HtmlElement
 
 from reread.sources.addresses import absolute
+from reread.sources.dates import iso_date
 from reread.sources.extraction import Extraction
 from reread.sources.markup.trees import text_of
 from reread.sources.page.declarations import OWN_ADDRESS, Declarations, declarations
 from reread.sources.page.metadata.authors import names_in
 from reread.sources.page.metadata.byline import Byline
-from reread.sources.page.metadata.dates import iso_date
 from reread.sources.page.metadata.titles import find_title
 from reread.sources.page.platforms import Platform, select
 

@@ -2,7 +2,7 @@
 
 import re
 
-from reread.sources.page.metadata.dates import DATE, MONTH
+from reread.sources.dates import DATE, MONTH
 from reread.sources.page.metadata.titles import is_placeholder
 
 LABEL = re.compile(

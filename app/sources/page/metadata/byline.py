@@ -7,9 +7,10 @@ from itertools import islice, pairwise, takewhile
 
 from lxml.html import HtmlElement
 
+from reread.sources.dates import DATE
 from reread.sources.markup.trees import HEADINGS, text_of
 from reread.sources.page.metadata.authors import KOREAN_JOB, LABEL, looks_like_a_name, names_in
-from reread.sources.page.metadata.dates import DATE, PUBLISHED, published_date
+from reread.sources.page.metadata.datelines import PUBLISHED, published_date
 from reread.sources.page.metadata.own_lines import OwnLine, OwnLines, is_author, marks
 
 _NAME = re.compile(r"(?<!\S)(?:fn|author|p-author)(?!\S)|(?<!tag-)(?<!category-)(?<!site-)(?<!company-)name")

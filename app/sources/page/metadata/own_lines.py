@@ -8,9 +8,10 @@ from itertools import chain, islice
 from lxml import etree
 from lxml.html import HtmlElement
 
+from reread.sources.dates import DATE, iso_date
 from reread.sources.markup.trees import BLOCKS, HEADINGS, text_of
 from reread.sources.page.metadata.authors import LABEL
-from reread.sources.page.metadata.dates import DATE, PUBLISHED, UPDATED, iso_date
+from reread.sources.page.metadata.datelines import PUBLISHED, UPDATED
 
 _BREAKS = BLOCKS - {"img"} | {"br"}
 _OTHER_TAGS = frozenset(

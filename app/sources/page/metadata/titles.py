@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from lxml.html import HtmlElement
 
 from reread.sources.addresses import absolute, site_of
-from reread.sources.markup.trees import names
+from reread.sources.markup.trees import is_inside, names
 from reread.sources.page.declarations import Declarations
 
 _SEPARATOR = re.compile(r"( (?:[-–—－·•»«›‹>/~:@]|::|--|//) | ?[|｜] ?|: | ?_(?=[一-鿿])| (?=\[))")
@@ -151,7 +151,7 @@ def _showing(title: str, page: HtmlElement) -> HtmlElement | None:
 
 
 def _is_masthead(heading: HtmlElement, url: str) -> bool:
-    if heading.tag != "h1" or heading.xpath("ancestor::article"):
+    if heading.tag != "h1" or is_inside(heading, "article"):
         return False
     links = [link for link in heading.xpath("ancestor::a | .//a") if _text(heading) in _text(link)]
     is_named = any(_MASTHEAD.search(names(each)) for each in (heading, *links, *heading.xpath("parent::div")))
