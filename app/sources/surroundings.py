@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import groupby
 
 from reread.graphs.text.matching import PHRASE, TYPESET, WORD, folded, searchable
@@ -28,11 +29,12 @@ def _words_and_pairs(text: str) -> tuple[list[str], Counter[str]]:
 
 def _repeats(words: list[str], page: list[str]) -> list[str]:
     """The longest runs of words in which every phrase is more frequent on the page than in the article."""
-    phrases = _phrases(words)
-    ours, all_ = Counter(phrases), Counter(_phrases(page))
+    phrases = list(_phrases(words))
+    ours = Counter(phrases)
+    all_ = Counter(filter(ours.__contains__, _phrases(page)))
     runs = (list(run) for is_more, run in groupby(phrases, lambda p: all_[p] > ours[p]) if is_more)
     return list(dict.fromkeys(" ".join([*run[0][:-1], *(phrase[-1] for phrase in run)]) for run in runs))
 
 
-def _phrases(words: list[str]) -> list[tuple[str, ...]]:
-    return list(zip(*(words[at:] for at in range(PHRASE)), strict=False))
+def _phrases(words: list[str]) -> Iterator[tuple[str, ...]]:
+    return zip(*(words[at:] for at in range(PHRASE)), strict=False)

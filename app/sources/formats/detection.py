@@ -63,12 +63,12 @@ def text_format(text: str, name: str, content_type: str = "") -> Format:
     suffix = suffix_of(name)
     is_called_html = "html" in content_type or suffix.endswith((".html", ".htm", ".xhtml"))
     is_called_markdown = "markdown" in content_type or suffix in _MARKDOWN_SUFFIXES
-    tags, marks = len(_TAG.findall(text)), len(_MARKDOWN.findall(start))
     # Markdown may well open with a tag, but goes on to a paragraph that has none.
     is_markdown = is_called_markdown and re.search(r"\n\n[\w#]", start) and "</html>" not in text.lower()
     if _PAGE.match(start) and not is_markdown:
         return "html"
     unreadable.refuse_text(text)
+    tags, marks = len(_TAG.findall(text)), len(_MARKDOWN.findall(start))
     if is_markdown or (_FRONT_MATTER.match(start) and not (is_called_html and tags > marks)):
         return "markdown"
     opens_with_tag = start.lstrip().startswith("<")

@@ -38,10 +38,11 @@ def drop_hidden(tree: HtmlElement) -> None:
     hidden = [
         element for element in tree.xpath("//body//*[@class or @style or @hidden]") if _is_hidden(element)
     ]
-    size = len(text_of(tree)) if hidden else 0
+    # Some sites hide the whole page until a script has run.
+    long = {element for element in hidden if len(element.findall(".//p")) >= 3}
+    size = len(text_of(tree)) if long else 0
     for element in hidden:
-        # Some sites hide the whole page until a script has run.
-        if len(element.findall(".//p")) < 3 or len(text_of(element)) < 0.8 * size:
+        if element not in long or len(text_of(element)) < 0.8 * size:
             _drop_unseen(element)
 
 

@@ -12,7 +12,7 @@ _UNSEARCHED = frozenset({"title", "script", "style", "template", "rp"})
 _BREAKS = BLOCKS | {"br", "button", "input", "select", "textarea", "svg", "math", "iframe", "video", "audio"}
 _BREAKS |= {"d-cite", "d-footnote", "dt-cite", "dt-fn"}
 _COLLAPSED = re.compile(r"[ \t\r\n]+")
-_SPACES = re.compile(r"[^\S\n\t]")
+_SPACES = re.compile(r"[^\S\n\t ]")
 
 
 def page_text(page: HtmlElement) -> str:

@@ -15,7 +15,7 @@ from trafilatura import bare_extraction
 from reread.sources.markup.flow import wrap_loose_text
 from reread.sources.markup.trees import BLOCKS, holds, text_of
 
-_WORD = re.compile(r"[぀-ヿ㐀-鿿]|[^\W぀-ヿ㐀-鿿]+")
+_WORD = re.compile(r"[^\W぀-ヿ㐀-鿿]+|[぀-ヿ㐀-鿿]")
 _RUN = 4
 
 logging.getLogger("readability").addHandler(logging.NullHandler())
