@@ -46,7 +46,8 @@ def iso_date(text: str) -> str:
     else:
         return ""
     try:
-        # A date that was never set is printed as the start of Unix time.
-        return "" if year in (1969, 1970) else datetime.date(year, month, day).isoformat()
+        date = datetime.date(year, month, day).isoformat()
     except ValueError:
         return ""
+    # A date that was never set is printed as the start of Unix time, in some time zone.
+    return "" if date in ("1969-12-31", "1970-01-01") else date

@@ -114,6 +114,11 @@ def test_front_matter(front):
     assert [block.text for block in article.blocks] == ["It grew."]
 
 
+@pytest.mark.parametrize(("written", "date"), [("1970-06-01", "1970-06-01"), ("1970-01-01", "")])
+def test_only_the_start_of_unix_time_is_taken_for_an_unset_date(written, date):
+    assert read_bytes(f"---\ndate: {written}\n---\nIt grew.".encode(), file="post.md").date == date
+
+
 def test_markdown_keeps_its_structure_and_loses_its_scripts():
     source = (
         "# Title\n\nUse $a_i * b_i * c$ in a List<String>[^n], [not this](javascript:x)."
