@@ -17,7 +17,7 @@ from reread.service.inputs import summary_text
 from reread.service.reports import report_on
 from reread.service.services import Services
 from reread.sources import Label, Upload
-from reread.sources.errors import SAVE_THE_PAGE, PrivateAddress
+from reread.sources.errors import PrivateAddress
 
 _UNNAMED = "the post"
 _UNUSED = {"review_plan": False, "on_search": False}
@@ -109,7 +109,7 @@ class ToolJob:
         try:
             return self._services.read(url)
         except RereadError as error:
-            cause = without_remedy(error).partition(SAVE_THE_PAGE)[0]
+            cause = without_remedy(error)
             allow = "The user can allow it with REREAD_ALLOW_LOCAL=1." * isinstance(error, PrivateAddress)
             raise RereadError(
                 f"{cause} {allow} If you or the user have the post, give it as `text`."

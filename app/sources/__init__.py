@@ -13,8 +13,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from reread.graphs.text import one_line
+from reread.graphs.text.addresses import route_of
 from reread.graphs.values import RereadError, SettingError
-from reread.sources.addresses import route_of, web_address
+from reread.sources.addresses import web_address
 
 if TYPE_CHECKING:
     from langchain_core.documents import Document

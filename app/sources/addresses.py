@@ -4,7 +4,7 @@ import ipaddress
 import re
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urljoin, urlsplit
 
-from reread.graphs.text.addresses import route_of as route_of, site_of as site_of
+from reread.graphs.text.addresses import route_of
 from reread.graphs.values import RereadError
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+://|(?:javascript|data|mailto|about):\S", re.IGNORECASE)

@@ -6,6 +6,7 @@ from reread.environment import WITHHELD, Environment
 from reread.graphs.text import one_line
 from reread.graphs.values import Article, RereadError, WebResult
 from reread.graphs.values.article import PREVIEW
+from reread.graphs.values.errors import Remediable
 from reread.sources.addresses import absolute
 from reread.trust import ADD_ROOT, is_untrusted, system_trust
 
@@ -44,11 +45,11 @@ class Tavily:
 
         results = self._call("extract", urls=[url], format="markdown")
         if not results or not (text := str(results[0].get("raw_content") or "")).strip():
-            raise RereadError("Tavily could not read the page. Save it from your browser and read the file.")
+            raise Remediable("Tavily could not read the page", "Save it from your browser and read the file.")
         extraction = read_markdown(text, url)
         extraction.title = _line(results[0].get("title")) or extraction.title
         if wall := recognize(None, extraction):
-            raise RereadError(f"{wall.cause}, to Tavily too. Save it from your browser and read the file.")
+            raise Remediable(f"{wall.cause}, to Tavily too", "Save it from your browser and read the file.")
         if (shown := before_notice(extraction.blocks)) != extraction.blocks:
             extraction.blocks = shown
             extraction.warnings.append(PREVIEW)

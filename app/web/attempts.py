@@ -11,7 +11,6 @@ from reread.service.services import Services
 from reread.service.transcript import Transcript
 from reread.sources import FeedEntry, Label, SourceLike, Upload
 from reread.sources.addresses import web_address
-from reread.sources.errors import SAVE_THE_PAGE
 from reread.sources.files import is_example
 from reread.web.messages import PageMessage
 from reread.web.refusals import PageRefusal
@@ -31,7 +30,7 @@ class PageServices(Services):
         except RereadError as error:
             self.failed_to_fetch |= isinstance(source, str | FeedEntry)
             # The page offers its bookmarklet instead. A digest would quote the remedy among its shortfalls.
-            raise RereadError(without_remedy(error).partition(SAVE_THE_PAGE)[0].strip()) from None
+            raise RereadError(without_remedy(error)) from None
         # Or the library would be a list of "Untitled".
         if isinstance(source, Upload) and article.title == "Untitled":
             return article.but(title=shortened(one_line(article.blocks[0].text)) or article.title)

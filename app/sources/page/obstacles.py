@@ -4,7 +4,8 @@ import re
 
 from lxml.html import HtmlElement
 
-from reread.graphs.values import RereadError, prose_words
+from reread.graphs.values import prose_words
+from reread.graphs.values.errors import Remediable
 from reread.sources.addresses import absolute
 from reread.sources.errors import SAVE_IT, IsShell, TurnedAway
 from reread.sources.extraction import Extraction
@@ -35,9 +36,9 @@ _NEEDS_SCRIPTS = re.compile(
 )
 
 
-class AsksForLogin(RereadError):
+class AsksForLogin(Remediable):
     def __init__(self) -> None:
-        super().__init__(f"The page asks for a login instead of showing the post. {SAVE_IT}")
+        super().__init__("The page asks for a login instead of showing the post", SAVE_IT)
 
 
 def follow_shell(page: HtmlElement, base: str, words: int) -> None:
@@ -78,4 +79,4 @@ def refuse_walls(page: HtmlElement, extraction: Extraction) -> None:
     has_scripts = holds(page, "script")
     has_prose = any(block.is_prose and re.search(r"[.!?。다요]$", block.text) for block in extraction.blocks)
     if is_bare and (_NEEDS_SCRIPTS.search(text) or (has_scripts and not has_prose)):
-        raise RereadError(f"The page is drawn by scripts, and holds no post until they run. {SAVE_IT}")
+        raise Remediable("The page is drawn by scripts, and holds no post until they run", SAVE_IT)

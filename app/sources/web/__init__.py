@@ -1,8 +1,9 @@
 """The post at a web address."""
 
 from reread.environment import Environment
-from reread.graphs.values import Article, RereadError
+from reread.graphs.values import Article
 from reread.graphs.values.article import MISSING_PAGES
+from reread.graphs.values.errors import Remediable
 from reread.sources.errors import SAVE_IT, IsShell, TurnedAway, refuse_error_page
 from reread.sources.fetch import fetch
 from reread.sources.formats import read_bytes
@@ -27,4 +28,4 @@ def read_url(url: str, environment: Environment, *, origin: str | None, feed: st
             url = shell.url
         except TurnedAway as refusal:
             return feed_copy(refusal, [url, refusal.url or landed], feed, environment, origin)
-    raise RereadError(f"The page leads from frame to frame without end. {SAVE_IT}")
+    raise Remediable("The page leads from frame to frame without end", SAVE_IT)

@@ -8,6 +8,7 @@ from urllib.parse import urljoin, urlsplit
 
 from reread.environment import Environment
 from reread.graphs.values import Article, Block, RereadError, prose_words
+from reread.graphs.values.errors import Remediable
 from reread.sources import markup
 from reread.sources.addresses import absolute, page_key
 from reread.sources.errors import SAVE_THE_PAGE, Throttled, TurnedAway
@@ -49,9 +50,9 @@ def feed_copy(
                 break
             extraction.warnings.append(f"{refusal.cause}, so the post was read from the site's feed.")
             return extraction.finish(url=urls[-1])
-    raise RereadError(
-        f"{refusal.cause}, and {outcome}. {SAVE_THE_PAGE} (--url keeps "
-        "the links), try --via tavily, or set REREAD_USER_AGENT."
+    raise Remediable(
+        f"{refusal.cause}, and {outcome}",
+        f"{SAVE_THE_PAGE} (--url keeps the links), try --via tavily, or set REREAD_USER_AGENT.",
     )
 
 

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 
 from lxml.html import HtmlElement
 
-from reread.sources.addresses import absolute, site_of
+from reread.graphs.text.addresses import site_of
+from reread.sources.addresses import absolute
 from reread.sources.markup.trees import CONTENT, drop
 from reread.sources.page.locating import furniture
 from reread.sources.page.locating.strays import strays

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from lxml.html import HtmlElement
 
-from reread.sources.addresses import site_of
+from reread.graphs.text.addresses import site_of
 from reread.sources.markup.trees import HEADINGS, holds, names, text_of
 from reread.sources.page.locating.votes import Leaf
 

@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 
 from lxml.html import HtmlElement
 
-from reread.sources.addresses import absolute, site_of
+from reread.graphs.text.addresses import site_of
+from reread.sources.addresses import absolute
 from reread.sources.markup.trees import is_inside, names
 from reread.sources.page.declarations import Declarations
 
