@@ -8,7 +8,7 @@ on the caller's thread. Failures raise `RereadError`.
 from __future__ import annotations
 
 import os
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -197,10 +197,13 @@ def summarize_all(
     save_images: bool = False,
     force: bool = False,
     template: TemplateLike | None = None,
+    deliver: Callable[[Outcome], object] | None = None,
     **settings: Any,
 ) -> Iterator[Outcome]:
-    """An outcome for each distinct source, in order. With `folder`, each summary is saved there."""
-    deliver = settings.pop("_deliver", None)  # the command's own, which prints each outcome
+    """An outcome for each distinct source, in order. With `folder`, each summary is saved there.
+
+    Without one, `deliver` gets each outcome before its post goes into the library.
+    """
     saver = Saver(Services(**settings), format, save_images, force, template)
     batch = Batch(saver, Path(folder) if folder else None)
     return batch.outcomes(_several("summarize_all", sources), deliver)

@@ -8,8 +8,8 @@ import click
 
 import reread
 from reread.cli import flags
+from reread.cli.command import Command
 from reread.cli.console import progress_shown
-from reread.cli.failures import Command
 from reread.cli.output import Output
 
 

@@ -35,7 +35,7 @@ def show_batch(posts: Sequence[Any], output: Output, **settings: Any) -> None:
         elif outcome.summary:
             print(_page(outcome.summary.markdown), flush=True)
 
-    coming = reread.summarize_all(posts, folder, format=format or "md", _deliver=deliver, **settings)
+    coming = reread.summarize_all(posts, folder, format=format or "md", deliver=deliver, **settings)
     console = Console(stderr=True, soft_wrap=True)  # a broken line would break its links
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(
@@ -47,7 +47,7 @@ def show_batch(posts: Sequence[Any], output: Output, **settings: Any) -> None:
     counts = Counter(map(_status, outcomes))
     if quiet:
         for outcome in outcomes:
-            if _status(outcome) != "done":
+            if outcome.problem:
                 say(f"{outcome.source}: {outcome.problem}", "yellow" if outcome.status == "done" else "red")
     else:
         console.print(_table(outcomes), soft_wrap=False)
@@ -73,7 +73,7 @@ def _table(outcomes: list[reread.Outcome]) -> Table:
     for heading in ("Source", "Status", "Result"):
         table.add_column(heading, overflow="fold", no_wrap=heading == "Status")
     for outcome in outcomes:
-        if len(outcomes) <= _ROWS or _status(outcome) != "done":
+        if len(outcomes) <= _ROWS or outcome.problem:
             result = "\n".join(filter(None, [None if outcome.kept else outcome.file, outcome.problem]))
             table.add_row(*(Text(shown(cell)) for cell in (outcome.source, _status(outcome), result)))
     return table

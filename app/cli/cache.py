@@ -3,8 +3,8 @@
 import click
 
 import reread
+from reread.cli.command import Command
 from reread.cli.console import shown
-from reread.cli.failures import Command
 
 
 @click.command("cache", cls=Command)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import signal
 import sys
@@ -14,14 +15,15 @@ import click
 
 import reread
 from reread.cli import flags
+from reread.cli.command import Command, reported
 from reread.cli.console import say
-from reread.cli.failures import Command, reported
 from reread.cli.output import SHORTFALL, Output
 
 _HELP = [
     "Give a post's address or file, ask a question, or say what to change:",
     "shorter · in 60 words · in Korean · as prose · focusing on the costs · add URL · compare them",
     "/posts lists the posts. Ctrl-C stops a reply, and /quit or Ctrl-D leaves.",
+    "To have a summary as a note, run `reread library export FOLDER` afterwards.",
 ]
 _QUIT = ("/quit", "/exit", "quit", "exit", "bye", "종료")
 
@@ -55,10 +57,10 @@ def command(sources: tuple[str, ...], resumes: bool, quiet: bool, **settings: An
     for line in _typed(conversation) if is_typed else _piped():
         if line.lower() in _QUIT:
             break
-        if line.lower() in ("/help", "help", "?"):
-            _help()
-        elif line.lower() == "/posts":
+        if line.lower() == "/posts":
             _list(conversation)
+        elif line.lower() in ("help", "?") or re.fullmatch(r"/[a-z]+( [^.]*)?", line, re.IGNORECASE):
+            _help()  # also for a command that there is not, such as /save
         elif line:
             file = _dropped_file(line)
             statuses.append(_send(conversation, output, "" if file else line, [file] if file else []))

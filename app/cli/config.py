@@ -5,8 +5,8 @@ import sys
 import click
 
 import reread
+from reread.cli.command import Command
 from reread.cli.console import say, shown
-from reread.cli.failures import Command
 
 
 @click.group("config")

@@ -7,8 +7,8 @@ import click
 
 import reread
 from reread.cli import flags
+from reread.cli.command import Command
 from reread.cli.console import progress_shown, say
-from reread.cli.failures import Command
 from reread.cli.inputs import sources_of
 from reread.cli.output import SHORTFALL, Output
 

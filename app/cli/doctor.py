@@ -7,8 +7,8 @@ import click
 
 import reread
 from reread.cli import flags
+from reread.cli.command import Command
 from reread.cli.console import shown
-from reread.cli.failures import Command
 
 
 @flags.hiding(*flags.LIMITS)

@@ -11,8 +11,8 @@ import click
 
 import reread
 from reread.cli import flags
+from reread.cli.command import Command
 from reread.cli.console import say, shown
-from reread.cli.failures import Command
 from reread.cli.output import Output
 
 _as_lines = flags.choice("--format", "md json", "json gives a line for each post.")

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from reread.cli import flags
+from reread.cli.command import Command
 from reread.cli.console import say
-from reread.cli.failures import Command
 
 
 @click.command("mcp", cls=Command)

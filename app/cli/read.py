@@ -6,7 +6,7 @@ import click
 
 import reread
 from reread.cli import flags
-from reread.cli.failures import Command
+from reread.cli.command import Command
 from reread.cli.output import Output
 
 

@@ -8,8 +8,8 @@ import click
 
 import reread
 from reread.cli import flags
+from reread.cli.command import Command
 from reread.cli.estimate import show_estimates
-from reread.cli.failures import Command
 from reread.cli.inputs import sources_of
 from reread.cli.output import Output
 from reread.cli.review import review_outline

@@ -16,7 +16,7 @@ from reread.mcp.results import (
 from reread.render.answer import answer_closing, as_article
 from reread.render.citations import linked_spans
 from reread.render.fragments import passage_url
-from reread.render.wording import closing_line, exact_mark_of, focus_line, how_checked, labels
+from reread.render.wording import closing_line, focus_line, how_checked, labels, mark_of
 
 _PAGE_BYTES = 24_000
 """Bytes go with tokens more closely than characters do, whatever the language."""
@@ -109,7 +109,7 @@ def _sentences(claims: list[Claim], article: Article) -> list[CheckedSentence]:
 
 def _sentence(claim: Claim, passages: list[CitedPassage]) -> CheckedSentence:
     return CheckedSentence.model_validate(
-        {"text": claim.text, "verdict": exact_mark_of(claim), "reason": claim.reason, "passages": passages}
+        {"text": claim.text, "verdict": mark_of(claim), "reason": claim.reason, "passages": passages}
     )
 
 

@@ -8,7 +8,7 @@ from reread.render.summary import byline, partial_notices
 from reread.render.text import escape
 from reread.render.wording import labels, layers_line, mark_of, unjudged_line
 
-_SIGNS = {"unsupported": "✗", "doubtful": "?", "not_judged": "", "supported": "✓"}
+_SIGNS = {"unsupported": "✗", "doubtful": "?", "not_judged": "–", "rules_only": "≈", "supported": "✓"}
 
 
 def render_report(report: Report) -> str:
@@ -21,11 +21,10 @@ def render_report(report: Report) -> str:
     blocks = [f"# {title}", byline(article), *partial_notices(article.warnings, report.language)]
     blocks.append(f"{say['tally'].format(counts=tally)} {caveat}".strip())
     for number, claim in enumerate(report.claims, 1):
-        if claim.is_unjudged:
-            lines = [escape(claim.text)]
-        else:
-            lines = [f"**{_SIGNS[claim.verdict]} {say[claim.verdict]}:** {escape(claim.text)}"]
-            lines += [f"- {escape(claim.reason)}"] * bool(claim.reason)
+        mark = mark_of(claim)
+        lines = [f"**{_SIGNS[mark]} {say[mark]}:** {escape(claim.text)}"]
+        if claim.reason and mark == claim.verdict:  # for the others, the mark is the reason
+            lines.append(f"- {escape(claim.reason)}")
         for span in claim.spans[:1]:
             block, passage = article.by_id[span.block], article.text_of(span)
             place = say["page"].format(page=block.page) if block.page else block.id

@@ -46,14 +46,11 @@ def unjudged_line(claims: Sequence[Claim], language: str) -> str:
 
 
 def mark_of(claim: Claim) -> str:
-    """Its verdict as readers are shown it. A doubt that most true sentences raise is not shown as one."""
-    return "not_judged" if claim.is_unjudged else claim.verdict
-
-
-def exact_mark_of(claim: Claim) -> str:
-    """Where each sentence has a sign, one that only the rules passed must not get that of a judged one."""
+    """Its verdict as readers are shown it: what only the rules passed, or could not follow, is set apart."""
+    if claim.is_unjudged:
+        return "not_judged"
     is_judged = claim.is_copy or not {"nli", "model"}.isdisjoint(claim.checked_by)
-    return "rules_only" if claim.verdict == "supported" and not is_judged else mark_of(claim)
+    return "rules_only" if claim.verdict == "supported" and not is_judged else claim.verdict
 
 
 def partial_lines(warnings: Sequence[str], language: str) -> dict[str, str]:

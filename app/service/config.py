@@ -108,7 +108,8 @@ def _shown(name: str, value: object) -> str:
 
 
 def suggestion(unknown: str) -> str:
-    close = " or ".join(difflib.get_close_matches(unknown, SETTINGS, n=2, cutoff=0.65))
+    holding = [name for name in SETTINGS if name.endswith(f"_{unknown}")]
+    close = " or ".join(holding or difflib.get_close_matches(unknown, SETTINGS, n=2, cutoff=0.65))
     return f"Did you mean {close}?" if close else f"The settings are: {', '.join(sorted(SETTINGS))}."
 
 

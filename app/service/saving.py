@@ -85,8 +85,7 @@ class Saver:
                 if kept := self._kept(old, writer_of(summary)):
                     return kept
                 text, warnings = self._note(summary, source, path, old)
-                # With a name and words of the user's own, it may no longer be what --force was meant for.
-                if old and old.reason_to_keep("model") and old.is_renamed(summary.article, source):
+                if old and old.reason_to_keep("model"):  # it may hold the user's own words
                     warnings.append(_backed_up(old))
                 if _put(path, text, old):
                     return Saved(path, warnings)

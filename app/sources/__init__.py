@@ -6,14 +6,13 @@ Each kind of source imports its libraries when it is first read, so a Markdown f
 from __future__ import annotations
 
 import os
-import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from reread.graphs.text import one_line
-from reread.graphs.text.addresses import route_of
+from reread.graphs.text.addresses import route_of, without_login
 from reread.graphs.values import RereadError, SettingError
 from reread.sources.addresses import web_address
 
@@ -77,9 +76,7 @@ class Label:
         route = route_of(url or "")
         if url is not None and not (url := web_address(url)):
             raise SettingError("--url must be the post's web address, such as https://blog.example/post.")
-        return cls(
-            one_line(title or "")[:300], re.sub(r"(?<=//)[^/]*@", "", one_line((url or "") + route), count=1)
-        )
+        return cls(one_line(title or "")[:300], without_login(one_line((url or "") + route)))
 
     def on(self, article: Article) -> Article:
         return article.but(**{name: value for name, value in vars(self).items() if value})

@@ -26,7 +26,7 @@ class IsFeed(Remediable):
     """The source lists posts rather than being one."""
 
     def __init__(self) -> None:
-        super().__init__("This is a feed, not a post", "Pass it to --from to take its posts.")
+        super().__init__("This is a feed, not a post", "For its posts, run `reread summarize --from FEED`.")
 
 
 class TurnedAway(Remediable):

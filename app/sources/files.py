@@ -40,9 +40,11 @@ def read_file(name: str, *, may_be_local: bool) -> tuple[bytes, str]:
     try:
         path = Path(name) if exists(name) else _as_pasted(name)
         if path.is_dir():
-            raise RereadError(f"{name!r} is a folder. Name the files in it.")
+            raise IsADirectoryError  # Windows would say that permission is denied
         with path.open("rb") as stream:
             return stream.read(limits.BYTES.most + 1), path.name
+    except IsADirectoryError:
+        raise RereadError(f"{name!r} is a folder. Name the files in it.") from None
     except FileNotFoundError:
         raise RereadError(f"There is no file {name!r}. Check the path, or give a web address.") from None
     except (OSError, ValueError, RuntimeError) as error:

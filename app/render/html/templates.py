@@ -15,7 +15,7 @@ from reread.graphs.values import Change, Claim, Element, Result
 from reread.graphs.values.summary import UNSUPPORTED
 from reread.render.html.markup import block_html, sentence_html
 from reread.render.html.passages import places_of
-from reread.render.wording import closing_line, exact_mark_of, focus_line, how_checked, partial_lines
+from reread.render.wording import closing_line, focus_line, how_checked, mark_of, partial_lines
 
 
 def fill(template: str, **values: object) -> str:
@@ -43,7 +43,7 @@ def _jinja() -> Environment:
         focus_line,
         grouped,
         how_checked,
-        exact_mark_of,
+        mark_of,
         partial_lines,
         places_of,
         shortfalls_of,
@@ -54,7 +54,7 @@ def _jinja() -> Environment:
 
 
 def tally_of(claims: Iterable[Claim]) -> Counter[str]:
-    return Counter(map(exact_mark_of, claims))
+    return Counter(map(mark_of, claims))
 
 
 def shortfalls_of(result: Result) -> list[str]:

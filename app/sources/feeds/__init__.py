@@ -1,10 +1,10 @@
 """The posts that an RSS, Atom or JSON feed lists, or all the feeds of an OPML list."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from reread.environment import Environment
+from reread.graphs.text.addresses import without_login
 from reread.graphs.values import RereadError
 from reread.sources import FeedEntry, Prefetched, files
 from reread.sources.addresses import absolute, web_address
@@ -57,7 +57,7 @@ def _subscribed(
             if (entries := entries_at(url, environment, origin or url)) is None:
                 raise RereadError("No feed is there any more. Take it off the list.")
         except RereadError as error:
-            return Prefetched(f"the feed {re.sub(r'(?<=//)[^/]*@', '', feed)}", error)
+            return Prefetched(f"the feed {without_login(feed)}", error)
         return {FeedEntry(link, origin or url): _date(entry) for link, entry in entries.items()}
 
     with ThreadPoolExecutor(_FEEDS_AT_ONCE) as pool:

@@ -53,6 +53,12 @@ def test_a_file_may_be_dropped_on_it(typed):
     assert "(my post (1).md)" in chat(says=[typed, "/posts"]).stderr
 
 
+@pytest.mark.parametrize("typed", ["/help", "/post", "/save notes/"])
+def test_an_unknown_command_shows_the_help_and_is_no_message(typed):
+    assert "/posts lists" in chat(ENGLISH, says=[typed]).stderr
+    assert said() == [ENGLISH]
+
+
 def test_with_no_save_there_is_nothing_to_continue():
     chat(ENGLISH, "--no-save", says=["shorter"])
     assert "no saved conversation" in chat("--continue", code=1).stderr

@@ -26,6 +26,10 @@ def written(text, encoding="utf-8"):
     return path
 
 
+def test_a_bare_api_key_is_asked_whose():
+    assert "google_api_key" in run("config", "set", "api_key", KEY).stderr
+
+
 def test_an_empty_config_says_so_and_prints_no_setting():
     result = run("config", "get")
     assert (result.exit_code, result.stdout, result.stderr[:17]) == (0, "", "Nothing is stored")

@@ -98,6 +98,10 @@ def test_wrong_usage_exits_with_2(arguments, hint):
     assert hint in result.stderr
 
 
+def test_a_folder_is_no_source():
+    assert run("summarize", ".").stderr == "Error: '.' is a folder. Name the files in it.\n"
+
+
 def on_a_terminal(*arguments):
     screen, terminal = os.openpty()
     command = [sys.executable, "-m", "reread", *arguments]

@@ -59,11 +59,10 @@ def test_an_edited_note_stays_until_it_is_forced(format, command):
     assert (again.exit_code, note.read_bytes()) == (0, edited)
     assert "was edited" in again.stderr
     assert "--force" in again.stderr
-    assert (run(*command, "--force").stderr, MINE.encode() in note.read_bytes(), listing()) == (
-        "",
-        False,
-        names,
-    )
+    backup = f"{note.name}.bak"
+    assert backup in run(*command, "--force").stderr
+    assert (MINE.encode() in note.read_bytes(), note.with_name(backup).read_bytes()) == (False, edited)
+    assert {*listing()} == {*names, backup}
 
 
 def test_a_summary_that_is_not_saved_is_printed():
@@ -138,7 +137,7 @@ def test_a_copy_that_became_an_essay_is_never_lost(summary):
     essay = edit(shutil.copy(original, "notes/A.md"))
     assert reread.save(summary, "notes/") == (original, [])
     edit(original)
-    assert reread.save(summary, "notes/", force=True) == (original, [])
+    assert reread.save(summary, "notes/", force=True).path == original
     original.unlink()
     assert "A.md.bak" in reread.save(summary, "notes/", force=True).warnings[0]
     assert Path("notes/A.md.bak").read_bytes() == essay
