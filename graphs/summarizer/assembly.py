@@ -3,8 +3,9 @@
 from itertools import groupby
 
 from reread.graphs.checking import Checker, settle
+from reread.graphs.summarizer.coverage import gaps
 from reread.graphs.summarizer.division import TLDR, Brief, Part
-from reread.graphs.summarizer.draft import Critique, Draft, gaps, length
+from reread.graphs.summarizer.draft import Critique, Draft, length
 from reread.graphs.summarizer.writers.offline import OfflineWriter
 from reread.graphs.summarizer.writers.standalone import opens_with_pronoun, stands_alone
 from reread.graphs.text import detect_language, language_name, similarity, terms

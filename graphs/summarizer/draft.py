@@ -1,10 +1,9 @@
-"""A draft of one part, what its critic says, and what it leaves out."""
+"""A draft of one part, and what its critic says."""
 
 from collections.abc import Callable
 
 from reread.graphs.text import count_words
-from reread.graphs.values import Article, Change, Claim, Gap, Record, Section, prose_words
-from reread.graphs.values.outline import cut, even_sections, own_sections
+from reread.graphs.values import Change, Claim, Record, Section
 
 
 class Draft(Record):
@@ -46,18 +45,3 @@ class Critique(Record):
 def length(claims: list[Claim]) -> int:
     """In words, as a reader sees them."""
     return sum(count_words(" ".join(claim.cells) or claim.text) for claim in claims)
-
-
-def gaps(article: Article, claims: list[Claim]) -> list[Gap]:
-    """The article's sections of some weight that no sound sentence cites."""
-    cited = {block for claim in claims if claim.verdict != "unsupported" for block in claim.evidence}
-    sections = own_sections(article.body)
-    if len(sections) == 1:
-        sections = even_sections(article.body, 5)
-    least = max(20, prose_words(article.body) // 50)
-    found = []
-    for section, blocks in zip(sections, cut(article.body, sections), strict=True):
-        if prose_words(blocks) >= least and cited.isdisjoint(block.id for block in blocks):
-            opening = " ".join(next(block.text for block in blocks if block.is_prose).split()[:6])[:50]
-            found.append(Gap(heading=section.heading or f"{opening}…", blocks=[b.id for b in blocks]))
-    return found

@@ -8,6 +8,7 @@ from reread.graphs.search import search
 from reread.graphs.search.tasks import Preset
 from reread.graphs.search.tasks.outlining import Outlining, read_sections
 from reread.graphs.summarizer.state import SummarizerState, SummarizerUpdate
+from reread.graphs.summarizer.writers.offline import room_for_quotes
 from reread.graphs.summarizer.writers.planner import Planner
 from reread.graphs.summarizer.writers.views import opening, window_of
 from reread.graphs.text import one_line
@@ -30,6 +31,8 @@ def plan(state: SummarizerState, run: Run) -> SummarizerUpdate:
     )
     if run.model:
         outline = Planner(run, run.model, article, outline).plan()
+    elif not outline.is_strict:
+        outline = outline.but(words=room_for_quotes(article, outline))
     # A run that is resumed without its options must still wait for the person's edits.
     return {"outline": outline, "wants_review": options.review_plan}
 

@@ -1,19 +1,29 @@
 """The writer that needs no model: it picks the post's own sentences."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cached_property
 from statistics import fmean
 
 from reread.graphs.checking import Checker
+from reread.graphs.summarizer.coverage import substantial
 from reread.graphs.summarizer.division import TLDR, Part
 from reread.graphs.summarizer.draft import Draft
 from reread.graphs.summarizer.writers.focus import on_focus
+from reread.graphs.summarizer.writers.picking import offered, pick, pick_tldr
 from reread.graphs.summarizer.writers.quotes import Quote, rate_quotes
 from reread.graphs.text import similarity, terms
-from reread.graphs.values import Article, Block, Claim, Element, Section, Span
+from reread.graphs.values import Article, Block, Claim, Element, Section, Span, prose_words
+from reread.graphs.values.outline import Outline
 
+_WORDS_A_QUOTE = 25
 _WORDS_A_MATERIAL = 120
 _LONGEST_MATERIAL = 14  # lines
+
+
+def room_for_quotes(article: Article, outline: Outline) -> int:
+    """A quote cannot be condensed, so the length grows to hold one a section, up to a third of the post."""
+    quotes = 1 + len(substantial(article, outline.passages(article)))
+    return max(outline.words, min(_WORDS_A_QUOTE * quotes, prose_words(article.body) // 3))
 
 
 class OfflineWriter:
@@ -38,14 +48,18 @@ class OfflineWriter:
         wanted = self._focused or self._quotes
         picked: list[list[Quote]] = [[] for _ in part.briefs]
         # The point may be anywhere in the post, not only in this part.
-        tldr = picked[0] = _tldr(wanted, part.words) if part.briefs[0].number == TLDR else []
+        tldr = picked[0] = pick_tldr(wanted, part.words) if part.briefs[0].number == TLDR else []
         homes = {block: at for at, brief in enumerate(part.briefs) for block in brief.blocks}
         covered: dict[str, list[Span]] = defaultdict(list)
         for brief in part.briefs:
             for span in brief.passages(self.article) if brief.number != TLDR else ():
                 covered[span.block].append(span)
         own = {q.place: q for q in self._quotes if any(map(q.span.overlaps, covered[q.span.block]))}
-        for quote in _pick(_offers(wanted, own, tldr), tldr, part, homes):
+        offers, owed = offered(wanted, own, tldr), self._owed(part)
+        if owed:  # the sections show what the post does, so its opening need not announce it
+            opening = part.briefs[min(owed)].blocks
+            offers = [one for one in offers if not (one[0].is_signpost and one[0].span.block in opening)]
+        for quote in pick(offers, tldr, part, homes, owed):
             picked[homes[quote.span.block]].append(quote)
         shown = self._materials(part, homes, picked) if part.outline.style != "brief" else []
         sections = []
@@ -55,6 +69,15 @@ class OfflineWriter:
             layout = self._layout(claims, materials, runs_on=part.outline.style == "prose")
             sections.append(Section(heading=brief.heading, claims=claims, materials=materials, layout=layout))
         return Draft(sections=sections, misses_focus=self.misses_focus)
+
+    def _owed(self, part: Part) -> set[int]:
+        """The places of the substantial sections, if there are several, and room for a quote from each."""
+        by_id = self.article.by_id
+        sections = ([by_id[id_] for id_ in brief.blocks if brief.number != TLDR] for brief in part.briefs)
+        owed = substantial(self.article, sections)
+        if len(owed) < 3 or self._focused or not self._quotes:
+            return set()
+        return owed if (1 + len(owed)) * fmean(quote.words for quote in self._quotes) <= part.words else set()
 
     def _layout(self, claims: list[Claim], materials: list[str], runs_on: bool) -> list[Element]:
         """In the post's order. Neighbouring sentences stay together, since one may lean on the other."""
@@ -86,65 +109,6 @@ class OfflineWriter:
                 best[home] = max(best.get(home, (0.0, "")), (fit, block.id))
         ranked = [block for _, block in sorted(best.values(), reverse=True)]
         return ranked[: 1 + part.words // _WORDS_A_MATERIAL]
-
-
-def _tldr(quotes: list[Quote], words: int) -> list[Quote]:
-    """The one that best states the point, if any fits."""
-    fitting = [quote for quote in quotes if quote.words <= words]
-    return sorted(fitting, key=lambda quote: (not quote.stands_alone, -quote.thesis))[:1]
-
-
-def _offers(wanted: list[Quote], own: dict[int, Quote], tldr: list[Quote]) -> list[list[Quote]]:
-    """The part's wanted quotes, each followed by those that it cannot be read without."""
-    quotes = [quote for quote in wanted if quote.place in own]
-    # Fragments are the last resort of a post that has nothing else, not a filler.
-    if all(quote.needs is None for quote in wanted):
-        return [[quote] for quote in quotes]
-    on_top = {quote.place for quote in tldr}
-    return [
-        [quote, *(own[place] for place in quote.needs)]
-        for quote in quotes
-        if quote.needs is not None and own.keys() >= set(quote.needs)
-        # The TL;DR is too far away to lean on.
-        if quote.stands_alone or quote.place - 1 not in on_top
-    ]
-
-
-def _pick(offers: list[list[Quote]], tldr: list[Quote], part: Part, homes: dict[str, int]) -> list[Quote]:
-    """Greedily, the quotes that add most: central, new, and from a section still short of its share."""
-    chosen: list[Quote] = []
-    said: set[str] = set()
-    spent: Counter[int] = Counter()
-
-    def novelty(quote: Quote) -> float:
-        # Results that are to be compared use the same words, and their figures are the news.
-        return 1 if quote.is_result else 1 - len(quote.terms & said) / len(quote.terms)
-
-    def gain(offer: list[Quote]) -> float:
-        home = homes[offer[0].span.block]
-        hunger = 1 / (1 + spent[home] / (part.briefs[home].words + 10))
-        return fmean(quote.worth * (0.7 + 0.3 * novelty(quote)) for quote in offer) * (0.4 + 0.6 * hunger)
-
-    offers = sorted(offers, key=lambda offer: -offer[0].worth)[: 40 + part.words]
-    least = 0.12 * offers[0][0].worth if offers else 0
-    left, new = part.words, tldr
-    while True:
-        said.update(*(quote.terms for quote in new))
-        left -= sum(quote.words for quote in new)
-        taken = {quote.place for quote in new}
-        offers = [
-            [q for q in offer if q.place not in taken] for offer in offers if not _repeats(offer[0], new)
-        ]
-        fitting = [offer for offer in offers if sum(quote.words for quote in offer) <= left]
-        new = max(fitting, key=gain, default=[])
-        if not new or gain(new) < least:
-            return chosen
-        spent[homes[new[0].span.block]] += sum(quote.words for quote in new)
-        chosen += new
-
-
-def _repeats(quote: Quote, others: list[Quote]) -> bool:
-    return any(len(quote.terms & q.terms) >= 0.65 * min(len(quote.terms), len(q.terms)) for q in others)
 
 
 def _fit(block: Block, quotes: str) -> float:

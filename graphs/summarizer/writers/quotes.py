@@ -44,8 +44,9 @@ _AMOUNT = re.compile(
     _FLAGS,
 )
 _OUTCOME = re.compile(
-    r"""\b(?: cut|fell|dropped|rose|grew|(?:reduc|improv|increas|decreas|achiev|sav)(?:e[ds]?|ing)|recovered
-        | reached|stayed|outperform\w*|beats?|faster|slower|smaller|fewer|cheaper|lower|higher|speed-?up )\b
+    r"""\b(?: cuts?|fell|drop(?:s|ped)?|rose|grew|(?:reduc|improv|increas|decreas|achiev|sav)(?:e[ds]?|ing)
+        | (?:recover|reach|stay)(?:e?s|ed)?|outperform\w*|beats?
+        | faster|slower|smaller|fewer|cheaper|lower|higher|speed-?up )\b
     | 줄[었어였]|떨어[졌져]|늘[었어]|감소|증가|단축|향상|개선|빨라|빠르""",
     _FLAGS,
 )
@@ -86,6 +87,8 @@ class Quote:
     thesis: float
     """How well it would serve as the TL;DR."""
     is_result: bool
+    is_signpost: bool
+    """Whether it speaks of the post, and states no finding."""
     stands_alone: bool
     needs: tuple[int, ...] | None
     """The places of the quotes that must come with it. None if no company would make it clear."""
@@ -112,6 +115,7 @@ def rate_quotes(article: Article) -> list[Quote]:
             worth=central * _standing(sentence, place),
             thesis=math.sqrt(central) * _standing_as_thesis(sentence, place, title),
             is_result=_is_result(text),
+            is_signpost=bool(_ANNOUNCES.search(text)) and not (_CONCLUDES.search(text) or _is_result(text)),
             stands_alone=stands_alone(text),
             needs=_needs(sentence, quotes, definitions.get(section)),
         )

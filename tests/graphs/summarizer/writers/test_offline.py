@@ -3,6 +3,7 @@ import pytest
 import reread
 from reread.graphs.summarizer.draft import length
 from reread.graphs.summarizer.writers.standalone import stands_alone
+from reread.graphs.values import prose_words
 from tests.posts import ENGLISH, KOREAN, article, long_article, prose
 
 
@@ -149,3 +150,16 @@ def test_nothing_leans_on_the_tldr_or_on_another_paragraph():
     said = texts(reread.summarize(post, words=200).claims)
     assert said[0] == point
     assert all(map(stands_alone, said))
+
+
+@pytest.mark.parametrize("source", [ENGLISH, KOREAN])
+def test_each_section_of_a_short_post_has_a_say_and_the_announcement_none(source):
+    summary = reread.summarize(source)
+    assert summary.left_out == []
+    assert not any(text.startswith(("This post", "이 글에서는")) for text in texts(summary.claims))
+    assert length(summary.claims) <= prose_words(summary.article.body) / 2
+
+
+def test_an_announcement_stands_in_for_sections_that_have_no_room():
+    said = texts(reread.summarize(ENGLISH, words=100).claims)
+    assert any(text.startswith("This post builds") for text in said)
