@@ -27,6 +27,8 @@ _DIRECTIONS = [
     (r"before|earlier|이전", r"after|later|이후"),
 ]
 _POLES = [[re.compile(rf"(?i)(?<![a-z])(?:{pole})(?![a-z])") for pole in poles] for poles in _DIRECTIONS]
+# No negation reaches past these, as one may past "and" or a bare comma.
+_CLAUSE_END = re.compile(r"; |, (?:so|but|because|since|while|whereas|although) |(?<=지만|므로),? ")
 
 
 def check_direction(case: Case) -> Iterator[Finding]:
@@ -43,10 +45,10 @@ def check_direction(case: Case) -> Iterator[Finding]:
 
 def check_denial(case: Case) -> Iterator[Finding]:
     """Only for a sentence that is all in one passage. In freer wording, a negation tells nothing."""
-    said = set(content(case.text))
+    said = set(content(case.text)).difference(*map(content, NEGATION.findall(case.text)))
     for passage in (one for one in case.passages[:1] if len(said.difference(content(one.text))) <= 1):
         for one, other in permutations([case.text, passage.text]):
-            if not NEGATION.search(other) and not _denied(one).isdisjoint(content(other)):
+            if not _denied(one).isdisjoint(_affirmed(other)):
                 yield found("negated", passage.text)
 
 
@@ -59,6 +61,14 @@ def _denied(text: str) -> set[str]:
         for cue in NEGATION.finditer(text)
     )
     return {term for side in sides for term in side}
+
+
+def _affirmed(text: str) -> set[str]:
+    """The terms that only clauses without a negation have."""
+    plain, negated = set[str](), set[str]()
+    for clause in _CLAUSE_END.split(text):
+        (negated if NEGATION.search(clause) else plain).update(content(clause))
+    return plain - negated
 
 
 def _around(word: re.Match[str]) -> set[str]:

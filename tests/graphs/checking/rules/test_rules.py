@@ -3,6 +3,7 @@ from hypothesis import given, strategies as st
 
 from reread.graphs.checking import Checker
 from reread.graphs.checking.checker import settle
+from tests import posts
 
 
 @pytest.mark.parametrize(
@@ -65,6 +66,7 @@ def test_inventions_are_unsupported(checker, text, named):
         ("The new index supports wildcard queries.", "negation"),
         ("Wildcard queries are supported in the index.", "negation"),
         ("The cluster does not handle 1,200 queries a second.", "negation"),
+        ("The cluster never handles big queries.", "negation"),
         ("Median latency rose to 45 ms.", "“rose” where the post says “fell”"),
         ("Median latency fell from 45 ms to 180 ms.", "from 180 ms to 45 ms"),
         ("Tomas Ferreira moved the search service to Kestrel 3.10 in March 2024.", "Marta Lindqvist"),
@@ -189,3 +191,17 @@ def test_any_text_gets_a_verdict_with_real_evidence(article, text, cited, langua
     assert set(claim.evidence) <= article.by_id.keys()
     assert claim.passage in (article.by_id[claim.evidence[0]].text if claim.evidence else "")
     assert claim.evidence or claim.verdict != "supported"
+
+
+@pytest.mark.parametrize(
+    ("text", "is_negated"),
+    [
+        ("Retries never cause timeouts.", True),
+        ("Retries do not cause timeouts.", True),
+        ("Retries cause timeouts.", False),
+        ("Customers are not waiting.", False),
+    ],
+)
+def test_a_negation_counts_only_in_its_own_clause(text, is_negated):
+    post = posts.article("No customers were waiting, so the retries caused timeouts.")
+    assert Checker(post, "en").check(text).has("negated") == is_negated
