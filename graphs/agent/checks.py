@@ -8,7 +8,7 @@ from reread.graphs.agent.attribution import spoken_for
 from reread.graphs.checking import Checker, criticized
 from reread.graphs.checking.lexicon.figures import figures
 from reread.graphs.runtime import Judge, Run
-from reread.graphs.text import detect_language, similarity, split_sentences
+from reread.graphs.text import detect_language, joint_language, similarity, split_sentences
 from reread.graphs.values import Answer, Article, Block, Claim, Source, Span, distinct, found, worded
 
 _YES_OR_NO = re.compile(r"(?i)(?:yes|no|네|예|아니[요오])(?:[,!]\s*|\.(?!\s?\d)\s*|$)")
@@ -32,13 +32,10 @@ def checked_claims(
             checked, run, answer.language, question=answer.question, history=history, read=ids
         )
     else:
-        unchecked = {
-            "evidence": [],
-            "verdict": "doubtful",
-            "checked_by": [],
-            "findings": [found("no_source")],
-        }
-        claims = [Claim.model_validate({"text": text, **unchecked}) for text in sentences]
+        claims = [
+            Claim(text=text, evidence=[], verdict="doubtful", checked_by=[], findings=[found("no_source")])
+            for text in sentences
+        ]
     return distinct([claim.but(reason=worded(claim.findings, answer.language, "source")) for claim in claims])
 
 
@@ -83,12 +80,12 @@ class SeveralPostsChecker(AnswerChecker):
         self, answer: Answer, read: Sequence[Source], posts: Mapping[str, Article], judge: Judge | None
     ) -> None:
         pages = [source for source in read if not source.is_block]
-        super().__init__(answer.text, pages, _together(posts, answer.language), judge)
+        super().__init__(answer.text, pages, _as_one(posts, answer.language), judge)
 
         @cache
         def checker_of(keys: tuple[str, ...]) -> AnswerChecker:
             some = {key: posts[key] for key in keys}
-            return AnswerChecker(answer.text, pages, _together(some, answer.language), judge)
+            return AnswerChecker(answer.text, pages, _as_one(some, answer.language), judge)
 
         self._checker_of, self._posts, self._written_in = checker_of, posts, answer.language
 
@@ -105,15 +102,13 @@ def _checker(
     return AnswerChecker(answer.text, read, posts.get(""), judge)
 
 
-def _together(posts: Mapping[str, Article], language: str) -> Article:
-    """The posts as one, since a sentence may compare two."""
-    # The rules that compare wording would refuse a true translation, so one foreign post sets them aside.
-    foreign = [post.language for post in posts.values() if post.language != language]
+def _as_one(posts: Mapping[str, Article], language: str) -> Article:
+    """A sentence may compare two posts."""
     return Article(
         title=". ".join(
             f"Post {key[1:]} ({key}): {post.title}" for key, post in posts.items() if key[0] == "p"
         ),
-        language=next(iter(foreign), language),
+        language=joint_language((post.language for post in posts.values()), language),
         blocks=[block for post in posts.values() for block in post.blocks],
     )
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from reread.graphs.agent.checks import checked_claims
 from reread.graphs.agent.posts import Posts
-from reread.graphs.agent.protocols import latest_exchanges
 from reread.graphs.agent.questions import understood
 from reread.graphs.agent.quoting import field_quotations, quotations
 from reread.graphs.agent.relevance import bearing_on, has_topic
 from reread.graphs.agent.state import AgentState, posts_of
+from reread.graphs.agent.views import latest_exchanges
 from reread.graphs.runtime import Run, wishes_of
 from reread.graphs.text import detect_language
 from reread.graphs.values import AgentStep, Answer, Block, Claim, Source, distinct, worded

@@ -7,8 +7,8 @@ from langchain_core.runnables.config import ContextThreadPoolExecutor
 
 from reread.graphs.agent.loop import NOT_FOUND
 from reread.graphs.agent.parser import FINISH, parse
-from reread.graphs.agent.protocols import view
 from reread.graphs.agent.state import AgentState
+from reread.graphs.agent.views import view
 from reread.graphs.runtime import Run, report_stage
 from reread.graphs.values import AgentStep, CallFailed
 from reread.prompts import prompt

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from reread.graphs.checking.lexicon.figures import Figure, figures
 from reread.graphs.checking.lexicon.words import content, words
-from reread.graphs.text import Index, sentence_bounds
+from reread.graphs.text import Index, line_bounds, sentence_bounds
 from reread.graphs.values import Article, Block, Span
 
 _GAP_IN_NUMBER = re.compile(r"(?<=\d,) (?=\d{3}\b)|(?<=\d\.) (?=\d)")
@@ -136,7 +136,7 @@ def bare(sentence: str) -> str:
 
 def _pieces(block: Block) -> list[tuple[int, int]]:
     if block.kind in ("code", "table", "math"):
-        return [line.span() for line in re.finditer(r"\S(?:.*\S)?", block.text)]
+        return line_bounds(block.text)
     pieces: list[tuple[int, int]] = []
     for start, end in sentence_bounds(block.text):
         is_mid_number = pieces and pieces[-1][1] == start - 1 and _GAP_IN_NUMBER.match(block.text, start - 1)

@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import model_validator
 
-from reread.graphs.merge.sentences import Sentence, Sentences, Side
+from reread.graphs.merge.likeness import Sentence
+from reread.graphs.merge.sentences import Sentences, Side
 from reread.graphs.values import Record
 
 MOST_SIDES = 3  # posts made from one template differ endlessly, and a point must stay small enough to keep

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from reread.graphs.checking import Checker
+from reread.graphs.merge.likeness import overlap
 from reread.graphs.merge.statements import statements
 from reread.graphs.merge.trimming import OVERVIEW_SHARE
 from reread.graphs.summarizer.writers.quotes import Quote
@@ -39,10 +40,7 @@ def _main(summary: Summary, own: list[Quote], others: list[Quote]) -> Quote | No
 
     def is_free(quote: Quote) -> bool:
         """What another post nearly says too is left to the comparison, and an only point to its post."""
-        is_shared = any(
-            len(quote.terms & one.terms) >= 0.7 * max(4, min(len(quote.terms), len(one.terms)))
-            for one in others
-        )
+        is_shared = any(overlap(quote.terms, one.terms) for one in others)
         return not is_shared and any(claim.text != quote.text for claim in summary.claims)
 
     return next(filter(is_free, sorted(own, key=standing, reverse=True)), None)

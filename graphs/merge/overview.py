@@ -7,6 +7,7 @@ from itertools import groupby
 from reread.graphs.checking import Checker
 from reread.graphs.runtime import Run, Window
 from reread.graphs.summarizer.writers.standalone import leans_back
+from reread.graphs.text import joint_language
 from reread.graphs.values import Article, Block, Claim, Digest, DigestClaim, SourcedClaim, Span
 
 _MOST_LINKS = 2  # to one post, from one sentence
@@ -21,9 +22,9 @@ class Excerpts:
         exact = [(one.source, span) for claim in digest.overview for one in claim.each for span in one.spans]
         # A sentence is clearer in its paragraph, if the critic has room for that.
         whole = [(source, digest.articles[source].by_id[span.block].span) for source, span in exact]
-        article, self._origins = _together(digest, whole)
+        article, self._origins = _excerpted(digest, whole)
         if run.critic and not Window(article, run.critic.context_tokens).whole:
-            article, self._origins = _together(digest, exact)
+            article, self._origins = _excerpted(digest, exact)
         self.checker = Checker(article, digest.language, run.judge)
 
     def claims(self) -> list[Claim]:
@@ -75,7 +76,7 @@ def placed(claim: Claim, source: int, spans: list[Span], article: Article) -> So
     return SourcedClaim(**dict(resting), source=source)
 
 
-def _together(
+def _excerpted(
     digest: Digest, passages: list[tuple[int, Span]]
 ) -> tuple[Article, dict[str, tuple[int, Span]]]:
     blocks: list[Block] = []
@@ -88,8 +89,6 @@ def _together(
         for _, span in own:
             blocks.append(post.by_id[span.block].but(id=f"b{len(blocks) + 1}", text=post.text_of(span)))
             origins[blocks[-1].id] = source, span
-    # If any passage is in another language, only the rules that survive translation can be fair.
-    languages = [digest.articles[source].language for source, _ in ordered]
-    language = next((one for one in languages if one != digest.language), digest.language)
+    language = joint_language((digest.articles[source].language for source, _ in ordered), digest.language)
     title = f"Passages from a digest's {len(digest.articles)} posts"
     return Article(title=title, language=language, blocks=blocks), origins

@@ -1,19 +1,16 @@
-"""The sentences of all the summaries, and what code can tell about how they relate."""
+"""The sentences of all the summaries, each with the post that it can be checked against."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from reread.graphs.checking import Checker
+from reread.graphs.merge.likeness import Sentence, dice
 from reread.graphs.merge.parallels import Parallel
 from reread.graphs.runtime import Judge
 from reread.graphs.summarizer.writers.quotes import rate_quotes
 from reread.graphs.summarizer.writers.standalone import stands_alone
-from reread.graphs.text import Index, count_words, detect_language, split_sentences, terms
-from reread.graphs.values import Article, Block, Claim, Record, SourcedClaim, Span, Summary
-
-_NEGATION = re.compile(r"(?i)\b(?:no|not|never|cannot)\b|n['’]t\b|않|없|못|아[니닙]")
+from reread.graphs.text import Index, split_sentences, terms
+from reread.graphs.values import Record, SourcedClaim, Span, Summary
 
 
 class Side(Record):
@@ -26,51 +23,6 @@ class Side(Record):
     @property
     def lead(self) -> int:
         return self.sentences[0]
-
-
-@dataclass(frozen=True)
-class Sentence:
-    claim: SourcedClaim
-    worth: float = 0.0
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return frozenset(terms(self.claim.text))
-
-    @cached_property
-    def words(self) -> int:
-        return max(1, count_words(self.claim.text))
-
-    def likeness(self, other: "Sentence") -> float:
-        return _dice(self.terms, other.terms)
-
-    def restates(self, other: "Sentence") -> bool:
-        """Whether a reader of the other would find the same words in it, and no new figure or negation."""
-        if len(self.terms & other.terms) < 0.7 * max(4, min(len(self.terms), len(other.terms))):
-            return False
-        is_opposed = bool(_NEGATION.search(self.claim.text)) != bool(_NEGATION.search(other.claim.text))
-        return not is_opposed and not any(term.isdigit() for term in self.terms - other.terms)
-
-    def repeats(self, other: "Sentence") -> bool:
-        """Whether it makes the other's point in nearly the same words."""
-        is_alike = self.likeness(other) >= 0.7 and len(self.terms) > 3
-        return is_alike and self._against(other).verdict == "supported"
-
-    def contradicts(self, other: "Sentence") -> bool:
-        """Whether the two have the same words but for a figure, a name or a negation."""
-        a, b = (frozenset(term for term in one.terms if not term.isdigit()) for one in (self, other))
-        if _dice(a, b) < 0.8 or len(a) <= 3:
-            return False
-        checked = [self._against(other), other._against(self)]
-        # Any other doubt may be only a rewording.
-        return all(c.verdict == "unsupported" or c.has("negated") or c.has("opposite") for c in checked)
-
-    def _against(self, other: "Sentence") -> Claim:
-        """By the rules, against that sentence alone: the rest of its post may well have both figures."""
-        text, language = other.claim.text, detect_language(other.claim.text)
-        block = Block(id="b1", kind="paragraph", text=text, markdown=text)
-        alone = Checker(Article(title="", language=language, blocks=[block]), language)
-        return alone.check(self.claim.text, ["b1"])
 
 
 class Sentences(list[Sentence]):
@@ -164,7 +116,7 @@ class Sentences(list[Sentence]):
         for source, block, text in (
             places[at] for at in index.search(sentence.claim.text, len(self.articles) + 2)
         ):
-            if source != sentence.claim.source and _dice(sentence.terms, frozenset(terms(text))) >= 0.7:
+            if source != sentence.claim.source and dice(sentence.terms, frozenset(terms(text))) >= 0.7:
                 quote = SourcedClaim(**dict(self._checkers[source].quote(text, block)), source=source)
                 found += [quote] if sentence.repeats(Sentence(quote)) else []
         return found
@@ -178,7 +130,3 @@ class Sentences(list[Sentence]):
             for text in (split_sentences(block.text) if block.is_prose else ())
         ]
         return places, Index(text for _, _, text in places)
-
-
-def _dice(first: frozenset[str], second: frozenset[str]) -> float:
-    return 2 * len(first & second) / (len(first) + len(second) or 1)

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from reread.graphs.merge.groupings import Grouping, Matter
-from reread.graphs.merge.sentences import Sentence, Sentences, Side
+from reread.graphs.merge.likeness import Sentence
+from reread.graphs.merge.sentences import Sentences, Side
 from reread.graphs.text import count_words
 
 OVERVIEW_SHARE = 0.4

@@ -1,19 +1,8 @@
 """What every graph is built on: the options, the run, and how a function becomes a node."""
 
 from reread.graphs.runtime.calls import Calls
-from reread.graphs.runtime.ledger import (
-    Facts,
-    Journal,
-    Ledger,
-    Spending,
-    Wishes,
-    facts_of,
-    report,
-    report_claims,
-    report_stage,
-    report_warning,
-    wishes_of,
-)
+from reread.graphs.runtime.facts import Facts, Spending, Wishes, facts_of, wishes_of
+from reread.graphs.runtime.ledger import Journal, Ledger, report, report_claims, report_stage, report_warning
 from reread.graphs.runtime.nodes import edge, node, plain, replacing, typed
 from reread.graphs.runtime.options import Options
 from reread.graphs.runtime.protocols import Call, Judge, Model, ReplyT, Ruling, Shelf, Watcher

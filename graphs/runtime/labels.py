@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from reread.graphs.runtime.window import Window
-from reread.graphs.text import sentence_bounds
+from reread.graphs.text import line_bounds, sentence_bounds
 from reread.graphs.values import Article, Block, Claim, Span
 
 _LABEL = re.compile(
@@ -52,6 +52,5 @@ def _sentences(block: Block) -> list[Span]:
     """A listing or formula is one: the checker finds its lines more cheaply than labels would."""
     if block.kind in ("code", "math"):
         return [block.span]
-    rows = [row.span() for row in re.finditer(r"\S(?:.*\S)?", block.text)]
-    bounds = rows if block.kind in ("table", "heading") else sentence_bounds(block.text)
+    bounds = line_bounds(block.text) if block.kind in ("table", "heading") else sentence_bounds(block.text)
     return [Span(block=block.id, start=start, end=end) for start, end in bounds]

@@ -18,7 +18,7 @@ from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite, Send
 from pydantic import TypeAdapter, ValidationError
 
-from reread.graphs.runtime.ledger import Facts, wishes_of
+from reread.graphs.runtime.facts import Facts, wishes_of
 from reread.graphs.runtime.run import Run
 from reread.graphs.values import Record, SettingError
 

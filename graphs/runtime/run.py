@@ -6,7 +6,8 @@ from typing import Any, Literal, TypeVar
 
 from langchain_core.runnables.config import ContextThreadPoolExecutor
 
-from reread.graphs.runtime.ledger import Journal, Ledger, Wishes, report_stage, report_warning
+from reread.graphs.runtime.facts import Wishes
+from reread.graphs.runtime.ledger import Journal, Ledger, report_stage, report_warning
 from reread.graphs.runtime.options import Options
 from reread.graphs.runtime.protocols import Judge, Model, Toolbox
 from reread.graphs.values import Article, RereadError, Result, Summary

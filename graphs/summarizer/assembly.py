@@ -5,41 +5,16 @@ from itertools import groupby
 from reread.graphs.checking import Checker, settle
 from reread.graphs.summarizer.coverage import gaps
 from reread.graphs.summarizer.division import TLDR, Brief, Part
-from reread.graphs.summarizer.draft import Critique, Draft, length
+from reread.graphs.summarizer.draft import Critique, Written, length
 from reread.graphs.summarizer.writers.offline import OfflineWriter
 from reread.graphs.summarizer.writers.standalone import opens_with_pronoun, stands_alone
 from reread.graphs.text import detect_language, language_name, similarity, terms
-from reread.graphs.values import (
-    Article,
-    Change,
-    Claim,
-    Record,
-    RereadError,
-    Result,
-    Section,
-    Summary,
-    Usage,
-    WebResult,
-)
+from reread.graphs.values import Article, Change, Claim, RereadError, Section, Summary, Usage
 from reread.graphs.values.outline import Outline
 
 NONE_PASSED = "The model gave no sentence that passed the check."
 _SHORTEST_SENTENCE = 12  # words; a section with a smaller share may go unwritten
 _LEEWAY = 2  # a cut spoils more than length does, so one that nobody asked for only stops a model running on
-
-
-class Written(Record):
-    """A part, with all that writing and reflection made of it."""
-
-    part: Part
-    first: Draft
-    draft: Draft
-    failure: str = ""
-    """Why the model could not write it."""
-    critiques: list[Critique] = []
-    background: list[WebResult] = []
-    notes: Result = Result()
-    """Who wrote it and what went wrong, in a checkpoint that has no ledger."""
 
 
 class Assembly:

@@ -1,9 +1,10 @@
-"""A draft of one part, and what its critic says."""
+"""A draft of one part, what its critic says, and what is handed in."""
 
 from collections.abc import Callable
 
+from reread.graphs.summarizer.division import Part
 from reread.graphs.text import count_words
-from reread.graphs.values import Change, Claim, Record, Section
+from reread.graphs.values import Change, Claim, Record, Result, Section, WebResult
 
 
 class Draft(Record):
@@ -40,6 +41,20 @@ class Critique(Record):
     queries: list[str] = []
     confirms_the_rest: bool = True
     """False if it objected to a sentence that does not exist, and so may have meant any."""
+
+
+class Written(Record):
+    """A part, with all that writing and reflection made of it."""
+
+    part: Part
+    first: Draft
+    draft: Draft
+    failure: str = ""
+    """Why the model could not write it."""
+    critiques: list[Critique] = []
+    background: list[WebResult] = []
+    notes: Result = Result()
+    """Who wrote it and what went wrong, in a checkpoint that has no ledger."""
 
 
 def length(claims: list[Claim]) -> int:

@@ -11,9 +11,8 @@ from typing_extensions import TypedDict
 
 from reread.graphs.checking import Checker
 from reread.graphs.runtime import Facts, Run, Spending, edge, node, report_stage
-from reread.graphs.summarizer.assembly import Written
 from reread.graphs.summarizer.division import Part
-from reread.graphs.summarizer.draft import Critique, Draft
+from reread.graphs.summarizer.draft import Critique, Draft, Written
 from reread.graphs.summarizer.reflection import reflection
 from reread.graphs.summarizer.showing import Showing
 from reread.graphs.summarizer.writers.model import ModelWriter

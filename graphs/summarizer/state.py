@@ -7,9 +7,8 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from reread.graphs.runtime import Facts
-from reread.graphs.summarizer.assembly import Written
 from reread.graphs.summarizer.division import Part
-from reread.graphs.summarizer.draft import Critique
+from reread.graphs.summarizer.draft import Critique, Written
 from reread.graphs.values import Article, Summary
 from reread.graphs.values.outline import Outline
 

@@ -3,6 +3,7 @@
 import re
 import sys
 import threading
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -55,6 +56,14 @@ def _identifier() -> Any:
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     identifier.set_languages([code for code in identifier.nb_classes if len(code) == 2])
     return identifier
+
+
+def joint_language(languages: Iterable[str], checked: str) -> str:
+    """That of several texts taken as one, to check sentences in the language `checked` against.
+
+    The rules that compare wording would refuse a true translation, so one foreign text sets them aside.
+    """
+    return next((language for language in languages if language != checked), checked)
 
 
 def language_name(code: str) -> str:

@@ -51,6 +51,11 @@ def sentence_bounds(text: str) -> tuple[tuple[int, int], ...]:
     return tuple(piece for span in spans for piece in _at_korean_endings(masked, *span))
 
 
+def line_bounds(text: str) -> list[tuple[int, int]]:
+    """Where each line that is not blank starts and ends, without its margins."""
+    return [line.span() for line in re.finditer(r"\S(?:.*\S)?", text)]
+
+
 def _at_korean_endings(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """Cut what is too long for one sentence after its verb endings: Korean posts often have no full stops."""
     for ending in _KOREAN_ENDING.finditer(text, start, end) if end - start > 150 else ():

@@ -1,1 +1,1 @@
-"""Who plans and writes: a model, or else code that quotes the post. Only a model has an `Editor`."""
+"""Who plans and writes: a model, or else code that quotes the post. Only a model's draft has a critic."""

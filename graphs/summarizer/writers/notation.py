@@ -6,9 +6,10 @@ Nothing here is checked yet, and none of the model's own Markdown is ever shown.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING
 
-from reread.graphs.text import CODE, TEX, count_words, split_sentences
+from reread.graphs.text import CODE, TEX, count_words, shareable, split_sentences
 from reread.graphs.values import Element, row_text
 
 if TYPE_CHECKING:
@@ -212,9 +213,9 @@ def _prepared(reply: str) -> str:
     return re.sub(r"(?m)^ *\|.*", in_row, reply)
 
 
+@cache
 def _parser() -> "MarkdownIt":
-    """A new one each time: it fills its tables on first use, and other threads would find them half full."""
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
-    return parser.disable(["code", "lheading", "reference", "inline", "text_join"])
+    return shareable(parser.disable(["code", "lheading", "reference", "inline", "text_join"]))

@@ -7,7 +7,7 @@ import re
 import pytest
 
 import reread
-from reread.graphs.merge.sentences import Sentence
+from reread.graphs.merge.likeness import Sentence
 from reread.graphs.text import count_words
 from reread.graphs.values import SourcedClaim
 from reread.render.digest import render_digest

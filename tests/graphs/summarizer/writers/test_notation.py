@@ -236,10 +236,3 @@ def test_any_reply_gives_a_sound_layout_and_none_of_its_own_markup(markdown):
     html = to_html(section_of(summary))
     assert set(re.findall(r"<(\w+)", html)).isdisjoint({"a", "img", "h1", "h3", "blockquote"})
     assert "\x1b" not in html
-
-
-def test_no_two_replies_share_a_parser_whose_tables_one_may_still_be_filling(monkeypatch):
-    used, parse = [], MarkdownIt.parse
-    monkeypatch.setattr(MarkdownIt, "parse", lambda parser, text: used.append(parser) or parse(parser, text))
-    assert chapters("# Ferries") == chapters("# Ferries")
-    assert used[0] is not used[1]
