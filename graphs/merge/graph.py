@@ -29,6 +29,9 @@ from reread.graphs.values.digest import every_sentence
 from reread.graphs.values.outline import word_budget
 
 _WORDS_A_PARALLEL = 110
+_unsaved_engine = engine.builder.compile(checkpointer=False, name=engine.name)
+"""Thoughts name sentences by position, and which ones code picks changes between releases. So a run with no
+model, and no call to lose, starts its merge again when it is resumed."""
 
 
 def read(state: MergeState, run: Run) -> MergeUpdate:
@@ -100,7 +103,8 @@ def combine(state: MergeState, run: Run) -> MergeUpdate:
         "samples": run.options.samples if run.model else 1,
         "max_revision": run.options.max_revision if run.model and run.options.depth != "quick" else 0,
     }
-    output = engine.invoke({"parts": digesting.parts()}, context=run.nested(options, job=digesting))
+    merging = engine if run.model else _unsaved_engine
+    output = merging.invoke({"parts": digesting.parts()}, context=run.nested(options, job=digesting))
     merged = typed(EngineOutput, output)
     [best] = merged["winners"]
     overview, themes = worded_out(Grouping.model_validate_json(merged["thoughts"][best].state), sentences)

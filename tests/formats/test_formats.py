@@ -1,7 +1,7 @@
 """What users stored with a release opens, whole, in this one. Never record these files again: add new ones.
 
-Those of version 1 were written by 3d3675b, from `post.md`, with doubles for models. The config and the sealed
-notes come from the first release that had them, and so do the library and the conversation.
+Those of version 1 were written by 3d3675b, most from `post.md`, with doubles for models. The config and the
+sealed notes come from the first release that had them, and so do the library and the conversation.
 """
 
 import hashlib
@@ -146,6 +146,16 @@ def summarizer():
 @pytest.fixture
 def parent():
     yield from reopened("parent")
+
+
+@pytest.fixture
+def merge():
+    yield from reopened("merge")
+
+
+def test_an_offline_digest_that_was_cut_off_while_merging_goes_on(merge):
+    digest = reread.Digest.model_validate(merge.invoke(None, thread("1"))["digest"])
+    assert ({claim.source for claim in digest.claims}, digest.shortfalls) == ({0, 1}, [])
 
 
 def test_a_finished_summarizer_thread_opens_and_takes_another_post(summarizer):
