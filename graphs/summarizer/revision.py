@@ -1,5 +1,6 @@
 """Code applies the critic's fixes, and refuses each that makes things worse."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import get_args
 
@@ -49,6 +50,8 @@ def revision_of(fixes: Sequence[Fix], part: Part, draft: Draft, reader: Reader) 
     numbers = {claim.id: number for number, claim in enumerate(draft.claims, 1)}
     said = [claim.text for claim in draft.claims]
     spare = length(draft.claims) // 4  # a critic may cut repeats, but not gut the draft
+    # Past a ceiling, longer wording would only push the draft's last points out.
+    room = part.words - length(draft.claims) if part.outline.is_strict else math.inf
     for brief, section in zip(part.briefs, draft.sections, strict=True):
         headers = {id_: element.header for element in section.layout for id_ in element.ids}
         for old, fix in ((old, fix) for old in section.claims for fix in fixes if fix.sentence == old.text):
@@ -56,13 +59,17 @@ def revision_of(fixes: Sequence[Fix], part: Part, draft: Draft, reader: Reader) 
             if not fix.markdown.strip():
                 if (brief.number != TLDR or section.claims[1:]) and (spare := spare - length([old])) >= 0:
                     replaced[number] = []
+                    room += length([old])
                 continue
             new = reader.claims(row(headers[old.id], fix.markdown) if old.cells else sentences(fix.markdown))
             if fix.adds:
                 new = [claim for claim in new if claim.evidence and not _is_said(claim, said)]
             elif not all(_mends(claim, old, brief, said) for claim in new):
                 continue
-            if new:
+            growth = length(new) - (0 if fix.adds else length([old]))
+            is_needed = not fix.adds and old.verdict != "supported"
+            if new and (is_needed or growth <= max(room, 0)):
+                room -= growth
                 replaced[number] = [*replaced.get(number, [old]), *new] if fix.adds else new
                 said += [claim.text for claim in new]
     return Revision(replaced=replaced)

@@ -177,3 +177,17 @@ def test_another_model_judges_and_is_named_as_the_judge():
 def test_a_critic_that_was_asked_for_and_fails_is_a_shortfall():
     model, critic = Scripted(reply=Faithful()), Scripted(reply="not JSON", model_name="second")
     assert "did not judge" in reread.summarize(ENGLISH, model=model, critic=critic).shortfalls[0]
+
+
+def test_under_a_ceiling_an_addition_pushes_out_no_point_of_the_draft():
+    added = "Budgets also work poorly for clients that make very few calls, such as a nightly job."
+
+    def critique(prompt, _):
+        return {
+            "faults": [fault(2, cite(added, "b20.1"), "omits")]
+            * (added not in prompt.rpartition("<draft>")[2])
+        }
+
+    plain = summarize(changed(), words=60)[0]
+    assert added in texts(summarize(changed(critique=critique), words=400)[0])
+    assert texts(summarize(changed(critique=critique), words=60)[0]) == texts(plain)
