@@ -38,7 +38,10 @@ def check_direction(case: Case) -> Iterator[Finding]:
                 mine, theirs = this.search(case.text), that.search(passage.text)
                 if not (mine and theirs) or that.search(case.text):
                     continue
-                is_backed = any(this.search(other.text) for other in case.passages)
+                # Beside its opposite, the word backs the sentence only if it is said of the same thing.
+                is_backed = any(this.search(other.text) for other in case.passages[1:]) or any(
+                    _around(mine) & _around(same) for same in this.finditer(passage.text)
+                )
                 if not is_backed and _around(mine) & _around(theirs):
                     yield found("opposite", _whole(mine), _whole(theirs))
 

@@ -205,3 +205,16 @@ def test_any_text_gets_a_verdict_with_real_evidence(article, text, cited, langua
 def test_a_negation_counts_only_in_its_own_clause(text, is_negated):
     post = posts.article("No customers were waiting, so the retries caused timeouts.")
     assert Checker(post, "en").check(text).has("negated") == is_negated
+
+
+@pytest.mark.parametrize(
+    ("text", "is_opposite"),
+    [
+        ("Kestrel had a worse recall compared to the old index.", True),
+        ("Kestrel had a better recall compared to the old index.", False),
+        ("Both were worse than a full scan.", False),
+    ],
+)
+def test_a_direction_is_backed_only_where_it_is_said_of_the_same_thing(text, is_opposite):
+    post = "Kestrel had a better recall compared to the old index, although both were worse than a full scan."
+    assert Checker(posts.article(post), "en").check(text).has("opposite") == is_opposite
