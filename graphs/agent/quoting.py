@@ -56,10 +56,7 @@ def _pieces(block: Block) -> list[Bounds]:
     if block.kind in ("code", "table"):
         pieces = [line.span() for line in re.finditer(r".*\S", block.text)]
     elif block.kind != "math":
-        for start, end in sentence_bounds(block.text):
-            # As in fmt.Println.
-            is_in_name = pieces and pieces[-1][1] == start and block.text[start - 1].isascii()
-            pieces.append((pieces.pop()[0] if is_in_name else start, end))
+        pieces = [*sentence_bounds(block.text)]
     return pieces or [(0, len(block.text))]
 
 

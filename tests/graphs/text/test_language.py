@@ -20,6 +20,7 @@ from reread.graphs.text import TEX, count_words, detect_language, split_sentence
         ],
         ["Varga et al. [12] measured it.", "So did Ito et al. [2019].", "We agree."],
         ["We moved from Dept. & Div. codes to names.", "The Mfg. & Ops. teams met.", "See Eq. (4) for more."],
+        ["It takes an io.Reader and calls fmt.Println.", "We left ASP.NET for .NET 8.", "It hurt."],
         ["It was the max.", "We use Redis.", "npm is slow.", "then it broke."],
     ],
 )
