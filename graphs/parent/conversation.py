@@ -76,7 +76,9 @@ def turn_of(said: str, request: Request, result: Delivered) -> Turn:
     if isinstance(result, Solution):
         return Turn(said=said, request=request, text="", markdown=result.markdown)
     claims = [*result.overview, *result.claims] if isinstance(result, Digest) else result.claims
-    text = "\n".join(one_line(" | ".join(claim.cells) or claim.text) for claim in claims)
+    layout = [each for s in result.sections for each in s.layout] if isinstance(result, Summary) else []
+    bullets = {each.ids[0]: "  " * each.depth + "- " for each in layout if each.kind == "item"}
+    text = "\n".join(bullets.get(c.id, "") + one_line(" | ".join(c.cells) or c.text) for c in claims)
     return Turn(said=said, request=request, text=text, language=result.language, markdown=result.markdown)
 
 

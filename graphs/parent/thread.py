@@ -16,7 +16,7 @@ class Turn(Record):
     said: str = ""
     request: Request
     text: str
-    """The result's sentences, one a line."""
+    """The result's sentences, one a line. A dash opens each list item, for "explain the third point"."""
     language: str = ""
     markdown: str = ""
 

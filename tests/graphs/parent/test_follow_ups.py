@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 
@@ -172,6 +174,8 @@ def test_the_agent_is_shown_the_summary_and_the_earlier_answers(say):
     model = Scripted(reply="Answer: It is a cap.")
     say("What is a budget?", "And the second point?", model=model, method="standard", critic="offline")
     assert all(text in model.prompts[-1] for text in (summary.claims[1].text, "What is a budget?"))
+    shown, sent = (re.findall(r"(?m)^- (.{20})", text) for text in (summary.markdown, model.prompts[-1]))
+    assert sent == shown != []
 
 
 @pytest.mark.parametrize(
