@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, list_block
@@ -10,7 +11,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from reread.graphs.text import TEX, fence_for, printable
+from reread.graphs.text import TEX, fence_for, printable, shareable
 from reread.render.text import escape
 
 # Noncharacters stand for the stars of emphasis while the text between them is escaped.
@@ -155,11 +156,11 @@ def _read_emphasis(state: StateInline, silent: bool) -> bool:
     return True
 
 
+@cache
 def _reader() -> MarkdownIt:
-    """A new one each time: it builds its tables on first use, which threads must not share."""
     reader = MarkdownIt("commonmark", {"html": False}).enable("table")
     reader.disable(["link", "image", "autolink", "reference", "lheading"])
     reader.block.ruler.at("list", _read_list, {"alt": ["paragraph", "blockquote"]})
     reader.inline.ruler.before("escape", "formula", _read_formula)
     reader.inline.ruler.at("emphasis", _read_emphasis)
-    return reader
+    return shareable(reader)

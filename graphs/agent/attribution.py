@@ -3,10 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from reread.graphs.text import terms
+from reread.graphs.text import ORDINALS, terms
 from reread.graphs.values import Article
 
-_ORDINALS = ["first|첫", "second|두", "third|세", "fourth|네", "fifth|다섯"]
 _COMPARING = re.compile(
     r"(?i)\b(?:others?|another|both|while|whereas|unlike|but|than|same|also|too|latter|former)\b|;"
     r"|다른|반면|달리|지만|보다|같은|모두|마찬가지"
@@ -17,7 +16,7 @@ _MOST_OF_IT = 0.75
 def spoken_for(sentence: str, posts: Mapping[str, Article], language: str) -> tuple[str, ...]:
     """The keys of the posts that must bear it out. In any doubt, that is all of them."""
     named = [key for key in posts if _opens_with(sentence, key)]
-    is_alone = sum(bool(re.search(rf"(?i)\b(?:{each})\b", sentence)) for each in _ORDINALS) <= 1
+    is_alone = len({ORDINALS[word] for word in re.findall(r"\w+", sentence.lower()) if word in ORDINALS}) <= 1
     if named and is_alone and len(re.findall(r"(?i)\bposts?\b|글", sentence)) == 1:
         return tuple(posts if _COMPARING.search(sentence) else named)
     # What keeps this close to the words of a post in its own language is no translation of another.
@@ -32,6 +31,6 @@ def _opens_with(sentence: str, key: str) -> bool:
     if not key.startswith("p"):
         return False
     number = int(key[1:])
-    ordinal = "|".join([*_ORDINALS[number - 1 : number], str(number)])
+    ordinal = "|".join([*(word for word, place in ORDINALS.items() if place == number), str(number)])
     name = rf"(?:post|글) {number}(?!\d)|(?:{ordinal}) ?(?:post\b|번째 글)"
     return bool(re.match(rf"(?i)(?:in |according to )?(?:the )?(?:{name})", sentence))

@@ -3,13 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from reread.graphs.text import ORDINALS
+
 _FLAGS = re.IGNORECASE | re.VERBOSE
-_ORDINALS = {
-    word: number
-    for words in ("first second third fourth fifth sixth", "첫 두 세 네 다섯 여섯")
-    for number, word in enumerate(words.split(), 1)
-} | {"last": -1, "마지막": -1}
-_ORDINAL = rf"(?:{'|'.join(_ORDINALS)}|\d{{1,3}}(?=st|nd|rd|th|\ ?번))"
+_ORDINAL = rf"(?:{'|'.join(ORDINALS)}|\d{{1,3}}(?=st|nd|rd|th|\ ?번))"
 # In capitals it is HTTP's.
 _POST = r"(?:(?:blog\ )?(?-i:[Pp]ost)|article|essay)s?\b(?!-)"
 _POST_IN_KOREAN = r"(?:글|포스트|포스팅|아티클)(?:들)?(?:은|는|이|가|을|를|의|과|와|도|에서|에)?[는도]?\b"
@@ -93,7 +90,7 @@ def understood(question: str) -> Question:
     bare = " ".join(_THE_POST.sub("", " ".join(re.findall(r"\w+", rest))).split()).lower()
     return Question(
         subject=" ".join(_FRAME.sub("", rest).split()),
-        numbers=frozenset(_ORDINALS.get(word) or int(word) for word in named),
+        numbers=frozenset(ORDINALS.get(word) or int(word) for word in named),
         field=next((field for field, asks in _FIELDS.items() if re.fullmatch(asks, bare)), None),
         words=int(length[1] or length[2]) if length else None,
     )

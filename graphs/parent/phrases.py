@@ -7,7 +7,7 @@ from importlib.resources import files
 from itertools import dropwhile
 from typing import Any, Literal
 
-from reread.graphs.text import NAMES
+from reread.graphs.text import NAMES, ORDINALS
 from reread.graphs.values import Record
 from reread.graphs.values.section import Style
 
@@ -48,7 +48,7 @@ _WORDING = f"[^{_GAP},;?!]+?"
 _WORDS = tomllib.loads(files("reread.graphs.parent").joinpath("phrases.toml").read_text(encoding="utf-8"))
 _MEANINGS = {
     "size": _WORDS["counts"],
-    "posts": _WORDS["places"],
+    "posts": ORDINALS | _WORDS["places"],
     "language": _WORDS["languages"] | {name.lower(): code for code, name in NAMES.items()},
 }
 _ENGLISH_FILLER = frozenset(_WORDS["filler"]["english"].split())

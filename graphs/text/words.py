@@ -1,8 +1,14 @@
-"""Lengths, for scripts with and without spaces."""
+"""Lengths, for scripts with and without spaces, and the words that count posts."""
 
 import re
 from bisect import bisect_right
 from functools import lru_cache
+
+ORDINALS = {
+    word: number
+    for words in ("first second third fourth fifth sixth", "첫 두 세 네 다섯 여섯")
+    for number, word in enumerate(words.split(), 1)
+} | {"last": -1, "마지막": -1}
 
 _UNSPACED = re.compile(r"[぀-ヿ㐀-鿿]")
 _CHARACTERS_A_WORD = 2

@@ -14,7 +14,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from reread.graphs.text import CODE, TEX, destination
+from reread.graphs.text import CODE, TEX, destination, shareable
 from reread.graphs.values import Block
 from reread.render.emphasis import with_bold
 
@@ -123,5 +123,4 @@ def _markdown() -> MarkdownIt:
             f"math_{kind}",
             lambda _, tokens, at, *__, display=display: str(_formula(tokens[at].content.strip(), display)),
         )
-    parser.parse("[a](b)")  # it builds its tables on first use, which threads must not share
-    return parser
+    return shareable(parser)

@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from reread.graphs.text import TEX
+from reread.graphs.text import TEX, shareable
 from reread.sources import limits
 from reread.sources.markdown.mentions import escape_unclosed, mentions_plugin
 
@@ -50,8 +50,7 @@ def _parser(is_mdx: bool) -> MarkdownIt:
         "math_block", lambda _, tokens, at, *__: f"<p>$${escape(tokens[at].content)}$$</p>"
     )
     parser.add_render_rule("image", _image)
-    parser.parse("[a](b)")  # it builds its tables on first use, which threads must not share
-    return parser
+    return shareable(parser)
 
 
 def _tex(state: StateInline, silent: bool) -> bool:

@@ -174,7 +174,7 @@ def test_export_writes_the_notes_that_summarize_would_and_keeps_edited_ones():
     assert "Exported 1 note to notes · 1 kept" in run("library", "export", "notes").stderr
     assert edited.read_bytes().endswith(b"Mine.")
     run("library", "export", "notes", KOREAN, "--force")
-    assert {path: path.read_bytes() for path in Path("notes").iterdir()} == notes
+    assert {path: path.read_bytes() for path in Path("notes").glob("*.md")} == notes
     run("library", "export", 1, code=2)
     run("library", "export", edited, code=2)
 

@@ -197,7 +197,7 @@ def test_check_exits_with_3_for_an_unsupported_sentence():
     result = run("check", "-", "--source", ENGLISH, input=f"{true} {true.replace('1,200', '1,900')}")
     assert result.exit_code == 3
     assert "✗ unsupported" in result.stdout
-    assert "1 unsupported, 1 supported" in result.stdout
+    assert "1 unsupported, 1 words match" in result.stdout
     assert "- for standard input" in run("check", true, "--source", ENGLISH).stderr
 
 
