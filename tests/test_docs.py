@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import tomllib
 
 import click
 import pytest
@@ -11,14 +12,21 @@ from click.testing import CliRunner
 import reread
 from reread.cli import cli
 from reread.environment import Environment
+from tests.doubles.scripted import Scripted
 from tests.posts import ENGLISH, ROOT
 
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
+RECORDED = tomllib.loads((ROOT / "tests/readme_replies.toml").read_text(encoding="utf-8"))
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 def fenced(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 def commands(blocks):
@@ -52,14 +60,25 @@ def test_commands_that_need_a_service_use_real_flags(page):
 @each_page
 def test_links_lead_somewhere(page):
     text = re.sub(r"(?ms)^(`{3,}).*?^\1|`[^`\n]*`", "", page.read_text())
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", text)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        assert (target := page.parent / name if name else page).exists()
+        assert not anchor or anchor in anchors(target), (name, anchor)
 
 
-def test_the_readme_shows_real_output():
-    (shown,) = fenced(ROOT / "README.md", "markdown")
-    printed = reread.summarize(ENGLISH).markdown.splitlines()
-    assert [line for line in shown.splitlines() if line not in [*printed, "…"]] == []
+@pytest.mark.parametrize("name", RECORDED)
+def test_the_readme_shows_what_the_recorded_replies_give(name):
+    (shown,), run = fenced(ROOT / name, "markdown"), RECORDED[name]
+    printed = reread.summarize(ENGLISH, model=Scripted(reply=run["replies"]), **run["settings"]).markdown
+    assert [part for part in shown.replace("\n  ", " ").split("\n…\n") if part.strip() not in printed] == []
+    assert (
+        " ".join(f"--{flag} {value}" for flag, value in run["settings"].items()) in (ROOT / name).read_text()
+    )
+
+
+def test_both_readmes_lead_to_every_page():
+    for name in RECORDED:
+        linked = set(re.findall(r"\(docs/([\w.]+)", (ROOT / name).read_text()))
+        assert linked == {page.name for page in ROOT.glob("docs/*.md")}
 
 
 def test_every_setting_is_documented():
