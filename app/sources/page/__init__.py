@@ -38,6 +38,8 @@ def read_page(html: str, url: str) -> Extraction:
         if not any(block.kind != "heading" for block in extraction.blocks):
             raise obstacles.AsksForLogin
         extraction.warnings.append(PREVIEW)
+    if obstacles.is_index(extraction.blocks):
+        extraction.warnings.append("The page is a list of links, and may be a site's index and not a post.")
     extraction.warnings += missing_pages(range(number, number + 1), others)
     return extraction
 

@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from reread.graphs.values import prose_words
+from reread.graphs.values import Block, prose_words
 from reread.graphs.values.errors import Remediable
 from reread.sources.addresses import absolute
 from reread.sources.errors import SAVE_IT, IsShell, TurnedAway
@@ -58,6 +58,13 @@ def follow_shell(page: HtmlElement, base: str, words: int) -> None:
     for target in targets:
         if (url := absolute(target, base)) and url != base:
             raise IsShell(url)
+
+
+def is_index(blocks: list[Block]) -> bool:
+    """Whether nearly all its prose is links."""
+    prose = [block for block in blocks if block.is_prose]
+    linked = [len(link.text) for block in prose for link in block.links]
+    return len(linked) >= 3 and sum(linked) > 0.8 * sum(len(block.text) for block in prose)
 
 
 def refuse_walls(page: HtmlElement, extraction: Extraction) -> None:

@@ -50,7 +50,9 @@ def check_edits(case: Case) -> Iterator[Finding]:
                 old = _Stretch(passage.text, case.language, theirs[k:m])
                 if is_copy and _flips(new, old):
                     yield found("negated", passage.text)
-                elif _changes_figure(new, old, case, is_copy) or _changes_name(new, old, is_copy):
+                elif _changes_figure(new, old, case, is_copy):
+                    yield found("changed", new.figures[0].text, old.figures[0].text)
+                elif _changes_name(new, old, is_copy):
                     yield found("changed", new.text, old.text)
 
 

@@ -165,3 +165,9 @@ def test_a_wall_is_refused_whatever_its_length(title, body, cause):
 )
 def test_a_post_about_walls_or_beside_a_banner_is_read(title, body):
     assert read(body, f"<title>{title}</title>").warnings == []
+
+
+@pytest.mark.parametrize(("text", "warnings"), [("", 1), (PROSE, 0)], ids=["an index", "a post with links"])
+def test_a_page_of_nothing_but_links_is_read_with_a_warning(text, warnings):
+    links = "".join(f"<li><a href='/{n}'>What we learned about queues in week {n}</a></li>" for n in range(4))
+    assert len(read(f"<article><h1>Queues</h1>{text}<ul>{links}</ul></article>").warnings) == warnings

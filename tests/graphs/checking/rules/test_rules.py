@@ -218,3 +218,11 @@ def test_a_negation_counts_only_in_its_own_clause(text, is_negated):
 def test_a_direction_is_backed_only_where_it_is_said_of_the_same_thing(text, is_opposite):
     post = "Kestrel had a better recall compared to the old index, although both were worse than a full scan."
     assert Checker(posts.article(post), "en").check(text).has("opposite") == is_opposite
+
+
+def test_a_changed_unit_is_named_once():
+    post = posts.article(
+        "The hand has 5 fingers. At first it could hold the cube for 5 seconds without a drop."
+    )
+    claim = Checker(post, "en").check("At first it could hold the cube for 5 minutes without a drop.")
+    assert claim.reason == "It says 5 minutes where the post says 5 seconds."
