@@ -202,7 +202,7 @@ def summarize_all(
 ) -> Iterator[Outcome]:
     """An outcome for each distinct source, in order. With `folder`, each summary is saved there.
 
-    Without one, `deliver` gets each outcome before its post goes into the library.
+    `deliver` gets each outcome; with no folder, before its post goes into the library.
     """
     saver = Saver(Services(**settings), format, save_images, force, template)
     batch = Batch(saver, Path(folder) if folder else None)

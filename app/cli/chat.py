@@ -25,6 +25,7 @@ _HELP = [
     "/posts lists the posts. Ctrl-C stops a reply, and /quit or Ctrl-D leaves.",
     "To have a summary as a note, run `reread library export FOLDER` afterwards.",
 ]
+_WANTS_HELP = re.compile(r"(?i)help|\?|/[a-z]+|/(?:save|export) .*")  # also a command that there is not
 _QUIT = ("/quit", "/exit", "quit", "exit", "bye", "종료")
 
 
@@ -59,8 +60,8 @@ def command(sources: tuple[str, ...], resumes: bool, quiet: bool, **settings: An
             break
         if line.lower() == "/posts":
             _list(conversation)
-        elif line.lower() in ("help", "?") or re.fullmatch(r"/[a-z]+( [^.]*)?", line, re.IGNORECASE):
-            _help()  # also for a command that there is not, such as /save
+        elif _WANTS_HELP.fullmatch(line):
+            _help()
         elif line:
             file = _dropped_file(line)
             statuses.append(_send(conversation, output, "" if file else line, [file] if file else []))

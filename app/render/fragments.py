@@ -13,7 +13,6 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from reread.graphs.text import destination, printable
-from reread.graphs.text.addresses import route_of
 from reread.graphs.text.matching import PHRASE, TYPESET, keys, neighbours, searchable
 from reread.graphs.values import Article, Span
 
@@ -39,8 +38,9 @@ def passage_url(article: Article, span: Span) -> str:
     before = takewhile(lambda block: block.id != span.block, blocks)
     offset = sum(len(block.text) + 1 for block in before)
     fragment = page.fragment(offset + span.start, offset + span.end)
-    route = route_of(destination(article.url)) or "#"
-    return f"{address}{route}:~:text={fragment}" if fragment else address
+    # An app that shows each post at `#/…` needs that part kept, whatever is in it.
+    route = destination(article.url).partition("#")[2] if re.search("#[/!]", article.url) else ""
+    return f"{address}#{route}:~:text={fragment}" if fragment else address
 
 
 class _Piece(NamedTuple):

@@ -124,7 +124,7 @@ def _refusal(url: httpx.URL, status: int) -> RereadError:
         return RereadError(f"The proxy wants a login (HTTP 407). {CHECK_PROXY}")
     if status == 429 or 500 <= status < 600:
         kind, cause = (Throttled, "is limiting requests") if status == 429 else (Remediable, "is failing")
-        return kind(f"{host} {cause} (HTTP {status})", "Try again later, or try --via tavily.")
+        return kind(f"{host} {cause} (HTTP {status}). Try again later", "Or try --via tavily.")
     cause = "wants a login or turns programs away" if status in (401, 402, 403) else "refused the request"
     return TurnedAway(f"{host} {cause} (HTTP {status})", _shown(url))
 

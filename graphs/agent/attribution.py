@@ -16,7 +16,8 @@ _MOST_OF_IT = 0.75
 def spoken_for(sentence: str, posts: Mapping[str, Article], language: str) -> tuple[str, ...]:
     """The keys of the posts that must bear it out. In any doubt, that is all of them."""
     named = [key for key in posts if _opens_with(sentence, key)]
-    is_alone = len({ORDINALS[word] for word in re.findall(r"\w+", sentence.lower()) if word in ORDINALS}) <= 1
+    places = {ORDINALS.get(word, 0) for word in re.findall(r"\w+", sentence.lower())}
+    is_alone = sum(place > 0 for place in places) <= 1  # "last" is as often "last year"
     if named and is_alone and len(re.findall(r"(?i)\bposts?\b|글", sentence)) == 1:
         return tuple(posts if _COMPARING.search(sentence) else named)
     # What keeps this close to the words of a post in its own language is no translation of another.

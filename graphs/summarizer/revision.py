@@ -8,7 +8,7 @@ from reread.graphs.summarizer.division import TLDR, Brief, Part
 from reread.graphs.summarizer.draft import Draft, Fix, length
 from reread.graphs.summarizer.writers.notation import row, sentences
 from reread.graphs.summarizer.writers.replies import Reader
-from reread.graphs.text import terms
+from reread.graphs.text import detect_language, terms
 from reread.graphs.values import Change, Claim, Record, Verdict
 
 _RANK = get_args(Verdict).index
@@ -67,12 +67,16 @@ def revision_of(fixes: Sequence[Fix], part: Part, draft: Draft, reader: Reader) 
             elif not all(_mends(claim, old, brief, said) for claim in new):
                 continue
             growth = length(new) - (0 if fix.adds else length([old]))
-            is_needed = not fix.adds and old.verdict != "supported"
+            is_needed = not fix.adds and _is_faulty(old, part.outline.language)
             if new and (is_needed or growth <= max(room, 0)):
                 room -= growth
                 replaced[number] = [*replaced.get(number, [old]), *new] if fix.adds else new
                 said += [claim.text for claim in new]
     return Revision(replaced=replaced)
+
+
+def _is_faulty(claim: Claim, language: str) -> bool:
+    return claim.verdict != "supported" or detect_language(claim.text, language) != language
 
 
 def _is_said(claim: Claim, said: list[str]) -> bool:

@@ -1,11 +1,14 @@
-"""The parts of a web address that both reading and rendering go by."""
+"""The parts of a web address."""
 
 import re
 from urllib.parse import urlsplit
 
 
 def site_of(url: str) -> str:
-    return (urlsplit(url).hostname or "").removeprefix("www.")
+    try:
+        return (urlsplit(url).hostname or "").removeprefix("www.")
+    except ValueError:  # an article may be built with any address
+        return url
 
 
 def without_login(url: str) -> str:

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import sentencex
 
+from reread.graphs.text.terms import STOPWORDS
+
 # Pandoc's rule tells TeX from money: no space just inside the dollars, and no digit after the closing one.
 TEX = re.compile(
     r"\$\$[^$]+\$\$|(?<![\\$])\$(?![\s$])(?!\d[\d,.]*[kKmMbB]?\s+[^\W\d_]{2})[^$\n]{1,400}(?<![\s\\])\$(?!\d)"
@@ -20,8 +22,8 @@ _KOREAN_ENDING = re.compile(
 _CONTINUATION = re.compile(r"(?:이?라[고는며]|하[고는며])\s|[とっ,;)]")
 # The splitter takes the x of "1.x." for an initial, after which no sentence ends.
 _LAST_VERSION = re.compile(r"(?<=\d)(?:\.[xX])+(?=\.\s+[A-Z가-힣\d\"“`])")
-# As in fmt.Println and .NET.
-_IN_NAME = re.compile(r"(?<=[A-Za-z\s(]\.)[A-Za-z]")
+# As in fmt.Println and .NET. Before a word such as "We", only a space is missing.
+_IN_NAME = re.compile(r"(?<=[A-Za-z\d\s()\]]\.)[A-Za-z]+")
 # These end a sentence only if a capital follows.
 _ABBREVIATION = re.compile(
     r"(?:\b(?:(?i:approx|incl|dept|mgmt|resp)|Div|Eng)\.|\. (?:&|and|or) [A-Z][a-z]{1,5}\."
@@ -47,7 +49,7 @@ def sentence_bounds(text: str) -> tuple[tuple[int, int], ...]:
         for piece in filter(None, map(str.strip, sentencex.segment("en", line[0]))):
             start = masked.find(piece, cursor)
             is_first, cursor = cursor == line.start(), start + len(piece)
-            is_in_name = _IN_NAME.match(masked, start)
+            is_in_name = (word := _IN_NAME.match(masked, start)) and word[0].lower() not in STOPWORDS
             if not is_first and (is_in_name or _continues(masked[slice(*spans[-1])], piece)):
                 start = spans.pop()[0]
             spans.append((start, cursor))

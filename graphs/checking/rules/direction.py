@@ -38,11 +38,9 @@ def check_direction(case: Case) -> Iterator[Finding]:
                 mine, theirs = this.search(case.text), that.search(passage.text)
                 if not (mine and theirs) or that.search(case.text):
                     continue
-                # Beside its opposite, the word backs the sentence only if it is said of the same thing.
-                is_backed = any(this.search(other.text) for other in case.passages[1:]) or any(
-                    _around(mine) & _around(same) for same in this.finditer(passage.text)
-                )
-                if not is_backed and _around(mine) & _around(theirs):
+                is_backed = any(this.search(other.text) for other in case.passages)
+                is_in_its_place = _around(mine) == _around(theirs)  # then the word elsewhere is no excuse
+                if _around(mine) & _around(theirs) and (is_in_its_place or not is_backed):
                     yield found("opposite", _whole(mine), _whole(theirs))
 
 

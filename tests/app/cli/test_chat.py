@@ -53,7 +53,7 @@ def test_a_file_may_be_dropped_on_it(typed):
     assert "(my post (1).md)" in chat(says=[typed, "/posts"]).stderr
 
 
-@pytest.mark.parametrize("typed", ["/help", "/post", "/save notes/"])
+@pytest.mark.parametrize("typed", ["/help", "/post", "/save notes.md"])
 def test_an_unknown_command_shows_the_help_and_is_no_message(typed):
     assert "/posts lists" in chat(ENGLISH, says=[typed]).stderr
     assert said() == [ENGLISH]

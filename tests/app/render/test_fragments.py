@@ -173,3 +173,9 @@ def test_chromium_highlights_a_display_formula_from_the_words_that_lead_into_it(
     with chromium() as browser:
         [landing] = follow(browser, html, [passage_url(post, post.blocks[1].span)])
     assert landing.text == "The worst case is: $$a^n + b$$ That is a"
+
+
+@pytest.mark.parametrize("route", ["/posts/7", "/%EC%BA%90", "/@me/post"])
+def test_a_link_keeps_an_apps_route(route):
+    post = article("The queue grew all night.").but(url=f"https://blog.example/#{route}")
+    assert passage_url(post, post.blocks[0].span).startswith(f"https://blog.example/#{route}:~:text=")

@@ -6,6 +6,7 @@ import random
 
 import pytest
 
+from reread.sources.dates import iso_date
 from reread.sources.formats import read_bytes
 
 TITLE = "How we drained the queue"
@@ -382,3 +383,7 @@ def test_odd_declarations_never_stop_the_reading():
 
     for _ in range(60):
         assert len(read(head=json_ld(odd(3)) + "<script type='application/ld+json'>{[</script>").blocks) >= 8
+
+
+def test_a_date_in_front_matter_may_be_old():
+    assert iso_date("1887-11-01") == "1887-11-01"

@@ -4,6 +4,7 @@ import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 
 import reread
+from reread.graphs.parent.phrases import read_phrases
 from reread.graphs.text import count_words
 from reread.workflows import parent
 from tests.doubles.scripted import Scripted
@@ -250,3 +251,11 @@ def test_a_request_cannot_plant_a_post_in_a_thread():
     planted = {"missing.md": reread.read(ENGLISH).model_dump(mode="json")}
     with pytest.raises(reread.RereadError, match=r"missing\.md"):
         parent.invoke({"text": "summarize missing.md", "posts": planted})
+
+
+@pytest.mark.parametrize(
+    ("text", "posts"),
+    [("다섯 글 비교해줘", [0]), ("다섯 번째 글 요약해줘", [5]), ("summarize the fifth post", [5])],
+)
+def test_five_posts_are_not_the_fifth(text, posts):
+    assert read_phrases(text)[0].posts == posts

@@ -1,6 +1,14 @@
 import pytest
 
 import reread
+from reread.graphs.checking import Checker
+from reread.graphs.summarizer.division import Brief, Part
+from reread.graphs.summarizer.draft import Draft, Fix
+from reread.graphs.summarizer.revision import revision_of
+from reread.graphs.summarizer.writers.replies import Reader
+from reread.graphs.values import Section
+from reread.graphs.values.outline import Outline
+from tests import posts
 from tests.doubles.scripted import Scripted
 from tests.doubles.writer import APPROVAL, Careless, Faithful, changed, cite, fault, numbered
 from tests.posts import ENGLISH
@@ -191,3 +199,21 @@ def test_under_a_ceiling_an_addition_pushes_out_no_point_of_the_draft():
     plain = summarize(changed(), words=60)[0]
     assert added in texts(summarize(changed(critique=critique), words=400)[0])
     assert texts(summarize(changed(critique=critique), words=60)[0]) == texts(plain)
+
+
+def test_under_a_ceiling_a_sentence_left_untranslated_is_still_translated():
+    left = "인기 있는 캐시 항목이 만료되는 순간 수많은 요청이 동시에 데이터베이스로 몰립니다."
+    article, english = (
+        posts.article(left),
+        "When a popular cache entry expires, a great many requests hit the database at once.",
+    )
+    claim = Checker(article, "en").check(left)
+    outline = Outline(sections=[], words=10, language="en")
+    brief = Brief(number=1, heading="", point="", blocks=claim.evidence, words=10)
+    revision = revision_of(
+        [Fix(sentence=left, markdown=cite(english, f"{claim.evidence[0]}.1"))],
+        Part(outline=outline, briefs=[brief], materials=[]),
+        Draft(sections=[Section(heading="", claims=[claim.but(verdict="supported")])]),
+        Reader(article, "en", None),
+    )
+    assert [new.text for new in revision.replaced[1]] == [english]

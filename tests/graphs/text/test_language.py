@@ -21,6 +21,7 @@ from reread.graphs.text import TEX, count_words, detect_language, split_sentence
         ["Varga et al. [12] measured it.", "So did Ito et al. [2019].", "We agree."],
         ["We moved from Dept. & Div. codes to names.", "The Mfg. & Ops. teams met.", "See Eq. (4) for more."],
         ["It takes an io.Reader and calls fmt.Println.", "We left ASP.NET for .NET 8.", "It hurt."],
+        ["Use base64.StdEncoding or time.Now().Unix() here.", "Read items[0].Name then."],
         ["It was the max.", "We use Redis.", "npm is slow.", "then it broke."],
     ],
 )
@@ -85,3 +86,7 @@ def test_detects_the_language(text, language):
 )
 def test_a_text_that_does_not_show_its_language_has_the_default_if_its_script_allows(text, default, language):
     assert detect_language(text, default) == language
+
+
+def test_sentences_with_no_space_between_them_are_split():
+    assert split_sentences("It was slow.We fixed it in May.") == ("It was slow.", "We fixed it in May.")

@@ -226,3 +226,8 @@ def test_a_changed_unit_is_named_once():
     )
     claim = Checker(post, "en").check("At first it could hold the cube for 5 minutes without a drop.")
     assert claim.reason == "It says 5 minutes where the post says 5 seconds."
+
+
+def test_what_rose_and_then_fell_may_be_said_to_have_fallen():
+    post = posts.article("Latency rose at first, but by the end of the second week it fell.")
+    assert not Checker(post, "en").check("Latency fell by the end of the second week.").has("opposite")
