@@ -16,7 +16,8 @@ from reread.sources.addresses import page_key, web_address
 _TITLE_BYTES = 120
 _SITE_BYTES = 60
 # What Windows refuses in a name, and what would break a link to it in Obsidian.
-_UNFIT = re.compile(r"[\\/:*<>|#^\[\]]|(?i:(?<=^con)|(?<=^prn)|(?<=^aux)|(?<=^nul)|(?<=^(?:com|lpt)\d))\s*\.")
+_UNFIT = re.compile(r"[\\/:*<>|#^\[\]]")
+_DEVICE = re.compile(r"(?i)^(con|prn|aux|nul|con(?:in|out)\$|(?:com|lpt)[\d¹²³]) ?\.[ .]*")
 
 
 def post_id(article: Article, source: str) -> str:
@@ -87,4 +88,4 @@ def _fit(text: str, most_bytes: int) -> str:
     if len(text.encode()) > most_bytes:
         text = text.encode()[:most_bytes].decode(errors="ignore")
         text = text.rpartition(" ")[0] if " " in text[len(text) // 2 :] else text
-    return unicodedata.normalize("NFC", text).strip(" .,-~")
+    return _DEVICE.sub(r"\1 ", unicodedata.normalize("NFC", text).strip(" .,-~"))

@@ -60,7 +60,7 @@ class Outline(Record):
         return any(planned) and None not in planned
 
     def leaves_out(self, section: Planned) -> bool:
-        return self.is_weighed and not section.words
+        return section.words == 0 and any(other.words != 0 for other in self.sections)
 
     def passages(self, article: Article) -> list[list[Block]]:
         """The blocks of each section."""
@@ -72,7 +72,8 @@ class Outline(Record):
         if self.is_weighed:
             # A narrow focus is no reason to pad.
             return [words * room // max(sum(planned), room if self.focus else 0) for words in planned]
-        weights = [prose_words(blocks) ** 0.7 for blocks in self.passages(article)]
+        own = zip(self.sections, self.passages(article), strict=True)
+        weights = [0 if self.leaves_out(section) else prose_words(blocks) ** 0.7 for section, blocks in own]
         return [int(room * weight / (sum(weights) or 1)) for weight in weights]
 
 

@@ -116,7 +116,9 @@ def test_a_batch_waits_for_a_locked_library_once(monkeypatch):
     library, summary, waits = Store(Path()), reread.summarize(ENGLISH), []
     connect = sqlite3.connect
     monkeypatch.setattr(
-        sqlite3, "connect", lambda path, timeout, **how: waits.append(timeout) or connect(path, 0, **how)
+        sqlite3,
+        "connect",
+        lambda path, timeout, **how: waits.append(timeout) or connect(path, timeout=0, **how),
     )
     with closing(connect(library.path)) as other:
         other.execute("BEGIN EXCLUSIVE")

@@ -1,9 +1,8 @@
 import re
 from itertools import islice
-from pathlib import PureWindowsPath
 
 import pytest
-from hypothesis import given, strategies as st
+from hypothesis import example, given, strategies as st
 
 from reread.graphs.values import Article
 from reread.library.names import names_for
@@ -35,10 +34,12 @@ def test_a_name_reads_as_the_title(title, name):
     st.text(max_size=300)
     | st.lists(st.sampled_from([*"./\\ -:\u202e한", "nul", "COM1", "😀" * 40])).map("".join)
 )
+@example("NUL:.0")
 def test_any_title_gives_names_that_every_system_takes(title):
     for name in names(title):
         assert re.fullmatch(r'[^ .~-][^\\/:*?"<>|#^\[\]]*(?<![ .])', name)
-        assert (name.isprintable(), PureWindowsPath(f"{name}.md").is_reserved()) == (True, False)
+        assert name.isprintable()
+        assert not re.match(r"(?i)(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]) *\.", f"{name}.md")
         assert len(f"{name}-images".encode()) < 255
     assert len(set(names(title))) == 3
 

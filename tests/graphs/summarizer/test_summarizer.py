@@ -398,3 +398,11 @@ class TestTranslation:
         assert [(section.fell_back, section.claims) for section in summary.sections] == [(True, [])]
         assert "비워 두었습니다" in summary.markdown
         assert summary.shortfalls
+
+
+def test_a_reviewer_can_leave_out_one_section_without_weighing_the_others():
+    def review(asked):
+        return [one | {"words": 0} if one["heading"] == "The shop" else one for one in asked["sections"]]
+
+    summary = reread.summarize(ENGLISH, review_plan=True, on_review=review)
+    assert [gap.heading for gap in summary.left_out] == ["The shop"]
