@@ -81,7 +81,9 @@ def _passages(posts: Posts, subject: str, words: int | None) -> tuple[list[Sourc
     blocks: dict[str, Block] = {}  # the posts of one blog may share a paragraph
     for block in bearing_on(subject, matches, articles.values()):
         blocks.setdefault(block.text, block)
-    claims = quotations([*blocks.values()][:_PASSAGES], subject, words)
+    # A table's rows, quoted as lines, make a poor opening.
+    best = sorted([*blocks.values()][:_PASSAGES], key=lambda block: block.kind == "table")
+    claims = quotations(best, subject, words)
     cited = {id_ for claim in claims for id_ in claim.evidence}
     return [posts.source(block) for block in blocks.values() if block.id in cited], claims
 

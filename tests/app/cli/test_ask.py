@@ -5,6 +5,7 @@ from typing import get_args
 import pytest
 from click.testing import CliRunner
 
+import reread
 from reread.cli.ask import command
 from reread.graphs.runtime import Options
 from tests.doubles.critic import opinions
@@ -73,3 +74,7 @@ def test_without_a_model(arguments, status, expected):
 def test_the_flags_offer_every_choice(name):
     flag = next(parameter for parameter in command.params if parameter.name == name)
     assert tuple(flag.type.choices) == get_args(Options.model_fields[name].annotation)
+
+
+def test_with_no_model_prose_is_quoted_before_a_table():
+    assert reread.ask("What is a retry budget?", POST).text.startswith("A retry budget limits")
