@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path, PurePath
 
 from reread.graphs.text import storable
-from reread.graphs.text.addresses import route_of, site_of
+from reread.graphs.text.addresses import site_of
 from reread.graphs.values import Article, RereadError
 from reread.library.seal import digest
-from reread.sources.addresses import page_key, web_address
+from reread.sources.addresses import page_key, route_of, web_address
 
 _TITLE_BYTES = 120
 _SITE_BYTES = 60

@@ -12,9 +12,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from reread.graphs.text import one_line
-from reread.graphs.text.addresses import route_of, without_login
 from reread.graphs.values import RereadError, SettingError
-from reread.sources.addresses import web_address
+from reread.sources.addresses import route_of, web_address, without_login
 
 if TYPE_CHECKING:
     from langchain_core.documents import Document

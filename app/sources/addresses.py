@@ -4,7 +4,6 @@ import ipaddress
 import re
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urljoin, urlsplit
 
-from reread.graphs.text.addresses import route_of
 from reread.graphs.values import RereadError
 
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]+://|(?:javascript|data|mailto|about):\S", re.IGNORECASE)
@@ -98,6 +97,15 @@ def page_key(url: str) -> str:
     noise = (_TRACKING, _SHARING) if _SLUG.search(unquote(parts.path).rstrip("/")) else (_TRACKING,)
     kept = (pair for pair in pairs if not any(kind.fullmatch("=".join(pair)) for kind in noise))
     return f"{site}{path}?{urlencode(sorted(kept))}{route_of(url)}"
+
+
+def without_login(url: str) -> str:
+    return re.sub(r"(?<=//)[^/]*@", "", url, count=1)
+
+
+def route_of(url: str) -> str:
+    """The fragment, if it chooses a page of an app and not a place on one."""
+    return found[0] if (found := re.search(r"#[/!]/?\w[^\s>\"']*", url)) else ""
 
 
 def _unwrapped(text: str) -> str:

@@ -22,7 +22,8 @@ _MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name i
 MONTH = rf"(?:\b|(?-i:(?=[A-Z])))(?:{'|'.join(_MONTHS)})\b"
 _YEAR, _DAY, _GAP = r"(?:19|20)\d\d", r"\d\d?(?:\s?(?:st|nd|rd|th|er))?", r"(?: of | de |[\s,./-]{1,4})"
 DATE = re.compile(
-    rf"(?i)(?<!\d)(?:^1[0-8]\d\d-\d\d-\d\d|{_YEAR}\s?[-./년年]\s{{0,2}}\d\d?\s?[-./월月]\s{{0,2}}\d\d?|\d\d?[-./]\d\d?[-./]{_YEAR}"
+    r"(?i)(?<!\d)(?:^1[0-8]\d\d-\d\d-\d\d"  # an older year counts only where a field opens with it
+    rf"|{_YEAR}\s?[-./년年]\s{{0,2}}\d\d?\s?[-./월月]\s{{0,2}}\d\d?|\d\d?[-./]\d\d?[-./]{_YEAR}"
     rf"|(?:{MONTH}{_GAP}{_DAY}|{_DAY}{_GAP}{MONTH}){_GAP}{_YEAR}|{_YEAR}{_GAP}{MONTH}{_GAP}{_DAY})(?!\d)"
 )
 

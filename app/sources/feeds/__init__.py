@@ -4,10 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from reread.environment import Environment
-from reread.graphs.text.addresses import without_login
 from reread.graphs.values import RereadError
 from reread.sources import FeedEntry, Prefetched, files
-from reread.sources.addresses import absolute, web_address
+from reread.sources.addresses import absolute, web_address, without_login
 from reread.sources.charsets import decode
 from reread.sources.feeds.entries import download, entries_at, entries_in, entries_or_announced
 from reread.sources.feeds.opml import feeds_in, is_opml

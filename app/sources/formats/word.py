@@ -11,6 +11,7 @@ from reread.graphs.values import RereadError
 from reread.sources import limits, markup
 from reread.sources.extraction import Extraction
 from reread.sources.formats.unreadable import refusal
+from reread.sources.markup.trees import holds
 
 _STYLES = """
 p[style-name='Title'] => h1.title:fresh
@@ -41,7 +42,7 @@ def read_word(data: bytes) -> Extraction:
     markup.tidy(tree, "")
     title = tree.xpath("string(//h1[@class='title'])")
     # The title among its properties is often a template's, so a heading comes first.
-    if not title and tree.find(".//h1") is None:
+    if not title and not holds(tree, "h1"):
         title = _property(parts, "title")
     warnings = [
         f"The document's {what} were not read."

@@ -39,8 +39,9 @@ def check_direction(case: Case) -> Iterator[Finding]:
                 if not (mine and theirs) or that.search(case.text):
                     continue
                 is_backed = any(this.search(other.text) for other in case.passages)
-                is_in_its_place = _around(mine) == _around(theirs)  # then the word elsewhere is no excuse
-                if _around(mine) & _around(theirs) and (is_in_its_place or not is_backed):
+                here, there = _around(mine), _around(theirs)
+                # In its opposite's very place, the same word elsewhere is no excuse.
+                if here & there and (here == there or not is_backed):
                     yield found("opposite", _whole(mine), _whole(theirs))
 
 

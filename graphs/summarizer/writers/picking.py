@@ -68,9 +68,10 @@ def pick(
         offers = [
             [q for q in offer if q.place not in taken] for offer in offers if not _repeats(offer[0], new)
         ]
-        fitting = [one for one in offers if sum(quote.words for quote in one) <= left and gain(one) >= least]
-        waiting = [one for one in fitting if home(one) in owed and not spent[home(one)]]
-        new = max(waiting or [one for one in fitting if one[0].worth >= fair], key=gain, default=[])
+        fitting = [(gain(one), one) for one in offers if sum(quote.words for quote in one) <= left]
+        ranked = [one for gained, one in sorted(fitting, key=lambda pair: -pair[0]) if gained >= least]
+        waiting = [one for one in ranked if home(one) in owed and not spent[home(one)]]
+        new = next(iter(waiting or (one for one in ranked if one[0].worth >= fair)), [])
         if not new:
             return chosen
         spent[home(new)] += sum(quote.words for quote in new)
